@@ -1,0 +1,1 @@
+"""A second brain that runs on your own machine."""

@@ -1,0 +1,1 @@
+"""The SQLite record of everything that a brain knows."""

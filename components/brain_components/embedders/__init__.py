@@ -1,0 +1,1 @@
+"""Components that give chunks and queries their keyword and meaning vectors."""

@@ -1,0 +1,39 @@
+"""The errors that components raise. Each message names the cause and the remedy."""
+
+from dataclasses import dataclass
+
+
+class BrainError(Exception):
+    """The root of every error that this project raises on purpose."""
+
+
+class UnreadableError(BrainError):
+    """A file or an archive cannot be read as what it claims to be."""
+
+
+class ModelUnavailableError(BrainError):
+    """A model is not on this machine and could not be downloaded."""
+
+
+class StoreError(BrainError):
+    """The document store could not do what was asked."""
+
+
+class StoreBusyError(StoreError):
+    """Another process kept the store for longer than the timeout."""
+
+
+class StoreDamagedError(StoreError):
+    """The store's files cannot be opened."""
+
+
+class NotionError(BrainError):
+    """Notion refused the connection or could not be reached."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One item that was skipped or failed, in a run that goes on. `source` is its path or link."""
+
+    source: str
+    reason: str

@@ -1,0 +1,1 @@
+"""Notion pages, from the live API and from exports."""

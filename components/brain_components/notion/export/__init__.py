@@ -1,0 +1,1 @@
+"""Reading the archives that Notion's Export command makes."""

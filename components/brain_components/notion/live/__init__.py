@@ -1,0 +1,1 @@
+"""Reading a workspace through Notion's API."""

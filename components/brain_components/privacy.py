@@ -1,0 +1,34 @@
+"""Keeps libraries from reporting usage."""
+
+import os
+import sys
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+_SWITCHES = {
+    "HAYSTACK_TELEMETRY_ENABLED": "False",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "ORT_DISABLE_TELEMETRY": "1",
+}
+
+
+def turn_telemetry_off() -> None:
+    """Switch off every known usage report, also in a library that has already been imported."""
+    os.environ.update(_SWITCHES)
+    # Each of these reads its switch once, at import.
+    if haystack_telemetry := sys.modules.get("haystack.telemetry._telemetry"):
+        vars(haystack_telemetry)["telemetry"] = None
+    if hub_constants := sys.modules.get("huggingface_hub.constants"):
+        vars(hub_constants)["HF_HUB_DISABLE_TELEMETRY"] = True
+    if onnxruntime := sys.modules.get("onnxruntime"):
+        onnxruntime.disable_telemetry_events()
+
+
+def is_on_this_machine(url: str) -> bool:
+    """Whether requests to `url` stay on this machine."""
+    host = urlsplit(url).hostname or ""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified

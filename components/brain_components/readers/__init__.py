@@ -1,0 +1,1 @@
+"""Components that find files and turn them into Markdown documents."""

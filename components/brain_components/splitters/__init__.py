@@ -1,0 +1,1 @@
+"""Components that cut documents into chunks."""

@@ -1,0 +1,1 @@
+"""Plain text handling that the components share. Nothing here imports Haystack."""

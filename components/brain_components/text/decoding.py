@@ -1,0 +1,78 @@
+"""Turns the bytes of a text file into text, however an editor saved it."""
+
+import codecs
+import re
+import unicodedata
+
+from brain_components.errors import UnreadableError
+
+# UTF-32 comes first because its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_LEGACY = (
+    *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "koi8_r", "iso8859_2"),
+    *("cp932", "euc_jp", "gb18030", "big5", "cp949", "mac_roman", "cp1252"),
+)
+_SAMPLE = 65_536
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+# What other encodings look like when read as Windows-1252: runs of accented letters, or symbols inside a word.
+_GARBLED = re.compile(r"[^\x00-\x7f\s‘’“”«»–—…•·]{4}|[^\W\d_][¡¢£¤¥¦§¨©ª¬¯±³µ¶¸¹º¼½¾¿÷†‡ˆ‰‹›˜ƒ‚„][^\W\d_]|[a-z][À-ÞŠŒŽŸ]")
+_NOT_TEXT = "not a text file, whatever its name says; give it its real extension, or ignore it"
+
+
+def decode(data: bytes) -> str:
+    """The text in `data`, composed (NFC), with `\\n` line ends and no byte order mark.
+
+    Raises `UnreadableError` when the bytes are not text.
+    """
+    text = _characters(data).rstrip("\x00\x1a")
+    sample = text[:_SAMPLE]
+    if len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
+        raise UnreadableError(_NOT_TEXT)
+    text = text.replace("\x00", "").replace("\ufeff", "")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
+
+
+def well_formed(text: str) -> str:
+    """`text` composed and without lone surrogates, which file names and JSON can hold but UTF-8 cannot."""
+    return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text))
+
+
+def _characters(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, errors="replace")
+    if unmarked := _unmarked_utf16(data[:_SAMPLE].rstrip(b"\x00")):
+        return data.decode(unmarked, errors="replace")
+    text = data.decode("utf-8", errors="surrogateescape")
+    stray = len(_STRAY_BYTE.findall(text))
+    if not stray:
+        return text
+    if len(text) - len(text.encode("ascii", errors="ignore")) >= 2 * stray:
+        # Mostly UTF-8, with a few bytes pasted in by an older program.
+        return _STRAY_BYTE.sub(lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"), text)
+    return data.decode(_legacy_encoding(data), errors="replace")
+
+
+def _unmarked_utf16(sample: bytes) -> str | None:
+    even, odd = sample[0::2].count(0), sample[1::2].count(0)
+    if max(even, odd) * 20 < len(sample) or min(even, odd) * 4 >= max(even, odd):
+        return None
+    return "utf-16-le" if odd > even else "utf-16-be"
+
+
+def _legacy_encoding(data: bytes) -> str:
+    # A detector needs more evidence than a short note gives, so the commonest encoding wins unless it reads badly.
+    western = data.decode("cp1252", errors="replace")
+    if "\ufffd" not in western and not _GARBLED.search(western):
+        return "cp1252"
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=list(_LEGACY)).best()
+    return best.encoding if best else "cp1252"
