@@ -1,1 +1,19 @@
-"""The SQLite record of everything that a brain knows."""
+"""The SQLite record of everything that a brain knows. The index is only a cache of it."""
+
+from pathlib import Path
+
+from brain.catalog.database import Database
+from brain.catalog.documents import Copies, Documents
+from brain.catalog.ledger import Ledger
+from brain.catalog.sources import Source, Sources
+
+
+class Catalog:
+    def __init__(self, file: Path) -> None:
+        self.database = Database(file)
+        self.sources = Sources(self.database)
+        self.documents = Documents(self.database)
+        self.ledger = Ledger(self.database)
+
+    def copies(self, source: Source) -> Copies:
+        return Copies(self.database, source)

@@ -1,0 +1,116 @@
+"""The documents in the catalog: each source's own copies, and the one copy of each that counts."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from brain.catalog.database import Database, to_json
+from brain.catalog.sources import Source
+from brain_components.text.decoding import well_formed
+
+_PAGE = 2000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A document as the catalog holds it. `meta` is a `NoteMeta`; `text` is empty unless it was asked for."""
+
+    id: str
+    meta: dict[str, Any]
+    text: str = ""
+
+
+class Copies:
+    """One source's copies. A sync writes here and nowhere else; the index follows afterwards."""
+
+    def __init__(self, database: Database, source: Source) -> None:
+        self._database = database
+        self._source_id = source.id
+        self._precedence = 1 if source.kind == "notion" else 0
+
+    def states(self) -> dict[str, dict[str, Any]]:
+        """The state that was saved with each copy, by id. Attachments are included and tombstones are not."""
+        sql = "SELECT id, state FROM copies WHERE source_id = ? AND revision IS NOT NULL"
+        return {row["id"]: json.loads(row["state"]) for row in self._database.run(sql, self._source_id)}
+
+    def get(self, id: str) -> Entry | None:
+        sql = "SELECT id, modified, meta, text FROM copies WHERE id = ? AND source_id = ? AND revision IS NOT NULL"
+        rows = self._database.run(sql, id, self._source_id)
+        return _entry(rows[0]) if rows else None
+
+    def attachments(self, id: str) -> list[str]:
+        sql = "SELECT id FROM copies WHERE source_id = ? AND attached_to = ?"
+        return [row["id"] for row in self._database.run(sql, self._source_id, id)]
+
+    def put(self, entry: Entry, state: dict[str, Any]) -> None:
+        """Save a copy with what its source needs to tell later whether it changed.
+
+        Saving the same text and meta again, whatever its `modified`, costs no indexing.
+        """
+        text = well_formed(entry.text)
+        meta = well_formed(
+            json.dumps({k: v for k, v in entry.meta.items() if k != "modified"}, default=str, ensure_ascii=False)
+        )
+        revision = hashlib.sha256(f"{meta}\n{text}".encode()).hexdigest()[:32]
+        self._database.run(
+            "INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(entry.id, self._source_id, self._precedence, entry.meta.get("attached_to"), revision),
+            *(entry.meta.get("modified"), to_json(state), meta, text),
+        )
+
+    def set_state(self, id: str, state: dict[str, Any]) -> None:
+        sql = "UPDATE copies SET state = ? WHERE id = ? AND source_id = ?"
+        self._database.run(sql, to_json(state), id, self._source_id)
+
+    def remove(self, ids: Iterable[str]) -> None:
+        """Drop these copies and their attachments. Another source's copy of the same document then counts."""
+        rows = [(self._source_id, id) for id in ids]
+        with self._database.transaction():
+            self._database.run_many("DELETE FROM copies WHERE source_id = ? AND id = ?", rows)
+            self._database.run_many("DELETE FROM copies WHERE source_id = ? AND attached_to = ?", rows)
+
+    def bury(self, ids: Iterable[str]) -> None:
+        """Leave tombstones, so that these documents stay deleted although an export holds them."""
+        ids = list(ids)
+        with self._database.transaction():
+            self.remove(ids)
+            sql = "INSERT INTO copies (id, source_id, precedence) VALUES (?, ?, ?)"
+            self._database.run_many(sql, [(id, self._source_id, self._precedence) for id in set(ids)])
+
+    def hand_over(self, ids: Iterable[str], to: Source) -> None:
+        sql = "UPDATE OR REPLACE copies SET source_id = ? WHERE id = ? AND source_id = ?"
+        self._database.run_many(sql, [(to.id, id, self._source_id) for id in ids])
+
+
+class Documents:
+    """What the user sees: each document once, however many sources hold it."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def __iter__(self) -> Iterator[Entry]:
+        last = ""
+        sql = "SELECT id, modified, meta FROM documents WHERE id > ? ORDER BY id LIMIT ?"
+        while rows := self._database.run(sql, last, _PAGE):
+            yield from map(_entry, rows)
+            last = rows[-1]["id"]
+
+    def get(self, ids: Iterable[str], *, with_text: bool = False) -> dict[str, Entry]:
+        columns = "id, modified, meta, text" if with_text else "id, modified, meta"
+        sql = f"SELECT {columns} FROM documents WHERE id IN (SELECT value FROM json_each(?))"
+        return {row["id"]: _entry(row) for row in self._database.run(sql, to_json(list(ids)))}
+
+    def revisions(self) -> dict[str, tuple[str, int]]:
+        """The revision and the source of each document, by id."""
+        return {row[0]: (row[1], row[2]) for row in self._database.run("SELECT id, revision, source_id FROM documents")}
+
+    def count_by_source(self) -> dict[int, int]:
+        return {row[0]: row[1] for row in self._database.run("SELECT source_id, count(*) FROM documents GROUP BY 1")}
+
+
+def _entry(row: sqlite3.Row) -> Entry:
+    meta = {**json.loads(row["meta"]), "modified": row["modified"]}
+    return Entry(row["id"], meta, row["text"] if len(row) > 3 else "")

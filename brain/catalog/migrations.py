@@ -1,0 +1,65 @@
+"""The catalog's schema. Its version is SQLite's `user_version`: the number of migrations applied.
+
+A released migration never changes. To alter the schema, append one.
+"""
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        "CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        """CREATE TABLE sources (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            kind TEXT NOT NULL,
+            location TEXT NOT NULL UNIQUE,
+            options TEXT NOT NULL DEFAULT '{}',
+            state TEXT NOT NULL DEFAULT '{}',
+            synced TEXT
+        )""",
+        # A source's copy of a document. With no revision it is a tombstone: the source saw the document deleted.
+        """CREATE TABLE copies (
+            id TEXT NOT NULL,
+            source_id INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+            precedence INTEGER NOT NULL,
+            attached_to TEXT,
+            revision TEXT,
+            modified TEXT,
+            state TEXT NOT NULL DEFAULT '{}',
+            meta TEXT,
+            text TEXT,
+            PRIMARY KEY (id, source_id)
+        )""",
+        "CREATE INDEX copies_by_source ON copies (source_id, attached_to)",
+        # Of several copies, the one of highest precedence counts, then the newest source's. Attachments follow their page.
+        """CREATE VIEW documents AS
+            SELECT * FROM copies AS this
+            WHERE revision IS NOT NULL AND NOT EXISTS (
+                SELECT 1 FROM copies AS other
+                WHERE other.id = coalesce(this.attached_to, this.id)
+                AND (other.precedence, other.source_id) > (this.precedence, this.source_id)
+            )""",
+        """CREATE TABLE problems (
+            source_id INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+            kind TEXT NOT NULL,
+            item TEXT NOT NULL,
+            reason TEXT NOT NULL
+        )""",
+        # What the store holds. A row is written only after the store has the chunks.
+        """CREATE TABLE indexed (
+            id TEXT PRIMARY KEY,
+            revision TEXT,
+            chunks INTEGER NOT NULL,
+            has_vectors INTEGER NOT NULL
+        )""",
+        """CREATE TABLE chunk_hashes (
+            document_id TEXT NOT NULL,
+            hash TEXT NOT NULL,
+            PRIMARY KEY (document_id, hash)
+        ) WITHOUT ROWID""",
+        # Little-endian 32-bit floats.
+        """CREATE TABLE vectors (
+            hash TEXT NOT NULL,
+            model TEXT NOT NULL,
+            vector BLOB NOT NULL,
+            PRIMARY KEY (hash, model)
+        )""",
+    ),
+)

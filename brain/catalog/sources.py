@@ -1,0 +1,76 @@
+"""The sources that a brain remembers, and what went wrong in the last sync of each."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from brain.catalog.database import Database, to_json
+from brain_components.errors import Problem
+
+Kind = Literal["folder", "file", "export", "notion"]
+
+
+@dataclass(frozen=True)
+class Source:
+    id: int
+    kind: Kind
+    #: An absolute path, or "notion".
+    location: str
+    #: What the user chose, such as ignore patterns.
+    options: dict[str, Any]
+    #: What one sync leaves for the next.
+    state: dict[str, Any]
+    synced: str | None
+
+
+class Sources:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Source]:
+        return [_source(row) for row in self._database.run("SELECT * FROM sources ORDER BY id")]
+
+    def find(self, location: str) -> Source | None:
+        rows = self._database.run("SELECT * FROM sources WHERE location = ?", location)
+        return _source(rows[0]) if rows else None
+
+    def remember(self, kind: Kind, location: str, options: dict[str, Any] | None = None) -> Source:
+        """Add the source if it is new. Its options stay as they were unless new ones are given."""
+        with self._database.transaction():
+            known = self.find(location)
+            kept = to_json(options if options is not None else known.options if known else {})
+            if known:
+                self._database.run("UPDATE sources SET kind = ?, options = ? WHERE id = ?", kind, kept, known.id)
+            else:
+                self._database.run("INSERT INTO sources (kind, location, options) VALUES (?, ?, ?)", kind, location, kept)
+            return _source(self._database.run("SELECT * FROM sources WHERE location = ?", location)[0])
+
+    def forget(self, source: Source) -> None:
+        """Drop the source with its copies. The store follows at the end of the run."""
+        self._database.run("DELETE FROM sources WHERE id = ?", source.id)
+
+    def set_state(self, source: Source, state: dict[str, Any]) -> None:
+        self._database.run("UPDATE sources SET state = ? WHERE id = ?", to_json(state), source.id)
+
+    def record_sync(self, source: Source, skipped: Iterable[Problem], failed: Iterable[Problem]) -> None:
+        """Note the time, and replace the source's list of problems."""
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        rows = [(source.id, "skipped", problem.source, problem.reason) for problem in skipped]
+        rows += [(source.id, "failed", problem.source, problem.reason) for problem in failed]
+        with self._database.transaction():
+            if self.find(source.location):
+                self._database.run("UPDATE sources SET synced = ? WHERE id = ?", now, source.id)
+                self._database.run("DELETE FROM problems WHERE source_id = ?", source.id)
+                self._database.run_many("INSERT INTO problems VALUES (?, ?, ?, ?)", rows)
+
+    def problems(self, kind: Literal["skipped", "failed"]) -> list[Problem]:
+        rows = self._database.run("SELECT item, reason FROM problems WHERE kind = ? ORDER BY item", kind)
+        return [Problem(*row) for row in rows]
+
+
+def _source(row: sqlite3.Row) -> Source:
+    options, state = json.loads(row["options"]), json.loads(row["state"])
+    return Source(row["id"], row["kind"], row["location"], options, state, row["synced"])

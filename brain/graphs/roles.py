@@ -1,0 +1,24 @@
+"""What the commands give each kind of graph and expect of it. Sockets are matched by name, on any component."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Role:
+    #: A graph must leave an input of this name unconnected.
+    input: str
+    #: Further inputs, passed to the components that have them.
+    options: tuple[str, ...]
+    #: A graph must leave an output of this name unconnected.
+    output: str | None
+
+
+# A graph has the first role that it fits.
+ROLES = {
+    "ask": Role("query", ("filters", "mode", "top_k", "use_model", "on_text", "today"), "answer"),
+    "search": Role("query", ("filters", "mode", "top_k", "per_document"), "documents"),
+    "ingest_files": Role("sources", ("list_only", "ignore", "exclude"), "documents"),
+    "ingest_export": Role("export", (), "documents"),
+    "ingest_notion": Role("crawl", (), "documents"),
+    "index": Role("documents", ("vector_cache", "embed"), None),
+}

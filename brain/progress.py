@@ -1,0 +1,20 @@
+"""How a long operation tells its caller what it is doing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Progress:
+    #: What is being done, such as "Reading files".
+    stage: str
+    done: int
+    #: None while it is not known. It may grow as more is discovered.
+    total: int | None
+    #: What is counted, in the plural.
+    unit: str
+
+
+OnProgress = Callable[[Progress], None]
+#: Receives what the user should know although nothing failed.
+OnNotice = Callable[[str], None]

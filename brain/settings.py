@@ -1,0 +1,94 @@
+"""Where a brain lives, and the addresses and tokens that it was given."""
+
+import io
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from brain.errors import BrainError, UsageError
+from brain_components.text.decoding import decode
+
+_PROFILE = re.compile(r"\w[\w-]{0,63}")
+_SECRET_NAME = re.compile(r"TOKEN|KEY|SECRET|PASSWORD")
+_OLLAMA_PORT = 11434
+
+
+@dataclass(frozen=True)
+class Settings:
+    #: BRAIN_HOME, which all profiles share.
+    root: Path
+    profile: str | None
+
+    @classmethod
+    def locate(cls, home: str | os.PathLike[str] | None = None, profile: str | None = None) -> "Settings":
+        """Settings for the given home and profile, or else those that the environment names."""
+        root = home or os.environ.get("BRAIN_HOME")
+        if not root:
+            from platformdirs import user_data_dir
+
+            root = user_data_dir("brain", appauthor=False)
+        profile = profile or os.environ.get("BRAIN_PROFILE") or None
+        if profile and not _PROFILE.fullmatch(profile):
+            raise UsageError(f"{profile!r} cannot be a profile's name. Use up to 64 letters, digits, '-' and '_'.")
+        return cls(Path(root).expanduser().resolve(), None if profile == "default" else profile)
+
+    @property
+    def home(self) -> Path:
+        """The folder of this profile."""
+        return self.root / "profiles" / self.profile if self.profile else self.root
+
+    @property
+    def catalog_file(self) -> Path:
+        return self.home / "catalog.sqlite3"
+
+    @property
+    def index_folder(self) -> Path:
+        return self.home / "index"
+
+    @property
+    def graphs_folder(self) -> Path:
+        return self.home / "pipelines"
+
+    @property
+    def ollama_url(self) -> str:
+        """OLLAMA_HOST as a full address. Like Ollama itself, this accepts `host`, `:port` and `0.0.0.0`."""
+        given = self.get("OLLAMA_HOST") or ""
+        try:
+            parts = urlsplit(given if "://" in given else f"http://{given}")
+            port = parts.port or (None if "://" in given else _OLLAMA_PORT)
+        except ValueError:
+            raise UsageError(f"OLLAMA_HOST is {given!r}, which is no address. Write it as 127.0.0.1:11434.") from None
+        host = "127.0.0.1" if parts.hostname in (None, "0.0.0.0", "::") else str(parts.hostname)
+        host = f"[{host}]" if ":" in host else host
+        return f"{parts.scheme}://{host}{f':{port}' if port else ''}{parts.path.rstrip('/')}"
+
+    def get(self, name: str) -> str | None:
+        """A setting from the environment, else from the profile's `.env`, else from the `.env` in BRAIN_HOME."""
+        value = os.environ.get(name) or _read_env(self.home / ".env").get(name)
+        return (value or _read_env(self.root / ".env").get(name) or "").strip() or None
+
+    def create_home(self) -> None:
+        """Make the folder, readable by its owner alone."""
+        try:
+            for folder in (self.root, self.home):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise BrainError(f"Cannot create {self.home}: {error.strerror}. Set BRAIN_HOME to another folder.") from error
+
+
+def _read_env(file: Path) -> dict[str, str | None]:
+    if not file.is_file():
+        return {}
+    from dotenv import dotenv_values
+
+    try:
+        values = dotenv_values(stream=io.StringIO(decode(file.read_bytes())), interpolate=False)
+    except (OSError, BrainError) as error:
+        raise BrainError(f"Cannot read {file}: {error}. Mend the file or delete it.") from error
+    if any(map(_SECRET_NAME.search, values)) and os.name == "posix" and file.stat().st_mode & 0o077:
+        with suppress(OSError):
+            file.chmod(0o600)
+    return values

@@ -1,0 +1,125 @@
+"""Syncs a folder of notes, or a single file."""
+
+import hashlib
+import os
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from haystack.dataclasses import ByteStream
+
+from brain.batches import batches
+from brain.catalog import Catalog
+from brain.catalog.documents import Entry
+from brain.catalog.sources import Source
+from brain.errors import NotFoundError
+from brain.progress import Progress
+from brain.sources.run import SyncRun
+from brain_components.errors import Problem
+from brain_components.readers.folder_walk import FoundFile
+from brain_components.text.dates import timestamp
+from brain_components.text.decoding import well_formed
+
+_BATCH_FILES = 200
+_BATCH_BYTES = 16_000_000
+# FAT keeps times to two seconds, so a file this fresh could change again and keep its stamp.
+_SETTLE_NS = 2_000_000_000
+
+
+def file_id(path: Path) -> str:
+    """A file's document id, which depends on its path alone."""
+    return hashlib.sha256(well_formed(os.path.normcase(path)).encode()).hexdigest()[:16]
+
+
+def sync(run: SyncRun) -> None:
+    root = Path(run.source.location)
+    if not root.exists():
+        raise _missing(root)
+    copies = run.catalog.copies(run.source)
+    known = copies.states()
+    others = [Path(source.location) for source in run.catalog.sources.all() if source.id != run.source.id]
+    exclude = [path for path in (*others, run.settings.root) if root in path.parents]
+    listing = run.files.list(root, run.source.options.get("ignore", []), exclude)
+    found: dict[str, FoundFile] = {file_id(file.path): file for file in listing.gather("files")}
+    device = root.stat().st_dev
+    if known and not found and run.source.state.get("device", device) != device:
+        # An unplugged drive can leave its empty mount point behind.
+        raise _missing(root)
+    run.catalog.sources.set_state(run.source, {"device": device})
+    run.skipped.extend(listing.gather("skipped"))
+    run.failed.extend(listing.gather("failed"))
+
+    unreadable = {Path(problem.source) for problem in run.failed}
+    gone = {id: Path(state["path"]) for id, state in known.items() if id not in found}
+    copies.remove(id for id, path in gone.items() if unreadable.isdisjoint((path, *path.parents)))
+
+    changed = [file for id, file in found.items() if run.refetch or known.get(id) != _state(file, run)]
+    done = 0
+    for batch in batches(changed, _BATCH_FILES, _BATCH_BYTES, lambda file: file.size):
+        run.progress(Progress("Reading files", done, len(changed), "files"))
+        _read(batch, run)
+        done += len(batch)
+        run.progress(Progress("Reading files", done, len(changed), "files"))
+
+
+def enclosing_folder(catalog: Catalog, source: Source) -> Source | None:
+    """The nearest folder source that holds this one."""
+    parents = Path(source.location).parents
+    around = [other for other in catalog.sources.all() if other.kind == "folder" and Path(other.location) in parents]
+    return max(around, key=lambda other: len(other.location), default=None)
+
+
+def take_over(catalog: Catalog, source: Source) -> None:
+    """Move files to this source from the folder around it: a file belongs to the innermost source that holds it."""
+    if outer := enclosing_folder(catalog, source):
+        copies = catalog.copies(outer)
+        inside = [id for id, state in copies.states().items() if Path(state["path"]).is_relative_to(source.location)]
+        if source.kind == "export":
+            copies.remove(inside)
+        else:
+            copies.hand_over(inside, source)
+
+
+def _read(files: Sequence[FoundFile], run: SyncRun) -> None:
+    started = time.time_ns()
+    read, streams = [], []
+    for file in files:
+        try:
+            streams.append(ByteStream(file.path.read_bytes(), {"file_path": str(file.path)}))
+            read.append(file)
+        except OSError as error:
+            run.failed.append(Problem(str(file.path), f"cannot be read ({error.strerror}); check its permissions"))
+    results = run.files.convert(streams)
+    copies = run.catalog.copies(run.source)
+    with run.catalog.database.transaction():
+        for file, result in zip(read, results, strict=True):
+            if result.document:
+                meta = {"modified": _edited(file), **result.document.meta}
+                state = _state(file, run)
+                if abs(started - file.modified_ns) < _SETTLE_NS:
+                    state["stamp"] = None
+                copies.put(Entry(file_id(file.path), meta, result.document.content or ""), state)
+            elif result.skipped:
+                run.skipped.append(Problem(str(file.path), result.skipped))
+                copies.remove([file_id(file.path)])
+            else:
+                run.failed.append(Problem(str(file.path), result.failed or ""))
+
+
+def _state(file: FoundFile, run: SyncRun) -> dict[str, Any]:
+    stamp = f"{file.size} {file.modified_ns} {file.changed_ns}"
+    return {"path": str(file.path), "stamp": stamp, "recipe": run.files.recipe}
+
+
+def _edited(file: FoundFile) -> str:
+    # Windows cannot convert a time in the first day of 1970, or before it.
+    seconds = min(max(file.modified_ns / 1e9, 86_400), 2**33)
+    return timestamp(datetime.fromtimestamp(seconds, UTC).astimezone())
+
+
+def _missing(root: Path) -> NotFoundError:
+    return NotFoundError(
+        f"{root} is missing, so its documents were kept. Reconnect its drive, or forget it with `brain sources remove`."
+    )

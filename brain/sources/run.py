@@ -1,0 +1,34 @@
+"""What the sync of one source is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from brain.catalog import Catalog
+from brain.catalog.sources import Source
+from brain.graphs.graph import Graph
+from brain.progress import OnNotice, OnProgress
+from brain.settings import Settings
+from brain.sources.converter import FileConverter
+from brain_components.errors import Problem
+
+
+@dataclass(frozen=True)
+class SyncRun:
+    """A sync writes to `catalog.copies(source)` in small transactions, so that a killed run loses little.
+
+    It lists the items that it passed over or could not read, all of them on every run, since the lists replace those of
+    the run before. It raises a `BrainError` when the source as a whole cannot be read, and then has removed nothing.
+    """
+
+    source: Source
+    catalog: Catalog
+    settings: Settings
+    #: Returns the graph of a role, such as "ingest_notion".
+    graph: Callable[[str], Graph]
+    files: FileConverter
+    #: Read everything again, even what looks unchanged.
+    refetch: bool
+    progress: OnProgress
+    notice: OnNotice
+    skipped: list[Problem] = field(default_factory=list)
+    failed: list[Problem] = field(default_factory=list)
