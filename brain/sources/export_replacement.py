@@ -1,0 +1,101 @@
+"""Decides whether an export takes the place of one that was indexed before. In doubt, both stay."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any, Self
+
+from brain.catalog.sources import Source
+from brain.sources.run import SyncRun
+from brain_components.notion.export.contents import Coverage, OpenedExport
+from brain_components.notion.export.names import is_part
+
+# A zip's times have no zone, so two that are closer than this may be in either order.
+_SAME_TIME = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Extent:
+    """What a source remembers of its export's `Coverage`, since the download may be gone by the next one."""
+
+    roots: frozenset[str]
+    workspace: str | None
+    made: datetime | None
+
+    @classmethod
+    def of(cls, coverage: Coverage) -> Self:
+        return cls(coverage.roots, coverage.workspace, coverage.made)
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        made = datetime.fromisoformat(state["made"]) if state.get("made") else None
+        return cls(frozenset(state.get("roots", ())), state.get("workspace"), made)
+
+    def to_state(self) -> dict[str, Any]:
+        return {"roots": sorted(self.roots), "workspace": self.workspace, "made": self.made and self.made.isoformat()}
+
+
+def replace_earlier(run: SyncRun, export: OpenedExport, present: set[str]) -> list[str]:
+    """Forget the exports that this one replaces. `present` are its copies' ids. Returns what to tell the user."""
+    new = export.coverage()
+    notices = []
+    for source in run.catalog.sources.all():
+        # Reading an old export again must not drop one that was indexed after it.
+        if source.kind != "export" or source.id >= run.source.id:
+            continue
+        old = Extent.from_state(source.state)
+        held = run.catalog.copies(source).states()
+        if new.ids.isdisjoint((*old.roots, *held)):
+            continue
+        absent = {id for id in held if id not in present and id not in new.ids}
+        if doubt := _doubt(old, new, absent, Path(run.source.location).name):
+            if run.source.synced is None:
+                notices.append(
+                    f"Kept the export {source.location} as well, because {doubt}. Pages in both appear once, as this "
+                    "one has them. To drop either, use `brain sources remove`."
+                )
+            continue
+        gone = _take_over(run, source, held, export, present)
+        removed = f" Documents that it no longer holds were removed: {gone:,}." if gone else ""
+        notices.append(f"This export replaces the earlier one, {source.location}.{removed}")
+    return notices
+
+
+def _doubt(old: Extent, new: Coverage, absent: set[str], name: str) -> str | None:
+    """Why the pages that are `absent` from the new export may not have been deleted, if there is a reason."""
+    if old.workspace and new.workspace and old.workspace != new.workspace:
+        return "it is of another workspace"
+    if old.made and new.made and new.made < old.made - _SAME_TIME:
+        return "it is the newer of the two"
+    if missing := old.roots - new.ids:
+        # Only the export of a whole workspace shows that a top page is gone, and not merely left out.
+        same_workspace = (old.workspace and new.workspace) or missing != old.roots
+        if new.sitemap is None or not same_workspace or missing & new.sitemap:
+            return "this one covers only some of its pages"
+    if is_part(name) and new.sitemap and absent & new.sitemap:
+        return "this one is only one part of an export"
+    if new.ids == new.roots and absent & new.linked:
+        return "this one was made without subpages"
+    return None
+
+
+def _take_over(
+    run: SyncRun, old: Source, held: dict[str, dict[str, Any]], export: OpenedExport, present: set[str]
+) -> int:
+    """Forget `old`, but for what the new export cannot replace. Returns how many documents go with it."""
+    copies = run.catalog.copies(old)
+    saved = run.catalog.copies(run.source).states()
+    unread = [
+        id
+        for id, state in held.items()
+        if id not in saved and (id in present or not export.unread.isdisjoint((id, state.get("table"))))
+    ]
+    kept = {*unread, *(file for id in unread for file in copies.attachments(id) if file not in saved)}
+    copies.hand_over(kept, run.source)
+    for id, state in held.items():
+        # The notes that somebody added to an unpacked export are in no later one.
+        if "path" in state and id not in saved and Path(state["path"]).is_file():
+            copies.hand_over([id], run.catalog.sources.remember("file", state["path"]))
+            kept.add(id)
+    run.catalog.sources.forget(old)
+    return len(held.keys() - saved.keys() - kept)
