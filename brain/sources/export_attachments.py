@@ -34,7 +34,7 @@ def sync_attachments(run: SyncRun, export: OpenedExport) -> set[str]:
             run.skipped.append(Problem(member.label, run.files.why_not(attachment.name)))
             continue
         if member.size > run.files.max_bytes:
-            remedy = "raise the limit with `brain pipelines edit ingest_files`"
+            remedy = "raise max_megabytes with `brain pipelines edit ingest_files`"
             run.skipped.append(Problem(member.label, f"larger than {run.files.max_bytes / 1e6:g} MB; {remedy}"))
             continue
         present.add(id)

@@ -42,12 +42,16 @@ def outline(text: str) -> Outline:
     table = soup.find("table", class_="properties")
     cells, types = html_tables.properties(table) if table else ({}, {})
     tables = tuple(filter(None, map(html_tables.collection, soup.find_all("table", class_="collection-content"))))
+    block_links += [embedded.id for embedded in tables if embedded.id]
     body = soup.find(class_="page-body")
     prose = body is not None and any(text_of(block) for block in body.find_all(("p", "li", "pre", "blockquote")))
     title = text_of(soup.find(class_="page-title") or soup.find("title"))
     return Outline(
         " ".join(title.split()),
-        *(tuple(dict.fromkeys(links)), tuple(block_links), tuple(files), prose),
+        links=tuple(dict.fromkeys(links)),
+        block_links=tuple(block_links),
+        files=tuple(files),
+        has_prose=prose,
         cells=cells,
         types=types,
         tables=tables,

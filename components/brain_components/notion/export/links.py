@@ -11,6 +11,7 @@ from brain_components.notion.ids import page_id, page_url
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]{0,30}:|//", re.IGNORECASE)
 _NOTION = re.compile(r"(?:https?|notion)://(?:[\w-]+\.)?notion\.(?:so|site|com)/", re.IGNORECASE)
 _EXTENSION = re.compile(r"\.[a-z0-9]{1,8}$", re.IGNORECASE)
+_PAGE_END = re.compile(r"[0-9a-f]{32}(?:_all)?\.(?:md|html|csv)\)")
 _FILE_END = re.compile(r"\.[a-z0-9]{1,8}(?:#[-0-9a-f]{32,36})?\)(?![%/])", re.IGNORECASE)
 _BLOCK = re.compile(r"(\.(?:md|html|csv))#[^/]{0,200}$", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"(?:untitled|image)(?: \d+)?(?:\.\w+)?", re.IGNORECASE)
@@ -123,5 +124,6 @@ def _target_length(text: str) -> int | None:
     if _SCHEME.match(text):
         return balanced
     # Notion leaves parentheses raw, and a title such as "1) Intro", or one that was cut short, does not balance them.
-    end = _FILE_END.search(text.partition(" ")[0])
+    path = text.partition(" ")[0]
+    end = _PAGE_END.search(path) or _FILE_END.search(path)
     return end.end() - 1 if end else balanced
