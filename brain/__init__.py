@@ -1,1 +1,27 @@
-"""A second brain that runs on your own machine."""
+"""A second brain that runs on your own machine. Start with `Brain`; the errors are in `brain.errors`."""
+
+from brain.api import Brain
+from brain.errors import BrainError
+from brain.filters import Filters
+from brain.notion_options import NotionOptions
+from brain.progress import Progress
+from brain.results import Answer, Check, Citation, FullNote, Group, Hit, IndexReport, Note, Problem, SourceInfo, Status
+
+__all__ = [
+    "Answer",
+    "Brain",
+    "BrainError",
+    "Check",
+    "Citation",
+    "Filters",
+    "FullNote",
+    "Group",
+    "Hit",
+    "IndexReport",
+    "Note",
+    "NotionOptions",
+    "Problem",
+    "Progress",
+    "SourceInfo",
+    "Status",
+]

@@ -2,6 +2,7 @@
 
 from brain_components.errors import (
     BrainError,
+    GeneratorError,
     ModelUnavailableError,
     NotionError,
     StoreBusyError,
@@ -13,6 +14,7 @@ from brain_components.errors import (
 __all__ = [
     "BrainError",
     "CatalogError",
+    "GeneratorError",
     "GraphError",
     "IndexMismatchError",
     "ModelUnavailableError",

@@ -76,7 +76,9 @@ class Settings:
             for folder in (self.root, self.home):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise BrainError(f"Cannot create {self.home}: {error.strerror}. Set BRAIN_HOME to another folder.") from error
+            raise BrainError(
+                f"Cannot create {self.home}: {error.strerror}. Set BRAIN_HOME to another folder."
+            ) from error
 
 
 def _read_env(file: Path) -> dict[str, str | None]:

@@ -21,6 +21,7 @@ class Entry:
     id: str
     meta: dict[str, Any]
     text: str = ""
+    source_id: int | None = None
 
 
 class Copies:
@@ -37,7 +38,7 @@ class Copies:
         return {row["id"]: json.loads(row["state"]) for row in self._database.run(sql, self._source_id)}
 
     def get(self, id: str) -> Entry | None:
-        sql = "SELECT id, modified, meta, text FROM copies WHERE id = ? AND source_id = ? AND revision IS NOT NULL"
+        sql = "SELECT id, source_id, modified, meta, text FROM copies WHERE id = ? AND source_id = ? AND revision IS NOT NULL"
         rows = self._database.run(sql, id, self._source_id)
         return _entry(rows[0]) if rows else None
 
@@ -93,13 +94,13 @@ class Documents:
 
     def __iter__(self) -> Iterator[Entry]:
         last = ""
-        sql = "SELECT id, modified, meta FROM documents WHERE id > ? ORDER BY id LIMIT ?"
+        sql = "SELECT id, source_id, modified, meta FROM documents WHERE id > ? ORDER BY id LIMIT ?"
         while rows := self._database.run(sql, last, _PAGE):
             yield from map(_entry, rows)
             last = rows[-1]["id"]
 
     def get(self, ids: Iterable[str], *, with_text: bool = False) -> dict[str, Entry]:
-        columns = "id, modified, meta, text" if with_text else "id, modified, meta"
+        columns = "id, source_id, modified, meta" + (", text" if with_text else "")
         sql = f"SELECT {columns} FROM documents WHERE id IN (SELECT value FROM json_each(?))"
         return {row["id"]: _entry(row) for row in self._database.run(sql, to_json(list(ids)))}
 
@@ -113,4 +114,4 @@ class Documents:
 
 def _entry(row: sqlite3.Row) -> Entry:
     meta = {**json.loads(row["meta"]), "modified": row["modified"]}
-    return Entry(row["id"], meta, row["text"] if len(row) > 3 else "")
+    return Entry(row["id"], meta, dict(row).get("text", ""), row["source_id"])

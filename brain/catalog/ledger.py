@@ -48,6 +48,12 @@ class Ledger:
         """Documents that the store holds and the catalog no longer does."""
         return [row[0] for row in self._database.run("SELECT id FROM indexed EXCEPT SELECT id FROM documents")]
 
+    def stale(self) -> list[str]:
+        """Documents of which the store may hold text that the catalog has since changed or dropped."""
+        sql = """SELECT id FROM indexed WHERE revision IS NULL
+            OR revision IS NOT (SELECT revision FROM documents WHERE documents.id = indexed.id)"""
+        return [row[0] for row in self._database.run(sql)]
+
     def begin(self, ids: Iterable[str]) -> None:
         """Note that the store is about to change, so that the next run cleans up after a kill."""
         self._database.run_many("INSERT OR REPLACE INTO indexed VALUES (?, NULL, 0, 0)", [(id,) for id in ids])

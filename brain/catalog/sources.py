@@ -45,7 +45,9 @@ class Sources:
             if known:
                 self._database.run("UPDATE sources SET kind = ?, options = ? WHERE id = ?", kind, kept, known.id)
             else:
-                self._database.run("INSERT INTO sources (kind, location, options) VALUES (?, ?, ?)", kind, location, kept)
+                self._database.run(
+                    "INSERT INTO sources (kind, location, options) VALUES (?, ?, ?)", kind, location, kept
+                )
             return _source(self._database.run("SELECT * FROM sources WHERE location = ?", location)[0])
 
     def forget(self, source: Source) -> None:
@@ -55,9 +57,11 @@ class Sources:
     def set_state(self, source: Source, state: dict[str, Any]) -> None:
         self._database.run("UPDATE sources SET state = ? WHERE id = ?", to_json(state), source.id)
 
-    def record_sync(self, source: Source, skipped: Iterable[Problem], failed: Iterable[Problem]) -> None:
-        """Note the time, and replace the source's list of problems."""
-        now = datetime.now(UTC).isoformat(timespec="seconds")
+    def record_sync(
+        self, source: Source, skipped: Iterable[Problem], failed: Iterable[Problem], *, finished: bool
+    ) -> None:
+        """Replace the source's list of problems, and note the time if the sync got to its end."""
+        now = datetime.now(UTC).isoformat(timespec="seconds") if finished else source.synced
         rows = [(source.id, "skipped", problem.source, problem.reason) for problem in skipped]
         rows += [(source.id, "failed", problem.source, problem.reason) for problem in failed]
         with self._database.transaction():

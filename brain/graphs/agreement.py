@@ -35,7 +35,8 @@ def check_agreement(index: Definition, search: Definition) -> None:
         if kind in indexed and indexed[kind][1] != signature:
             other, theirs = indexed[kind]
             raise search.error(
-                name, f"this {kind} ({signature}) differs from '{other}' in {index.file} ({theirs}). Make both the same."
+                name,
+                f"this {kind} ({signature}) differs from '{other}' in {index.file} ({theirs}). Make both the same.",
             )
 
 
@@ -46,7 +47,9 @@ def check_window(definition: Definition) -> None:
     for name, values in parameters.items():
         given = (values.get("generation_kwargs") or {}).get("num_ctx")
         if isinstance(given, int) and given < fitted:
-            raise definition.error(name, f"num_ctx is {given}, below the prompt's context_window of {fitted}. Match them.")
+            raise definition.error(
+                name, f"num_ctx is {given}, below the prompt's context_window of {fitted}. Match them."
+            )
 
 
 def _defaults(spec: dict[str, Any]) -> dict[str, Any]:

@@ -162,7 +162,9 @@ def _expanded(value: Any, allowance: Iterator[int]) -> Any:
 
 
 def _label(text: str) -> str:
-    return "".join(character if character.isalnum() or character in "_- " else f"#{ord(character)};" for character in text)
+    return "".join(
+        character if character.isalnum() or character in "_- " else f"#{ord(character)};" for character in text
+    )
 
 
 class _Loader(yaml.SafeLoader):

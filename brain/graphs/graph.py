@@ -61,7 +61,9 @@ class Graph:
         for name, sockets in self._inputs.items():
             for socket, details in sockets.items():
                 if details["is_mandatory"] and socket not in (contract.input, *contract.options):
-                    raise self.definition.error(name, f"nothing is connected to its input '{socket}'. Add a connection.")
+                    raise self.definition.error(
+                        name, f"nothing is connected to its input '{socket}'. Add a connection."
+                    )
         takers = [name for name, sockets in self._inputs.items() if "documents" in sockets]
         if role == "index" and len(takers) > 1:
             raise self.definition.error(takers[-1], "nothing is connected to its input 'documents'. Add a connection.")

@@ -48,7 +48,7 @@ class GraphLibrary:
 
     def list(self) -> Sequence[GraphInfo]:
         """Every graph, then every swap."""
-        active = self._active()
+        active = self.active_swaps()
         return [
             GraphInfo(name, kind, file, _description(file), self._is_users(file), kind == "graph" or name in active)
             for kind, files in (("graph", self._files()), ("swap", self._files("swaps")))
@@ -93,9 +93,14 @@ class GraphLibrary:
             self.turn_off(name, missing_ok=True)
         return backup
 
+    def reset_all(self) -> Sequence[Path]:
+        """Turn every swap off and reset all that was shipped. Graphs and swaps of the user's own making stay."""
+        self._set_active([])
+        return [backup for file in sorted(_SHIPPED.rglob("*.yaml")) if (backup := self.reset(file.stem))]
+
     def use(self, *names: str) -> Sequence[str]:
         """Turn on swaps, named or given as files. Returns those that were turned off because they conflict."""
-        before = self._active()
+        before = self.active_swaps()
         chosen = [self._swap(name) for name in before if name in self._files("swaps")]
         for swap in map(self._swap, names):
             chosen = [other for other in chosen if other.name != swap.name and not other.conflicts_with(swap)] + [swap]
@@ -109,7 +114,7 @@ class GraphLibrary:
         return [name for name in before if name not in after]
 
     def turn_off(self, *names: str, missing_ok: bool = False) -> None:
-        active = self._active()
+        active = self.active_swaps()
         if not missing_ok and (problem := unknown_name("swap", names, {*active, *self._files("swaps")})):
             raise NotFoundError(problem.capitalize())
         self._set_active([name for name in active if name not in names])
@@ -117,7 +122,7 @@ class GraphLibrary:
     def check(self, name: str | None = None) -> None:
         """Raise `GraphError` for the first fault in one graph or swap, or in all the graphs as they would run."""
         if name is None:
-            self._check_together(self._active_swaps())
+            self._check_together(self._swaps_in_use())
         elif name not in self._files() and name in self._files("swaps"):
             self._check_together([self._swap(name)])
         else:
@@ -129,7 +134,7 @@ class GraphLibrary:
     def definition(self, name: str, swaps: Sequence[Swap] | None = None) -> Definition:
         """The graph with swaps applied and nothing filled in."""
         if file := self._files().get(name):
-            return apply_swaps(read_graph(file), [*(self._active_swaps() if swaps is None else swaps)])
+            return apply_swaps(read_graph(file), [*(self._swaps_in_use() if swaps is None else swaps)])
         if (file := Path(name).expanduser()).is_file():
             return read_graph(file.resolve())
         raise NotFoundError(f"No such file, and {unknown_name('graph', [name], self._files())}")
@@ -151,6 +156,14 @@ class GraphLibrary:
             if class_name(spec) == "SearchGraph":
                 spec["init_parameters"]["pipeline"] = search.definition.data
         return self._build(replace(ask.definition, data=data))
+
+    def inner(self, outer: "Graph", component: str) -> "Graph":
+        """The graph that a SearchGraph component runs."""
+        parameters = outer.definition.components[component]["init_parameters"]
+        file = self._files().get(parameters.get("name") or "search", outer.definition.file)
+        if file in self._built and self._built[file].definition.data == parameters["pipeline"]:
+            return self._built[file]
+        return self._build(Definition(outer.definition.file / component, parameters["pipeline"]))
 
     def close(self) -> None:
         for graph in self._built.values():
@@ -214,14 +227,15 @@ class GraphLibrary:
             raise NotFoundError(f"No such file, and {unknown_name('swap', [name], self._files('swaps'))}")
         return Swap.read(file)
 
-    def _active_swaps(self) -> Sequence[Swap]:
+    def _swaps_in_use(self) -> Sequence[Swap]:
         files = self._files("swaps")
-        for name in self._active():
+        for name in self.active_swaps():
             if name not in files:
                 raise GraphError(f"The swap '{name}' is on but its file is gone. Run: brain pipelines use --off {name}")
-        return [Swap.read(files[name]) for name in self._active()]
+        return [Swap.read(files[name]) for name in self.active_swaps()]
 
-    def _active(self) -> Sequence[str]:
+    def active_swaps(self) -> Sequence[str]:
+        """The names of the swaps that are on."""
         file = self._folder / "active.json"
         try:
             return [str(name) for name in json.loads(file.read_bytes())["swaps"]]

@@ -76,7 +76,9 @@ class FileConverter:
             elif path in skipped:
                 results.append(Converted(skipped=skipped[path]))
             else:
-                results.append(Converted(failed=failed.get(path, "its reader returned no text; run with --debug for more")))
+                results.append(
+                    Converted(failed=failed.get(path, "its reader returned no text; run with --debug for more"))
+                )
         return results
 
 

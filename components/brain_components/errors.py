@@ -15,6 +15,10 @@ class ModelUnavailableError(BrainError):
     """A model is not on this machine and could not be downloaded."""
 
 
+class GeneratorError(BrainError):
+    """The language model is missing, or did not answer."""
+
+
 class StoreError(BrainError):
     """The document store could not do what was asked."""
 

@@ -32,3 +32,5 @@ class NoteMeta(TypedDict, total=False):
     body_line: int
     #: The id of the page that an attachment belongs to.
     attached_to: str
+    #: Set when the text was converted, so that its line numbers are not those of `file_path`.
+    rewritten: bool

@@ -1,4 +1,4 @@
-"""Keeps libraries from reporting usage."""
+"""Keeps libraries from reporting usage, and tells what would leave the machine."""
 
 import os
 import sys
@@ -32,3 +32,8 @@ def is_on_this_machine(url: str) -> bool:
     except ValueError:
         return host == "localhost"
     return address.is_loopback or address.is_unspecified
+
+
+def is_cloud_model(name: str) -> bool:
+    """Whether a local Ollama would forward the prompt to ollama.com."""
+    return name.endswith((":cloud", "-cloud"))

@@ -21,7 +21,9 @@ _SAMPLE = 65_536
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 # What other encodings look like when read as Windows-1252: runs of accented letters, or symbols inside a word.
-_GARBLED = re.compile(r"[^\x00-\x7f\s‘’“”«»–—…•·]{4}|[^\W\d_][¡¢£¤¥¦§¨©ª¬¯±³µ¶¸¹º¼½¾¿÷†‡ˆ‰‹›˜ƒ‚„][^\W\d_]|[a-z][À-ÞŠŒŽŸ]")
+_GARBLED = re.compile(
+    r"[^\x00-\x7f\s‘’“”«»–—…•·]{4}|[^\W\d_][¡¢£¤¥¦§¨©ª¬¯±³µ¶¸¹º¼½¾¿÷†‡ˆ‰‹›˜ƒ‚„][^\W\d_]|[a-z][À-ÞŠŒŽŸ]"
+)
 _NOT_TEXT = "not a text file, whatever its name says; give it its real extension, or ignore it"
 
 

@@ -1,0 +1,82 @@
+"""The `brain` command: its groups, and how errors become exit statuses."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from brain.cli import ask, documents, index, pipelines, search, status
+from brain.cli.options import Globals, global_options
+from brain.cli.terminal import one_line, say, tell
+from brain.errors import BrainError, UsageError
+
+_INTERRUPTED = 130
+
+
+class _Brain(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            tell("\nStopped. Nothing is lost; run it again to go on.")
+            context.exit(_INTERRUPTED)
+        except Exception as error:
+            if context.ensure_object(Globals).debug:
+                raise
+            tell(f"Error: {_explained(error)}", "red")
+            context.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, BrainError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename or 'a file'}. Check the path, its permissions and the disk's free space."
+    return f"{type(error).__name__}: {one_line(error)[:300]}. This is a bug; --debug shows where."
+
+
+@click.group(cls=_Brain, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="local-second-brain", prog_name="brain")
+@global_options
+def cli() -> None:
+    """Search your notes and get cited answers, on your own machine.
+
+    Start with `brain index FOLDER`, then `brain ask "a question"`.
+    """
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish", "powershell"]))
+def completion(shell: str) -> None:
+    """Print the script that makes Tab complete commands.
+
+    \b
+    bash:        eval "$(brain completion bash)"
+    zsh:         eval "$(brain completion zsh)"
+    fish:        brain completion fish | source
+    PowerShell:  brain completion powershell | Out-String | Invoke-Expression
+    """
+    from click.shell_completion import get_completion_class
+
+    completer = get_completion_class(shell)
+    assert completer is not None
+    say(completer(cli, {}, "brain", "_BRAIN_COMPLETE").source())
+
+
+for _command in (
+    *(index.index, search.search, ask.ask, documents.list_documents, documents.show),
+    *(status.status, status.sources, status.doctor, pipelines.pipelines, completion),
+):
+    cli.add_command(_command)
+
+
+def main() -> None:
+    # Redirected output on Windows would otherwise be in a code page that most notes do not fit.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # On Windows click would expand * and ~ in every argument, queries included.
+    cli(prog_name="brain", windows_expand_args=False)

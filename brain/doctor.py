@@ -1,0 +1,144 @@
+"""Checks each thing that a brain depends on, and says what to do about it."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from brain.catalog import Catalog
+from brain.errors import BrainError, GeneratorError
+from brain.graphs.agreement import encoders
+from brain.graphs.library import GraphLibrary
+from brain.graphs.outbound import outbound_notices
+from brain.notion_options import NOTION
+from brain.results import Check
+from brain.settings import Settings
+from brain_components.answering.ollama_generator import OllamaGenerator
+from brain_components.answering.ollama_server import OllamaServer
+from brain_components.embedders.onnx import OnnxTextEmbedder, needed_files
+from brain_components.model_files import cached_folder
+
+_SYNCED_FOLDERS = ("dropbox", "onedrive", "google drive", "mobile documents", "cloudstorage", "nextcloud")
+
+
+def examine(settings: Settings, open_catalog: Callable[[], Catalog], graphs: GraphLibrary) -> Iterator[Check]:
+    examinations: dict[str, Callable[[], Iterator[Check]]] = {
+        "Home": partial(_home, settings),
+        "Graphs": partial(_graphs, graphs),
+        "Embedder": partial(_embedder, graphs),
+        "Index": lambda: _index(open_catalog(), graphs),
+        "Ollama": partial(_ollama, graphs),
+        "Notion": lambda: _notion(settings, open_catalog(), graphs),
+    }
+    reported = set()
+    for name, examination in examinations.items():
+        try:
+            yield from examination()
+        except BrainError as error:
+            yield Check(
+                name, "error", "Not checked, because of the error above." if str(error) in reported else str(error)
+            )
+            reported.add(str(error))
+
+
+def _home(settings: Settings) -> Iterator[Check]:
+    settings.create_home()
+    if any(part.lower().startswith(_SYNCED_FOLDERS) for part in settings.home.parts):
+        advice = "is in a synced folder, which uploads your notes and can damage the index. Set BRAIN_HOME elsewhere."
+        yield Check("Home", "warning", f"{settings.home} {advice}")
+    else:
+        yield Check("Home", "ok", str(settings.home))
+
+
+def _graphs(graphs: GraphLibrary) -> Iterator[Check]:
+    graphs.check()
+    swaps = ", ".join(graphs.active_swaps())
+    yield Check("Graphs", "ok", f"All load, with the swaps {swaps}." if swaps else "All load.")
+    for role in ("index", "search", "ask"):
+        yield from (Check("Graphs", "warning", notice) for notice in outbound_notices(graphs.graph(role).definition))
+
+
+def _embedder(graphs: GraphLibrary) -> Iterator[Check]:
+    search = graphs.graph("search")
+    if "embedder" not in (found := encoders(search.definition)):
+        return
+    name, signature = found["embedder"]
+    embedder = search.pipeline.get_component(name)
+    if isinstance(embedder, OnnxTextEmbedder) and not cached_folder(embedder.model, needed_files(embedder.model_file)):
+        advice = "is not downloaded yet. `brain index` fetches it from huggingface.co; keyword search works without it."
+        yield Check("Embedder", "warning", f"{embedder.model} {advice}")
+        return
+    try:
+        getattr(embedder, "warm_up", lambda: None)()
+        size = len(embedder.run(text="test")["embedding"])
+    except Exception as error:
+        yield Check("Embedder", "error", f"{signature} does not run: {error}")
+    else:
+        yield Check("Embedder", "ok", f"{signature}; {size} dimensions.")
+
+
+def _index(catalog: Catalog, graphs: GraphLibrary) -> Iterator[Check]:
+    totals = catalog.ledger.totals()
+    sources = catalog.sources.all()
+    if not sources:
+        yield Check("Index", "warning", "Nothing is indexed yet. Run `brain index FOLDER`.")
+        return
+    search = graphs.graph("search")
+    built = catalog.database.fact("encoders") or {}
+    if catalog.ledger.outdated() or catalog.ledger.orphans():
+        yield Check("Index", "warning", "An index run is under way or was interrupted. `brain index` finishes it.")
+    elif search.store().count_documents() != totals.chunks:
+        yield Check("Index", "error", "The index does not match the catalog. Run `brain index` to rebuild it.")
+    elif any(built.get(kind, found[1]) != found[1] for kind, found in encoders(search.definition).items()):
+        yield Check("Index", "error", "The index was built with another embedder or encoder. Run `brain index`.")
+    elif totals.without_vectors:
+        yield Check("Index", "warning", f"{totals.without_vectors:,} documents have no vectors yet. Run `brain index`.")
+    else:
+        yield Check("Index", "ok", f"{totals.documents:,} documents in {totals.chunks:,} chunks.")
+    for source in sources:
+        if source.kind in ("folder", "file") and not Path(source.location).exists():
+            yield Check(
+                "Sources", "warning", f"{source.location} is missing. Reconnect it, or use `brain sources remove`."
+            )
+    if failed := catalog.sources.problems("failed"):
+        yield Check("Sources", "warning", f"{len(failed):,} items could not be read. `brain status` lists them.")
+
+
+def _ollama(graphs: GraphLibrary) -> Iterator[Check]:
+    for _, generator in graphs.graph("ask").pipeline.walk():
+        if not isinstance(generator, OllamaGenerator):
+            continue
+        server = OllamaServer(generator.url)
+        try:
+            yield Check("Ollama", "ok", f"{server.choose_model(generator.model)} at {server.url} writes the answers.")
+        except GeneratorError as error:
+            yield Check("Ollama", "warning", f"{error} Until then, `brain ask` quotes your notes.")
+            continue
+        yield from _placement(server)
+
+
+def _placement(server: OllamaServer) -> Iterator[Check]:
+    try:
+        loaded = server.loaded_models()
+    except GeneratorError:
+        return
+    if not loaded:
+        yield Check("GPU", "ok", "No model is loaded. Run this just after `brain ask` to see whether it fits the GPU.")
+    for model in loaded:
+        if 0 < model.gpu_share < 1:
+            yield Check(
+                "GPU",
+                "warning",
+                f"{model.name} spills from the GPU to the CPU ({model.gpu_share:.0%} GPU, {1 - model.gpu_share:.0%} CPU), "
+                "which is much slower. Choose a smaller model with OLLAMA_MODEL, or lower num_ctx.",
+            )
+        else:
+            yield Check("GPU", "ok", f"{model.name} runs wholly on the {'GPU' if model.gpu_share else 'CPU'}.")
+
+
+def _notion(settings: Settings, catalog: Catalog, graphs: GraphLibrary) -> Iterator[Check]:
+    if not settings.get("NOTION_TOKEN") and not catalog.sources.find(NOTION):
+        yield Check("Notion", "ok", f"Not set up. To use it, put NOTION_TOKEN in {settings.home / '.env'}.")
+        return
+    from brain.sources import notion
+
+    yield Check("Notion", "ok", f"Connected to {notion.workspace_name(graphs.graph('ingest_notion'))}.")

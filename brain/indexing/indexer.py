@@ -1,0 +1,211 @@
+"""One run of `brain index`, from the sources to the store."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from brain.catalog import Catalog
+from brain.catalog.sources import Kind, Source
+from brain.errors import BrainError, NotFoundError, UsageError
+from brain.graphs.agreement import check_agreement
+from brain.graphs.graph import Graph
+from brain.graphs.library import GraphLibrary
+from brain.graphs.outbound import outbound_notices
+from brain.indexing.store_writer import StoreWriter
+from brain.notion_options import NOTION, NotionOptions
+from brain.progress import OnNotice, OnProgress
+from brain.results import IndexReport, Problem
+from brain.settings import Settings
+from brain.sources import folder
+from brain.sources.converter import FileConverter
+from brain.sources.run import SyncRun
+from brain_components.notion.export.detect import is_export
+from brain_components.text.decoding import well_formed
+
+_ROLES = ("index", "ingest_files", "ingest_export", "ingest_notion")
+
+
+class Indexer:
+    def __init__(
+        self,
+        settings: Settings,
+        catalog: Catalog,
+        graphs: GraphLibrary,
+        progress: OnProgress,
+        notice: OnNotice,
+        pipeline: str | None = None,
+    ) -> None:
+        self._settings = settings
+        self._catalog = catalog
+        self._graphs = graphs
+        self._progress = progress
+        self._notice = notice
+        self._chosen = dict([graphs.choose(pipeline, *_ROLES)]) if pipeline else {}
+        self._skipped: list[Problem] = []
+        self._failed: list[Problem] = []
+
+    def index(
+        self,
+        paths: Sequence[Path],
+        notion: NotionOptions | None,
+        ignore: Sequence[str] | None,
+        *,
+        keyword_only: bool,
+        rebuild: bool,
+        refetch: bool,
+    ) -> IndexReport:
+        started = time.monotonic()
+        if ignore is not None and not paths:
+            raise UsageError("Ignore patterns belong to a folder. Name the folder too.")
+        named = {path: self._kind(path) for path in paths}
+        index = self._graph("index")
+        if "index" not in self._chosen:
+            check_agreement(index.definition, self._graph("search").definition)
+        for notice in outbound_notices(index.definition):
+            self._notice(notice)
+        writer = StoreWriter(self._catalog, index, self._progress, self._notice)
+        with self._turn():
+            before = self._catalog.ledger.revisions()
+            known = {source.id for source in self._catalog.sources.all()}
+            sources = self._remember(named, notion, ignore) or self._remembered(rebuild and not refetch)
+            errors = [
+                error for source in sources if (error := self._sync(source, refetch, is_new=source.id not in known))
+            ]
+            writer.run(rebuild=rebuild, embed=not keyword_only)
+            if len(sources) == len(errors) == 1 and not isinstance(errors[0], NotFoundError):
+                raise errors[0]
+            after = self._catalog.documents.revisions()
+        synced = {source.id for source in sources}
+        return IndexReport(
+            added=sum(id not in before for id in after),
+            updated=sum(id in before and before[id] != revision for id, (revision, _) in after.items()),
+            removed=sum(id not in after for id in before),
+            unchanged=sum(
+                before.get(id) == revision and (rebuild or source in synced) for id, (revision, source) in after.items()
+            ),
+            chunks_embedded=writer.chunks_embedded,
+            skipped=_printable(self._skipped),
+            failed=_printable([*self._failed, *writer.failed]),
+            seconds=round(time.monotonic() - started, 2),
+        )
+
+    def forget(self, source: Source) -> int:
+        """Drop a source and return how many documents went with it."""
+        writer = StoreWriter(self._catalog, self._graph("index"), self._progress, self._notice)
+        with self._turn():
+            before = self._catalog.documents.revisions()
+            outer = folder.enclosing_folder(self._catalog, source)
+            if outer and source.kind != "export":
+                copies = self._catalog.copies(source)
+                copies.hand_over(copies.states(), outer)
+                self._notice(
+                    f"Its notes are still part of {outer.location}. To leave them out, use a .brainignore file."
+                )
+            self._catalog.sources.forget(source)
+            writer.settle()
+            return len(before.keys() - self._catalog.documents.revisions().keys())
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """One writer at a time. Searches do not wait for this, and leave out what is being changed."""
+        lock = FileLock(self._settings.home / "index.lock")
+        try:
+            lock.acquire(timeout=0.2)
+        except Timeout:
+            self._notice("Another `brain index` is running; waiting for it to finish.")
+            lock.acquire()
+        try:
+            self._catalog.database.set_fact("unsettled", True)
+            yield
+        finally:
+            lock.release()
+
+    def _graph(self, role: str) -> Graph:
+        if role not in self._chosen:
+            self._chosen[role] = self._graphs.graph(role)
+        return self._chosen[role]
+
+    @cached_property
+    def _files(self) -> FileConverter:
+        return FileConverter(self._graph("ingest_files"))
+
+    def _kind(self, path: Path) -> Kind:
+        if "\ufffd" in well_formed(str(path)):
+            raise UsageError(f"The name of {well_formed(str(path))} is not valid Unicode. Rename it.")
+        if path.exists():
+            return "export" if is_export(path) else "folder" if path.is_dir() else "file"
+        if known := self._catalog.sources.find(str(path)):
+            return known.kind
+        raise NotFoundError(f"{path} does not exist. Check the path.")
+
+    def _remember(
+        self, named: dict[Path, Kind], notion: NotionOptions | None, ignore: Sequence[str] | None
+    ) -> list[Source]:
+        """The sources that were named, and those inside the folders among them."""
+        sources = self._catalog.sources
+        chosen: dict[int, Source] = {}
+        for path, kind in named.items():
+            known = sources.find(str(path))
+            if known and known.kind != kind and "export" in (kind, known.kind):
+                sources.forget(known)
+            options: dict[str, Any] | None = None if ignore is None else {"ignore": [*filter(None, ignore)]}
+            source = sources.remember(kind, str(path), options)
+            folder.take_over(self._catalog, source)
+            chosen[source.id] = source
+            chosen |= {inner.id: inner for inner in sources.all() if path in Path(inner.location).parents}
+        if notion:
+            known = sources.find(NOTION)
+            source = sources.remember("notion", NOTION, notion.remembered(known.options if known else {}))
+            chosen[source.id] = replace(source, options=source.options | notion.for_this_run())
+        return list(chosen.values())
+
+    def _remembered(self, at_hand_only: bool) -> list[Source]:
+        """Every source; for a rebuild, only those on this machine, since it must work without Notion or a drive."""
+        sources = self._catalog.sources.all()
+        if not sources:
+            self._notice("There are no sources yet. Add one with `brain index FOLDER` or `brain index --notion`.")
+        return [s for s in sources if not at_hand_only or (s.kind != "notion" and Path(s.location).exists())]
+
+    def _sync(self, source: Source, refetch: bool, *, is_new: bool) -> BrainError | None:
+        """Sync one source, and return the error if it could not be read at all."""
+        if not self._catalog.sources.find(source.location):
+            return None
+        run = SyncRun(
+            source, self._catalog, self._settings, self._graph, self._files, refetch, self._progress, self._notice
+        )
+        failure = None
+        try:
+            _sync_function(source.kind)(run)
+        except BrainError as error:
+            failure = error
+            # People delete a download once it is indexed, and that is no fault.
+            deleted_download = source.kind == "export" and isinstance(error, NotFoundError)
+            (run.skipped if deleted_download else run.failed).append(Problem(source.location, str(error)))
+        if failure and is_new and not self._catalog.copies(source).states():
+            self._catalog.sources.forget(source)
+        self._catalog.sources.record_sync(source, _printable(run.skipped), _printable(run.failed), finished=not failure)
+        self._skipped += run.skipped
+        self._failed += run.failed
+        return failure
+
+
+def _sync_function(kind: Kind) -> Callable[[SyncRun], None]:
+    if kind == "notion":
+        from brain.sources import notion
+
+        return notion.sync
+    if kind == "export":
+        from brain.sources import export
+
+        return export.sync
+    return folder.sync
+
+
+def _printable(problems: Sequence[Problem]) -> list[Problem]:
+    return [Problem(well_formed(problem.source), well_formed(problem.reason)) for problem in problems]

@@ -1,0 +1,87 @@
+"""Builds the public shapes from the catalog's entries and the graphs' chunks."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from brain.catalog import Catalog
+from brain.catalog.documents import Entry
+from brain.results import Citation, FullNote, Hit, Note
+
+if TYPE_CHECKING:
+    from haystack import Document
+
+
+def day_of(entry: Entry) -> str | None:
+    day: str | None = entry.meta.get("date") or (entry.meta.get("modified") or "")[:10] or None
+    return day
+
+
+def note(entry: Entry) -> Note:
+    return Note(**_note_fields(entry))
+
+
+def full_note(entry: Entry) -> FullNote:
+    return FullNote(**_note_fields(entry), text=entry.text)
+
+
+def hits(catalog: Catalog, chunks: Sequence["Document"]) -> list[Hit]:
+    return [Hit(**fields) for _, fields in _hit_fields(catalog, chunks)]
+
+
+def citations(catalog: Catalog, chunks: Sequence["Document"]) -> list[Citation]:
+    return [
+        Citation(
+            **fields,
+            n=chunk.meta.get("n", number),
+            quote=chunk.meta.get("quote", fields["text"]),
+            quote_lines=fields["lines"] and chunk.meta.get("quote_lines", fields["lines"]),
+        )
+        for number, (chunk, fields) in enumerate(_hit_fields(catalog, chunks), 1)
+    ]
+
+
+def _note_fields(entry: Entry) -> dict[str, Any]:
+    meta = entry.meta
+    return {
+        "id": entry.id,
+        "title": meta.get("title") or "Untitled",
+        "path": meta.get("file_path"),
+        "url": meta.get("url"),
+        "properties": meta.get("properties") or {},
+        "modified": meta.get("modified"),
+        "date": day_of(entry),
+        **{key: meta.get(key) or [] for key in ("tags", "aliases", "links", "parents")},
+    }
+
+
+def _hit_fields(catalog: Catalog, chunks: Sequence["Document"]) -> list[tuple["Document", dict[str, Any]]]:
+    ids = [str(chunk.meta.get("document_id")) for chunk in chunks]
+    entries = catalog.documents.get(ids, with_text=any("lines" not in chunk.meta for chunk in chunks))
+    found = []
+    for chunk, id in zip(chunks, ids, strict=True):
+        if entry := entries.get(id):
+            parts = chunk.meta.get("parts") or {}
+            signals = {
+                name: {"value": raw, "part": parts.get(name)} for name, raw in chunk.meta.get("scores", {}).items()
+            }
+            own = {
+                "heading": chunk.meta.get("heading") or "",
+                "lines": _lines(entry, chunk),
+                "page": chunk.meta.get("page"),
+            }
+            own |= {"score": chunk.score or 0.0, "text": chunk.content or "", "signals": signals}
+            found.append((chunk, _note_fields(entry) | own))
+    return found
+
+
+def _lines(entry: Entry, chunk: "Document") -> list[int] | None:
+    """Line numbers are given only where they are those of a file that the user can open."""
+    if not entry.meta.get("file_path") or entry.meta.get("rewritten"):
+        return None
+    if "lines" in chunk.meta:
+        return list(chunk.meta["lines"])
+    # A stock splitter does not count lines.
+    passage = (chunk.content or "").strip()
+    start = entry.text.find(passage, chunk.meta.get("split_idx_start", 0))
+    first = entry.text.count("\n", 0, start) + 1
+    return [first, first + passage.count("\n")] if start >= 0 else None

@@ -1,0 +1,135 @@
+"""What the `Brain` returns. `to_dict` gives the JSON that the commands print."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from brain_components.errors import Problem as Problem
+
+
+@dataclass(frozen=True)
+class _Result:
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Note(_Result):
+    """A document, whatever its source."""
+
+    id: str
+    title: str
+    #: The absolute path of its file, if it has one.
+    path: str | None
+    #: Its link in Notion, if it has one.
+    url: str | None
+    tags: list[str]
+    properties: dict[str, Any]
+    modified: str | None
+    #: The day that it is about, or else the day it was modified. `after` and `before` compare this.
+    date: str | None
+    aliases: list[str]
+    links: list[str]
+    #: The titles of the Notion pages and databases above it, outermost first.
+    parents: list[str]
+
+
+@dataclass(frozen=True)
+class FullNote(Note):
+    text: str
+
+
+@dataclass(frozen=True)
+class Hit(Note):
+    """A passage of a document."""
+
+    heading: str
+    #: The first and last line in the file, from 1.
+    lines: list[int] | None
+    page: int | None
+    score: float
+    #: The passage as written.
+    text: str
+    #: For each signal, its raw `value` and its `part` of the score.
+    signals: dict[str, dict[str, float | None]]
+
+
+@dataclass(frozen=True)
+class Citation(Hit):
+    #: Its number in the answer.
+    n: int
+    #: The part of the passage that backs the answer, verbatim.
+    quote: str
+    quote_lines: list[int] | None
+
+
+@dataclass(frozen=True)
+class Answer(_Result):
+    answer: str
+    found: bool
+    #: The model that wrote it; None if it is quoted or was refused without one.
+    model: str | None
+    citations: list[Citation]
+    #: Whether the model stopped at its length limit.
+    cut: bool = False
+    #: How many sentences are marked as not backed by the notes.
+    unverified: int = 0
+    #: The prompt's and the reply's tokens, as the model counted them.
+    usage: dict[str, int] | None = None
+    notices: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Group(_Result):
+    #: None for the documents in which the property is empty.
+    value: Any
+    count: int
+
+
+@dataclass(frozen=True)
+class IndexReport(_Result):
+    added: int
+    updated: int
+    removed: int
+    unchanged: int
+    chunks_embedded: int
+    skipped: list[Problem]
+    failed: list[Problem]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class SourceInfo(_Result):
+    #: A path, or "notion".
+    source: str
+    kind: str
+    documents: int
+    last_sync: str | None
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Status(_Result):
+    home: str
+    #: Documents that can be searched.
+    documents: int
+    chunks: int
+    #: Documents that so far can be found by keyword only.
+    without_vectors: int
+    #: Documents that have been read but are not in the index yet.
+    waiting: int
+    sources: list[SourceInfo]
+    #: The "embedder" and "keyword encoder" that built the index, and OLLAMA_MODEL as "chat".
+    models: dict[str, str | None]
+    swaps: list[str]
+    #: Disk space in use, for the "catalog" and the "index".
+    bytes: dict[str, int]
+    skipped: list[Problem]
+    failed: list[Problem]
+
+
+@dataclass(frozen=True)
+class Check(_Result):
+    name: str
+    status: Literal["ok", "warning", "error"]
+    #: What was found and, unless all is well, what to do.
+    detail: str

@@ -1,0 +1,108 @@
+"""Checks a model's citations in code. Neither citing nor refusing can be left to a small model."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from haystack import Document, GeneratedAnswer, component
+from haystack.dataclasses import ChatMessage, StreamingChunk
+
+from brain_components.answering.checked_reply import UNVERIFIED, CheckedReply
+from brain_components.answering.relevance_gate import not_found
+from brain_components.parameters import check_share
+
+CUT = "[cut off at the model's length limit]"
+
+
+@component
+class CitationChecker:
+    """Compares each sentence of a reply with the passages that were in the prompt.
+
+    A sentence that the passages back gets their citations, whatever the model wrote. Any other loses its citations and is
+    marked `[unverified]`. The test is of words, numbers, names, commands and negations, not of logic.
+
+    `quotes` is an answer made without a model. It is passed on when there is no reply, and added when nothing in the
+    reply is backed.
+
+    ```python
+    reply = ChatMessage.from_assistant("Four tyres cost 640 euros [9].")
+    CitationChecker().run(query="What do tyres cost?", documents=passages, replies=[reply])["answer"].data
+    # 'Four tyres cost 640 euros. [1]'
+    ```
+    """
+
+    def __init__(self, min_share: float = 0.5) -> None:
+        """`min_share` is how many of a sentence's words its sources must hold."""
+        check_share("min_share", min_share)
+        self.min_share = min_share
+
+    @component.output_types(answer=GeneratedAnswer, notices=list[str])
+    def run(
+        self,
+        query: str,
+        documents: list[Document],
+        replies: list[ChatMessage] | None = None,
+        quotes: GeneratedAnswer | None = None,
+    ) -> dict[str, Any]:
+        if not replies:
+            return {"answer": quotes or not_found(query)}
+        reply = CheckedReply(query, documents, self.min_share)
+        reply.feed(replies[0].text or "", complete=True)
+        cut = replies[0].meta.get("finish_reason") == "length"
+        meta = {
+            "found": bool(reply.citations),
+            "model": replies[0].meta.get("model"),
+            "cut": cut,
+            "unverified": reply.unverified,
+            "removed_citations": reply.removed_markers,
+            "usage": replies[0].meta.get("usage"),
+        }
+        notices = [
+            "The answer reached the model's length limit. Raise num_predict with `brain pipelines edit ask`."
+        ] * cut
+        if not reply.text:
+            return {"answer": quotes or not_found(query), "notices": [*notices, "The model wrote no answer."]}
+        text = f"{reply.text} {CUT}" if cut else reply.text
+        if reply.citations:
+            notices += [f"What is marked {UNVERIFIED} was not found in your notes."] * bool(reply.unverified)
+            return {"answer": GeneratedAnswer(text, query, reply.citations, meta), "notices": notices}
+        if reply.refused or not quotes or not quotes.documents:
+            return {"answer": replace(not_found(query), meta=meta), "notices": notices}
+        text += f"\n\nYour notes do not back that. They say:\n\n{quotes.data}"
+        return {"answer": GeneratedAnswer(text, query, quotes.documents, meta | {"found": True}), "notices": notices}
+
+
+@component
+class CitationStream:
+    """Makes a generator's `streaming_callback`, which hands `on_text` one checked sentence at a time.
+
+    A printed citation cannot be taken back, so nothing unchecked is passed on. What `on_text` receives is the beginning of
+    a `CitationChecker`'s answer with the same `min_share`; the caller shows the rest when the run ends.
+
+    ```python
+    callback = CitationStream().run(query=question, documents=passages, on_text=print)["streaming_callback"]
+    generator.run(messages=prompt, streaming_callback=callback)
+    ```
+    """
+
+    def __init__(self, min_share: float = 0.5) -> None:
+        check_share("min_share", min_share)
+        self.min_share = min_share
+
+    @component.output_types(streaming_callback=Callable[[StreamingChunk], None])
+    def run(
+        self, query: str, documents: list[Document], on_text: Callable[[str], None] | None = None
+    ) -> dict[str, Any]:
+        if on_text is None or not documents:
+            return {}
+        reply = CheckedReply(query, documents, self.min_share)
+        shown = ""
+
+        def receive(chunk: StreamingChunk) -> None:
+            nonlocal shown
+            reply.feed(chunk.content)
+            if reply.safe_to_show and reply.text.startswith(shown) and reply.text != shown:
+                on_text(reply.text[len(shown) :])
+                shown = reply.text
+
+        return {"streaming_callback": receive}

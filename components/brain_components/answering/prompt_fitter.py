@@ -1,0 +1,129 @@
+"""Builds a prompt that fits the model's window."""
+
+import re
+from datetime import date
+from typing import Any
+
+from haystack import Document, component
+from haystack.components.builders.prompt_builder import PromptBuilder
+from haystack.dataclasses import ChatMessage
+
+from brain_components.answering.excerpts import Excerpt, best_excerpt
+from brain_components.answering.markers import disarm
+from brain_components.parameters import check_count
+from brain_components.text.plain import without_links
+from brain_components.text.tokens import cut_to_tokens, estimate_tokens
+
+_INSTRUCTIONS = "Answer from the notes alone, briefly. End each sentence with the number of its note, like [1]."
+_TEMPLATE = """{% for note in notes %}[{{ note.n }}] {{ note.title }}
+{{ note.text }}
+
+{% endfor %}Today is {{ today }}.
+Question: {{ query }}"""
+# The chat template's own tokens.
+_OVERHEAD_TOKENS = 32
+_SMALLEST_EXCERPT = 24
+_RUNNER_UP_SHARE = 0.7
+# A server reads these as the end of a turn, wherever they stand.
+_CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?(?:s|think|(?:start|end)_of_turn)>)|\[(?=/?INST\])")
+
+
+@component
+class PromptFitter:
+    """Puts the best sentences of the best passages into a prompt, within a budget and within the window.
+
+    Ollama cuts a prompt that is too long without a word, so the passages give way here: the instructions never do, and
+    the question only if it is too long by itself. The passages that got in come out as `documents`, in their order.
+
+    ```python
+    PromptFitter(context_window=2048).run(query="What do tyres cost?", documents=passages)["prompt"]
+    ```
+    """
+
+    def __init__(
+        self,
+        instructions: str = _INSTRUCTIONS,
+        template: str = _TEMPLATE,
+        context_window: int = 4096,
+        answer_tokens: int = 400,
+        passage_tokens: int = 450,
+        max_passages: int = 4,
+    ) -> None:
+        """`template` is Jinja, with `query`, `today` and `notes`, each of which has `n`, `title`, `date` and `text`."""
+        for name, count in (("context_window", context_window), ("answer_tokens", answer_tokens)):
+            check_count(name, count)
+        check_count("passage_tokens", passage_tokens, _SMALLEST_EXCERPT)
+        check_count("max_passages", max_passages)
+        self.instructions = instructions
+        self.template = template
+        self.context_window = context_window
+        self.answer_tokens = answer_tokens
+        self.passage_tokens = passage_tokens
+        self.max_passages = max_passages
+        self._builder = PromptBuilder(template, required_variables="*")
+        if unknown := set(self._builder.variables) - {"query", "today", "notes"}:
+            raise ValueError(f"the template uses '{min(unknown)}', but is given only query, today and notes.")
+        if self._room("", [], date.min) < 4 * _SMALLEST_EXCERPT:
+            raise ValueError("context_window leaves no room for notes. Raise it, or lower answer_tokens.")
+
+    @component.output_types(prompt=list[ChatMessage], documents=list[Document], notices=list[str])
+    def run(
+        self, query: str, documents: list[Document], today: date | None = None, use_model: bool = True
+    ) -> dict[str, Any]:
+        """With `use_model` false there is no prompt, so no model runs."""
+        if not use_model:
+            return {"documents": []}
+        today = today or date.today()
+        question = cut_to_tokens(_inert(query), self._room("", [], today) // 2)
+        notes: list[dict[str, Any]] = []
+        used = []
+        left = self.passage_tokens
+        for excerpt in self._excerpts(query, documents):
+            note = _note(len(notes) + 1, excerpt, "")
+            room = min(left, self._room(question, [*notes, note], today))
+            text = _inert(disarm(without_links(f"{excerpt.header}\n{excerpt.text}".strip())))
+            if notes and estimate_tokens(text) > room:
+                continue
+            notes.append(_note(len(notes) + 1, excerpt, cut_to_tokens(text, room)))
+            used.append(excerpt.passage)
+            left -= estimate_tokens(f"{note['title']} {text}")
+        prompt = [
+            ChatMessage.from_system(self.instructions),
+            ChatMessage.from_user(self._render(question, notes, today)),
+        ]
+        notices = (
+            [] if question == _inert(query) else ["The question is too long for the model, which saw only its start."]
+        )
+        return {"prompt": prompt, "documents": used, "notices": notices}
+
+    def _excerpts(self, query: str, documents: list[Document]) -> list[Excerpt]:
+        """The best excerpt of each passage that is worth reading. The best passage gets the most room."""
+        bare = filter(None, (best_excerpt(passage, query, 0, estimate_tokens) for passage in documents))
+        ranked = sorted(bare, key=lambda excerpt: -excerpt.score)[: self.max_passages]
+        ranked = [
+            excerpt for excerpt in ranked if excerpt is ranked[0] or excerpt.score >= ranked[0].score * _RUNNER_UP_SHARE
+        ]
+        share = self.passage_tokens // (len(ranked) + 1)
+        limits = [2 * share, *[share] * (len(ranked) - 1)]
+        grown = (
+            best_excerpt(e.passage, query, limit, estimate_tokens) for e, limit in zip(ranked, limits, strict=False)
+        )
+        return list(filter(None, grown))
+
+    def _room(self, query: str, notes: list[dict[str, Any]], today: date) -> int:
+        used = estimate_tokens(self.instructions) + estimate_tokens(self._render(query, notes, today))
+        return self.context_window - self.answer_tokens - _OVERHEAD_TOKENS - used
+
+    def _render(self, query: str, notes: list[dict[str, Any]], today: date) -> str:
+        variables = {"query": query, "notes": notes, "today": f"{today:%A}, {today.isoformat()}"}
+        return str(self._builder.run(template_variables=variables)["prompt"])
+
+
+def _note(n: int, excerpt: Excerpt, text: str) -> dict[str, Any]:
+    meta = excerpt.passage.meta
+    title = cut_to_tokens(_inert(str(meta.get("context") or meta.get("title") or "")), _SMALLEST_EXCERPT * 2)
+    return {"n": n, "title": title, "date": meta.get("date"), "text": text}
+
+
+def _inert(text: str) -> str:
+    return _CONTROL_TOKEN.sub(r"\g<0> ", text)

@@ -1,0 +1,78 @@
+"""Finds which sentences of the retrieved passages answer the question."""
+
+import math
+from collections import Counter
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+from haystack import Document, component, default_to_dict
+from haystack.core.serialization import component_to_dict
+
+from brain_components.answering.spans import quotable_spans
+from brain_components.errors import ModelUnavailableError
+from brain_components.text.keywords import content_words
+from brain_components.text.plain import plain
+
+_MAX_EMBEDDED = 80
+_PASSAGE_WEIGHT = 0.5
+_WORDS_WEIGHT = 0.2
+_MEANING_WEIGHT = 0.3
+
+
+@component
+class SentenceRanker:
+    """Scores each sentence, table row and code block of the passages, in `meta["spans"]`.
+
+    A span's score joins its passage's, its share of the question's rarer words and, given a document embedder, its
+    closeness in meaning. The embedder is left alone if the search did not use meaning either.
+
+    ```python
+    SentenceRanker(embedder=OnnxDocumentEmbedder()).run(query="What do tyres cost?", documents=passages)
+    ```
+    """
+
+    def __init__(self, embedder: Any = None) -> None:
+        self.embedder = embedder
+
+    def to_dict(self) -> dict[str, Any]:
+        embedder = component_to_dict(self.embedder, "embedder") if self.embedder else None
+        return default_to_dict(self, embedder=embedder)
+
+    @component.output_types(documents=list[Document])
+    def run(self, query: str, documents: list[Document]) -> dict[str, list[Document]]:
+        spans = [(number, span) for number, passage in enumerate(documents) for span in quotable_spans(passage)]
+        texts = [plain(f"{span.header} {span.text(documents[number])}").strip() for number, span in spans]
+        shares = _word_shares(query, texts)
+        by_meaning = any("meaning" in passage.meta.get("scores", {}) for passage in documents)
+        cosines = self._cosines(query, texts, shares) if by_meaning else {}
+        best = max((passage.score or 0 for passage in documents), default=0) or 1
+        scored: list[list[dict[str, Any]]] = [[] for _ in documents]
+        for position, (number, span) in enumerate(spans):
+            score = _PASSAGE_WEIGHT * (documents[number].score or 0) / best + _WORDS_WEIGHT * shares[position]
+            score += _MEANING_WEIGHT * (cosines.get(position, 0) if cosines else shares[position])
+            scored[number].append(asdict(replace(span, score=score)))
+        return {
+            "documents": [replace(d, meta={**d.meta, "spans": own}) for d, own in zip(documents, scored, strict=True)]
+        }
+
+    def _cosines(self, query: str, texts: list[str], shares: list[float]) -> dict[int, float]:
+        if self.embedder is None or not texts:
+            return {}
+        chosen = sorted(range(len(texts)), key=lambda position: -shares[position])[:_MAX_EMBEDDED]
+        try:
+            embedded = self.embedder.run(documents=[Document(content=t) for t in (query, *(texts[p] for p in chosen))])
+        except ModelUnavailableError:
+            return {}
+        vectors = np.array([document.embedding for document in embedded["documents"]])
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+        return dict(zip(chosen, (vectors[1:] @ vectors[0]).tolist(), strict=True))
+
+
+def _word_shares(query: str, texts: list[str]) -> list[float]:
+    """Each text's share of the question's words. A word that most of the texts hold tells little."""
+    wanted = content_words(query)
+    held = [wanted & content_words(text) for text in texts]
+    counts = Counter(word for words in held for word in words)
+    weights = {word: math.log(1 + len(texts) / count) for word, count in counts.items()}
+    return [sum(weights[word] for word in words) / (sum(weights.values()) or 1) for words in held]

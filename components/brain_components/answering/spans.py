@@ -1,0 +1,92 @@
+"""The quotable parts of a passage: sentences, list items, table rows and code blocks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
+
+from haystack import Document
+
+from brain_components.text.blocks import Block, parse_blocks
+from brain_components.text.keywords import content_words
+from brain_components.text.plain import plain
+from brain_components.text.sentences import sentence_starts
+
+_LINE = re.compile(r"[^\n]*\S[^\n]*")
+_PROPERTY = re.compile(r"^\w[^\n]*(?:\n[ \t-][^\n]*[^\s-][^\n]*)*", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Span:
+    #: Offsets in the passage's content.
+    start: int
+    end: int
+    kind: Literal["sentence", "row", "code"]
+    #: The header of a row's table, without which its cells mean little.
+    header: str = ""
+    #: How well it answers the question.
+    score: float = 0.0
+
+    def text(self, passage: Document) -> str:
+        return (passage.content or "")[self.start : self.end]
+
+
+def quotable_spans(passage: Document) -> list[Span]:
+    """The spans of a passage, in order. None includes a line that the splitter added, so each is in the note verbatim."""
+    text = passage.content or ""
+    blocks = parse_blocks(text, front_matter=bool(passage.meta.get("front_matter")))
+    spans = [span for block in blocks for span in _spans(text, block)]
+    first, last = _own_text(passage)
+    clipped = (replace(span, start=max(span.start, first), end=min(span.end, last)) for span in spans)
+    own = [span for span in clipped if any(map(str.isalnum, span.text(passage)))]
+    return own or ([Span(first, last, "sentence")] if text[first:last].strip() else [])
+
+
+def scored_spans(passage: Document, query: str) -> list[Span]:
+    """The spans as a `SentenceRanker` scored them, or else scored by the words that they share with the query."""
+    if "spans" in passage.meta:
+        return [Span(**fields) for fields in passage.meta["spans"]]
+    wanted = content_words(query)
+    shared = ((span, wanted & content_words(plain(span.text(passage)))) for span in quotable_spans(passage))
+    return [replace(span, score=len(words) / max(1, len(wanted)) + (passage.score or 0)) for span, words in shared]
+
+
+def passage_words(passage: Document) -> set[str]:
+    """The words of a passage and of its title, headings and tags."""
+    labels = [passage.meta.get(key) or "" for key in ("context", "title", "name", "date")]
+    labels += [*(passage.meta.get("aliases") or ()), *(passage.meta.get("tags") or ())]
+    return content_words(f"{' '.join(map(str, labels))}\n{plain(passage.content or '')}")
+
+
+def cited(passage: Document, n: int, start: int, end: int) -> Document:
+    """The passage as a citation: `meta` gains `n`, `quote` and, if its lines are known, `quote_lines`."""
+    text = passage.content or ""
+    meta = {key: value for key, value in passage.meta.items() if key != "spans"} | {"n": n, "quote": text[start:end]}
+    if lines := passage.meta.get("lines"):
+        first = lines[0] - passage.meta.get("added_lines", 0)
+        meta["quote_lines"] = [first + text.count("\n", 0, start), first + text.count("\n", 0, end)]
+    return replace(passage, meta=meta)
+
+
+def _own_text(passage: Document) -> tuple[int, int]:
+    lines = (passage.content or "").split("\n")
+    added = passage.meta.get("added_lines", 0)
+    first, last = passage.meta.get("lines") or (1, len(lines))
+    return sum(len(line) + 1 for line in lines[:added]), len("\n".join(lines[: added + last - first + 1]))
+
+
+def _spans(text: str, block: Block) -> Iterator[Span]:
+    if block.kind in ("fence", "indented_code"):
+        yield Span(block.start, block.end, "code")
+    elif block.kind == "table":
+        header, _, *rows = _LINE.finditer(text, block.start, block.end)
+        yield from (Span(*row.span(), "row", header[0].strip()) for row in rows)
+    elif block.kind == "front_matter":
+        yield from (Span(*line.span(), "sentence") for line in _PROPERTY.finditer(text, block.start, block.end))
+    elif block.kind == "prose":
+        paragraph = text[block.start : block.end]
+        for start, end in pairwise([*sentence_starts(paragraph), len(paragraph)]):
+            sentence = paragraph[start:end]
+            indent = len(sentence) - len(sentence.lstrip())
+            yield Span(block.start + start + indent, block.start + start + len(sentence.rstrip()), "sentence")

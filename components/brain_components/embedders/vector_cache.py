@@ -1,0 +1,78 @@
+"""Two components that go around any document embedder, so that no text is embedded twice."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from haystack import Document, component
+
+from brain_components.text.plain import plain
+
+
+class VectorCache(Protocol):
+    """Vectors of one model, by the hash of their text. Haystack copies a run's inputs: let `__deepcopy__` return self."""
+
+    def get(self, hashes: Sequence[str]) -> dict[str, list[float]]: ...
+
+    def put(self, vectors: Mapping[str, Sequence[float]]) -> None: ...
+
+
+def embedding_text(chunk: Document) -> str:
+    """What stands for a chunk in the embedder: its context, then its content without link targets."""
+    context = chunk.meta.get("context") or chunk.meta.get("title") or ""
+    return f"{context}\n{plain(chunk.content or '')}".strip()
+
+
+@component
+class VectorLookup:
+    """Gives chunks the vectors that the cache has, and puts out in `missing` each distinct text that it has not.
+
+    Connect `missing` to an embedder, and that and `documents` to a `VectorJoiner`.
+
+    ```python
+    VectorLookup().run(documents=chunks, vector_cache=cache)["missing"]
+    ```
+    """
+
+    @component.output_types(documents=list[Document], missing=list[Document])
+    def run(
+        self, documents: list[Document], vector_cache: VectorCache | None = None, embed: bool = True
+    ) -> dict[str, list[Document]]:
+        """With `embed` false nothing goes to the embedder, and chunks without a vector stay so."""
+        texts = [embedding_text(document) for document in documents]
+        hashes = [hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32] for text in texts]
+        cached = vector_cache.get(hashes) if vector_cache else {}
+        outputs = {
+            "documents": [
+                replace(document, meta={**document.meta, "text_hash": hash}, embedding=cached.get(hash))
+                for document, hash in zip(documents, hashes, strict=True)
+            ]
+        }
+        missing = {hash: text for hash, text in zip(hashes, texts, strict=True) if hash not in cached}
+        if embed and missing:
+            outputs["missing"] = [Document(id=hash, content=text) for hash, text in missing.items()]
+        return outputs
+
+
+@component
+class VectorJoiner:
+    """Gives the chunks of a `VectorLookup` their new vectors, and saves those in the cache.
+
+    ```python
+    VectorJoiner().run(documents=looked_up["documents"], embedded=embedded["documents"], vector_cache=cache)
+    ```
+    """
+
+    @component.output_types(documents=list[Document])
+    def run(
+        self, documents: list[Document], embedded: list[Document] | None = None, vector_cache: VectorCache | None = None
+    ) -> dict[str, list[Document]]:
+        vectors = {text.id: text.embedding for text in embedded or () if text.embedding}
+        if vector_cache and vectors:
+            vector_cache.put(vectors)
+        return {
+            "documents": [
+                replace(d, embedding=vectors.get(d.meta.get("text_hash", ""), d.embedding)) for d in documents
+            ]
+        }

@@ -1,0 +1,102 @@
+"""The first step of file ingest."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from haystack import component
+from haystack.dataclasses import ByteStream
+
+from brain_components.errors import Problem
+from brain_components.parameters import check_count, check_texts
+from brain_components.readers.folder_walk import FoundFile, walk
+
+MARKDOWN = [".md", ".markdown", ".mdx", ".mdown", ".mkd", ".txt", ".text"]
+
+
+@component
+class FileFinder:
+    """Walks folders and sends each file to the output that its extension belongs to.
+
+    Hidden files and folders, `node_modules` and editors' temporary files are passed over in silence. A file of another
+    type is reported in `skipped`; one that is too large or cannot be read, in `failed`.
+
+    ```python
+    finder = FileFinder(routes={"markdown": [".md"], "html": [".html"]}, ignore=["drafts/"])
+    finder.run(sources=["~/notes"])["markdown"]
+    ```
+
+    Haystack's FileTypeRouter is not used because it asks the system for MIME types, which differ between machines.
+    """
+
+    def __init__(
+        self, routes: dict[str, list[str]] | None = None, ignore: list[str] | None = None, max_megabytes: int = 200
+    ) -> None:
+        self.routes = routes or {"markdown": MARKDOWN}
+        self.ignore = ignore or []
+        self.max_megabytes = max_megabytes
+        check_count("max_megabytes", max_megabytes)
+        check_texts("ignore", self.ignore)
+        for name, extensions in self.routes.items():
+            check_texts(f"routes.{name}", extensions)
+        self._route_of = {f".{end.lower().lstrip('*.')}": name for name, ends in self.routes.items() for end in ends}
+        outputs = dict.fromkeys(self.routes, list[str | Path | ByteStream])
+        component.set_output_types(self, files=list[FoundFile], skipped=list[Problem], failed=list[Problem], **outputs)
+
+    @property
+    def max_bytes(self) -> int:
+        return self.max_megabytes * 1_000_000
+
+    def route(self, name: str) -> str | None:
+        """The output for a file of this name, if there is one."""
+        return self._route_of.get(Path(name).suffix.lower())
+
+    def why_not(self, name: str) -> str:
+        """Why a file of this name has no route."""
+        suffix = Path(name).suffix.lower()
+        if suffix == ".zip":
+            return "a zip is not opened here; if it is a Notion export, give it to `brain index` by name"
+        return f"no reader for {suffix} files" if suffix else "no reader for files without an extension"
+
+    def run(
+        self,
+        sources: list[str | Path | ByteStream],
+        ignore: list[str] | None = None,
+        exclude: list[Path] | None = None,
+        list_only: bool = False,
+    ) -> dict[str, Any]:
+        """A stream is routed by the `file_path` in its meta. `exclude` names paths to leave out.
+
+        With `list_only`, files go to `files` and not to a reader, so that a caller can pick out those that changed.
+        """
+        outputs: dict[str, list[Any]] = defaultdict(list, skipped=[], failed=[])
+        for item in self._expand(sources, [*self.ignore, *(ignore or [])], exclude or []):
+            if isinstance(item, Problem):
+                outputs["failed"].append(item)
+                continue
+            on_disk = item if isinstance(item, FoundFile) else None
+            name = str(item.path if isinstance(item, FoundFile) else item.meta.get("file_path", ""))
+            size = item.size if isinstance(item, FoundFile) else len(item.data)
+            if (route := self.route(name)) is None:
+                outputs["skipped"].append(Problem(name, self.why_not(name)))
+            elif size > self.max_bytes:
+                reason = f"larger than the limit of {self.max_megabytes} MB; split it, or raise max_megabytes"
+                outputs["failed"].append(Problem(name, reason))
+            elif on_disk and list_only:
+                outputs["files"].append(on_disk)
+            else:
+                outputs[route].append(on_disk.path if on_disk else item)
+        return dict(outputs)
+
+    @staticmethod
+    def _expand(
+        sources: list[str | Path | ByteStream], ignore: list[str], exclude: list[Path]
+    ) -> Iterator[FoundFile | ByteStream | Problem]:
+        for source in sources:
+            if isinstance(source, ByteStream):
+                yield source
+            elif (path := Path(source).expanduser().absolute()).exists():
+                yield from walk(path, ignore, exclude)
+            else:
+                yield Problem(str(path), "does not exist")

@@ -1,0 +1,99 @@
+"""Lists the files in a folder of notes."""
+
+import os
+import re
+import stat
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from pathspec import GitIgnoreSpec
+
+from brain_components.errors import Problem, UnreadableError
+from brain_components.text.decoding import decode, well_formed
+
+IGNORE_FILE = ".brainignore"
+# Hidden files, dependency folders, and the lock and backup files of editors and systems.
+_NEVER = re.compile(
+    r"\..*|~\$.*|#.*#|.*(~|\.(tmp|swp|bak|crdownload))|node_modules|__pycache__|__MACOSX|\$RECYCLE\.BIN"
+    r"|System Volume Information|Thumbs\.db|desktop\.ini",
+    re.IGNORECASE | re.DOTALL,
+)
+
+# Patterns, each with the length of the path that they are relative to.
+_Rules = tuple[tuple[int, GitIgnoreSpec], ...]
+
+
+@dataclass(frozen=True)
+class FoundFile:
+    path: Path
+    size: int
+    modified_ns: int
+    #: On POSIX this moves with every write, even one that restores the modification time.
+    changed_ns: int
+
+    @classmethod
+    def of(cls, path: Path, status: os.stat_result) -> Self:
+        return cls(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+
+def walk(root: Path, ignore: Sequence[str] = (), exclude: Collection[Path] = ()) -> Iterator[FoundFile | Problem]:
+    """Each file under `root`, and a `Problem` for what cannot be looked at.
+
+    `ignore` and any `.brainignore` file hold patterns as in `.gitignore`. Links are followed after everything else, and
+    only to what has not been seen, so a loop ends and a note is found once, under its own name.
+    """
+    seen = {os.path.realpath(path) for path in exclude}
+    rules: _Rules = ((0, GitIgnoreSpec.from_lines(map(well_formed, ignore))),) if ignore else ()
+    queue: deque[tuple[Path, str | None, str, _Rules]] = deque([(root, None, "", rules)])
+    while queue:
+        path, real, relative, rules = queue.pop()
+        try:
+            real = real or os.path.realpath(path)
+            if real in seen:
+                continue
+            seen.add(real)
+            status = path.stat()
+            if stat.S_ISREG(status.st_mode):
+                yield FoundFile.of(path, status)
+            elif stat.S_ISDIR(status.st_mode):
+                rules = _with_ignore_file(rules, path, relative)
+                with os.scandir(path) as listing:
+                    entries = sorted(listing, key=lambda entry: entry.name, reverse=True)
+                for entry in entries:
+                    name = relative + well_formed(entry.name) + ("/" if _is_folder(entry) else "")
+                    if _NEVER.fullmatch(entry.name) or _ignored(name, rules):
+                        continue
+                    if entry.is_symlink() or (os.name == "nt" and name.endswith("/")):
+                        # A Windows junction is not a symlink, so there every folder is resolved.
+                        queue.appendleft((path / entry.name, None, name, rules))
+                    else:
+                        queue.append((path / entry.name, f"{real}{os.sep}{entry.name}", name, rules))
+        except (OSError, UnreadableError) as error:
+            if os.path.lexists(path):
+                cause = getattr(error, "strerror", None) or f"its {IGNORE_FILE} is not text"
+                remedy = "mend or remove the link" if path.is_symlink() else "check its permissions"
+                yield Problem(str(path), f"cannot be read ({cause}); {remedy}, or ignore it")
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False
+
+
+def _with_ignore_file(rules: _Rules, folder: Path, relative: str) -> _Rules:
+    if not (folder / IGNORE_FILE).is_file():
+        return rules
+    return (*rules, (len(relative), GitIgnoreSpec.from_lines(decode((folder / IGNORE_FILE).read_bytes()).split("\n"))))
+
+
+def _ignored(name: str, rules: _Rules) -> bool:
+    verdicts = (patterns.check_file(name[base:]).include for base, patterns in reversed(rules))
+    return next((verdict for verdict in verdicts if verdict is not None), False)

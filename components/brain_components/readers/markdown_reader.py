@@ -1,0 +1,135 @@
+"""Reads Markdown notes."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from haystack import Document, component
+from haystack.dataclasses import ByteStream
+
+from brain_components.errors import Problem, UnreadableError
+from brain_components.notes import NoteMeta
+from brain_components.parameters import check_count
+from brain_components.text.blocks import parse_blocks
+from brain_components.text.dates import date_in_name, parse_moment, timestamp
+from brain_components.text.decoding import decode, well_formed
+from brain_components.text.front_matter import front_matter_end, read_front_matter
+from brain_components.text.plain import plain, wikilinks, without_image_data
+
+_LEADING_HEADING = re.compile(r"\s*+(?:#[ \t]++(?P<hashed>.+)|(?P<underlined>.+)\n=+[ \t]*(?:\n|\Z))")
+_TAG = re.compile(r"(?<!\S)#([\w][\w/.-]{0,100})")
+_COLOUR = re.compile(r"(?=.*\d)(?:[0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})|f{3}|f{6}", re.IGNORECASE)
+_CODE_SPAN = re.compile(r"``.{1,1000}?``|`[^`]{1,1000}`", re.DOTALL)
+_CREATED = ("created", "created_at", "date created", "creation date")
+_MODIFIED = ("modified", "updated", "updated_at", "lastmod", "last_modified_at", "date modified")
+# Front matter with nothing but these is not worth quoting, and is left out of the chunks.
+_BOOKKEEPING = frozenset(
+    {"title", "tags", "tag", "aliases", "alias", "date", "id", "uid", "uuid", "slug", "permalink", "layout", "draft"}
+    | {"publish", "published", "cssclass", "cssclasses", "nav_order", "nav_exclude", "weight", *_CREATED, *_MODIFIED}
+)
+
+
+@component
+class MarkdownReader:
+    """Turns Markdown files into documents whose text is the whole file and whose meta is a `NoteMeta`.
+
+    The title is the front matter's, else a leading `#` heading, else the file's name. An empty file is reported in
+    `skipped`, and one that is not text, or is too large, in `failed`.
+
+    ```python
+    note = MarkdownReader().run(sources=["notes/van.md"])["documents"][0]
+    note.meta["title"], note.meta["tags"], note.meta["properties"]
+    ```
+    """
+
+    def __init__(self, max_megabytes: int = 10) -> None:
+        """The limit is on the text, after embedded images are taken out."""
+        check_count("max_megabytes", max_megabytes)
+        self.max_megabytes = max_megabytes
+
+    @component.output_types(documents=list[Document], skipped=list[Problem], failed=list[Problem])
+    def run(self, sources: list[str | Path | ByteStream]) -> dict[str, Any]:
+        documents, skipped, failed = [], [], []
+        for source in sources:
+            given = source.meta if isinstance(source, ByteStream) else {"file_path": str(Path(source).absolute())}
+            path = str(given.get("file_path", ""))
+            try:
+                text = self._text(source)
+            except (OSError, UnreadableError) as error:
+                failed.append(Problem(path, getattr(error, "strerror", None) or str(error)))
+                continue
+            if text.strip():
+                meta = {**describe(text, well_formed(Path(path).stem)), **given, "file_path": well_formed(path)}
+                documents.append(Document(content=text, meta=meta))
+            else:
+                skipped.append(Problem(path, "the file is empty"))
+        return {"documents": documents, "skipped": skipped, "failed": failed}
+
+    def _text(self, source: str | Path | ByteStream) -> str:
+        text = without_image_data(decode(source.data if isinstance(source, ByteStream) else Path(source).read_bytes()))
+        if len(text) > self.max_megabytes * 1_000_000:
+            raise UnreadableError(f"holds over {self.max_megabytes} MB of text; split it, or raise max_megabytes")
+        return text
+
+
+def describe(text: str, name: str) -> NoteMeta:
+    """What a note says about itself. `name` is its file's name without the extension."""
+    properties = read_front_matter(text)
+    known = {key.casefold(): value for key, value in properties.items()}
+    head, body = text[: front_matter_end(text)], text[front_matter_end(text) :]
+    prose = _prose(body) if "[[" in body or _TAG.search(body) else ""
+    listed = (tag for item in _listed(known, "tags", "tag") for tag in re.split(r"\s+#", item))
+    inline = (tag.rstrip("./-") for tag in _TAG.findall(prose) if not _COLOUR.fullmatch(tag))
+    meta: NoteMeta = {
+        "title": _title(known.get("title"), body) or name or "Untitled",
+        "name": name,
+        "tags": _distinct([*(tag.lstrip("#") for tag in listed), *(t for t in inline if any(map(str.isalpha, t)))]),
+        "aliases": _distinct(_listed(known, "aliases", "alias")),
+        "links": _distinct([re.split(r"\\?[|#^]", link)[0] for link in wikilinks(f"{head}\n{prose}")]),
+        "properties": properties,
+    }
+    if moment := parse_moment(known.get("date")):
+        meta["date"] = moment.date().isoformat()
+    elif day := date_in_name(name):
+        meta["date"] = day.isoformat()
+    if created := next(filter(None, (parse_moment(known.get(key)) for key in _CREATED)), None):
+        meta["created"] = timestamp(created)
+    if modified := next(filter(None, (parse_moment(known.get(key)) for key in _MODIFIED)), None):
+        meta["modified"] = timestamp(modified)
+    elif created and "date" not in meta:
+        # A copy or a clone resets the file's time, so the note's own word is better evidence.
+        meta["date"] = created.date().isoformat()
+    telling = [key for key, value in known.items() if key not in _BOOKKEEPING and value not in (None, "", [], {})]
+    if properties and body.strip() and not telling:
+        meta["body_line"] = head.count("\n") + 1
+    return meta
+
+
+def _title(given: Any, body: str) -> str:
+    if given is None or given == "" or isinstance(given, dict):
+        heading = _LEADING_HEADING.match(body)
+        line = (heading["hashed"] or heading["underlined"])[:1000] if heading else ""
+        given = plain(re.sub(r"\s#+\s*$", "", line))
+    words = ", ".join(map(str, given)) if isinstance(given, list) else str(given)
+    return " ".join(words.split())[:300]
+
+
+def _prose(body: str) -> str:
+    """The text outside code, where `#` and `[[` mean something else."""
+    blocks = (block for block in parse_blocks(body, front_matter=False) if block.kind in ("prose", "heading", "table"))
+    return "\n".join(_CODE_SPAN.sub("code", body[block.start : block.end]) for block in blocks)
+
+
+def _listed(known: dict[str, Any], *keys: str) -> list[str]:
+    values = (known.get(key) for key in keys)
+    members = (
+        member for v in values for member in (v if isinstance(v, list) else str("" if v is None else v).split(","))
+    )
+    return [str(member).strip() for member in members if member is not None and not isinstance(member, dict | list)]
+
+
+def _distinct(texts: list[str]) -> list[str]:
+    first: dict[str, str] = {}
+    for text in filter(None, map(str.strip, texts)):
+        first.setdefault(text.casefold(), text)
+    return list(first.values())

@@ -1,0 +1,227 @@
+"""A Haystack document store on Qdrant Edge."""
+
+import json
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import qdrant_edge as edge
+from haystack import Document, default_from_dict, default_to_dict
+from haystack.dataclasses import SparseEmbedding
+from haystack.document_stores.errors import DuplicateDocumentError
+from haystack.document_stores.types import DuplicatePolicy
+from haystack.utils.filters import document_matches_filter
+
+from brain_components.parameters import check_texts
+from brain_components.stores.edge_points import (
+    KEYWORDS,
+    MEANING,
+    native_filter,
+    sparse_vector,
+    storable,
+    to_document,
+    to_point,
+    unit_vector,
+)
+from brain_components.stores.shared_shard import SharedShard
+
+_PAGE = 1000
+
+
+class EdgeDocumentStore:
+    """Keeps documents, meaning vectors and keyword vectors in a folder, with no server.
+
+    Any number of stores, threads and processes may name the same folder: each waits its turn for up to `timeout`
+    seconds. Search is exact. Filters that compare `id` or one of `indexed_fields` with text use an index; any other
+    filter reads every document. The first embedding written fixes the vector size.
+
+    ```python
+    store = EdgeDocumentStore("index")
+    store.write_documents([Document(content="Four tyres cost 640 euros.", embedding=[0.6, 0.8])])
+    ```
+    """
+
+    def __init__(self, path: str | Path, indexed_fields: list[str] | None = None, timeout: float = 120) -> None:
+        if not isinstance(path, str | Path):
+            raise ValueError("path must name the store's folder.")
+        self.path = str(path)
+        self.indexed_fields = ["meta.document_id"] if indexed_fields is None else indexed_fields
+        self.timeout = timeout
+        check_texts("indexed_fields", self.indexed_fields)
+        config = edge.EdgeConfig(
+            sparse_vectors={KEYWORDS: edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf)},
+            # At the size of a person's notes an HNSW graph takes long to build and answers no faster.
+            hnsw_config=edge.HnswIndexConfig(m=0, ef_construct=100, full_scan_threshold=10_000, payload_m=0),
+        )
+        self._shared = SharedShard.at(Path(path), config)
+        self._order = 0
+
+    def to_dict(self) -> dict[str, Any]:
+        return default_to_dict(self, path=self.path, indexed_fields=self.indexed_fields, timeout=self.timeout)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "EdgeDocumentStore":
+        return default_from_dict(cls, data)
+
+    def close(self) -> None:
+        """Let go of the folder. The next call takes it again."""
+        self._shared.release()
+
+    def count_documents(self) -> int:
+        with self._shared.operation(self.timeout) as shard:
+            return shard.count(edge.CountRequest())
+
+    def count_documents_by_filter(self, filters: dict[str, Any]) -> int:
+        with self._shared.operation(self.timeout) as shard:
+            return shard.count(edge.CountRequest(filter=self._filter(shard, filters)))
+
+    def filter_documents(self, filters: dict[str, Any] | None = None) -> list[Document]:
+        """The matching documents with their vectors, in the order in which they were written."""
+        with self._shared.operation(self.timeout) as shard:
+            records = list(_scroll(shard, self._filter(shard, filters), payload=True, vectors=True))
+        return [to_document(record) for record in sorted(records, key=lambda record: (record.payload or {})["order"])]
+
+    def write_documents(self, documents: list[Document], policy: DuplicatePolicy = DuplicatePolicy.NONE) -> int:
+        """Write all of the documents or none. The default policy is to fail on a duplicate."""
+        if not isinstance(documents, list) or not all(isinstance(document, Document) for document in documents):
+            raise ValueError("documents must be a list of Documents.")
+        first = max(time.time_ns(), self._order)
+        self._order = first + len(documents)
+        points = [to_point(document, first + number) for number, document in enumerate(documents)]
+        with self._shared.operation(self.timeout) as shard:
+            if policy != DuplicatePolicy.OVERWRITE:
+                points = _without_duplicates(shard, points, skip=policy == DuplicatePolicy.SKIP)
+            self._prepare(shard, {len(document.embedding) for document in documents if document.embedding})
+            if points:
+                shard.update(edge.UpdateOperation.upsert_points(points))
+        return len(points)
+
+    def delete_documents(self, document_ids: list[str]) -> None:
+        self.delete_by_filter({"field": "id", "operator": "in", "value": list(document_ids)})
+
+    def delete_by_filter(self, filters: dict[str, Any]) -> int:
+        with self._shared.operation(self.timeout) as shard:
+            ids = self._matching(shard, filters)
+            if ids:
+                shard.update(edge.UpdateOperation.delete_points(ids))
+                self._shared.counts_deleted_points = True
+        return len(ids)
+
+    def update_by_filter(self, filters: dict[str, Any], meta: dict[str, Any]) -> int:
+        with self._shared.operation(self.timeout) as shard:
+            ids = self._matching(shard, filters)
+            if ids:
+                shard.update(edge.UpdateOperation.set_payload(ids, storable(meta), key="meta"))
+        return len(ids)
+
+    def delete_all_documents(self) -> None:
+        """Remove the files, so that no text lingers in them and the vector size is free again. Works on a damaged store."""
+        self._shared.recreate(self.timeout)
+
+    def optimize(self) -> None:
+        """Compact the files after many writes, which makes the store quicker to open."""
+        with self._shared.operation(self.timeout) as shard:
+            shard.flush()
+            shard.optimize()
+
+    def search(
+        self,
+        embedding: list[float] | None,
+        sparse_embedding: SparseEmbedding | None,
+        filters: dict[str, Any] | None = None,
+        limit: int = 100,
+    ) -> list[Document]:
+        """The best `limit` documents by each vector given, in no order.
+
+        Each is scored by both, whichever found it: `meta["scores"]` has "meaning" (a cosine; absent if the document has
+        no embedding) and "keywords" (BM25).
+        """
+        with self._shared.operation(self.timeout, exact_counts=sparse_embedding is not None) as shard:
+            queries = {}
+            if sparse_embedding is not None and sparse_embedding.indices:
+                queries[KEYWORDS] = edge.Query.Nearest(sparse_vector(sparse_embedding), using=KEYWORDS)
+            if embedding is not None and (size := self._vector_size()):
+                _check_size({len(embedding), size})
+                queries[MEANING] = edge.Query.Nearest(unit_vector(embedding), using=MEANING)
+            allowed = self._filter(shard, filters)
+            scores = {name: _nearest(shard, query, allowed, limit) for name, query in queries.items()}
+            found = {id for side in scores.values() for id in side}
+            for name, query in queries.items():
+                if others := found - scores[name].keys():
+                    scores[name] |= _nearest(shard, query, edge.Filter(must=[edge.HasIdCondition(others)]), len(others))
+            records = shard.retrieve(list(found), with_payload=True, with_vector=False)
+        documents = []
+        for record in records:
+            own = {name: side[record.id] for name, side in scores.items() if record.id in side}
+            document = to_document(record)
+            unmatched = {KEYWORDS: 0.0} if KEYWORDS in scores else {}
+            documents.append(replace(document, meta={**document.meta, "scores": unmatched | own}))
+        return documents
+
+    def _prepare(self, shard: edge.EdgeShard, sizes: set[int]) -> None:
+        for field in set(self.indexed_fields) - shard.info().payload_schema.keys():
+            shard.update(edge.UpdateOperation.create_field_index(field, edge.PayloadSchemaType.Keyword))
+        size = self._vector_size()
+        _check_size(sizes | {size} if size else sizes)
+        if sizes and not size:
+            shard.update(edge.UpdateOperation.create_dense_vector(MEANING, min(sizes), edge.Distance.Dot))
+
+    def _vector_size(self) -> int | None:
+        # The Python binding has no call for this.
+        config = json.loads((self._shared.data / "edge_config.json").read_bytes())
+        size: int | None = config.get("vectors", {}).get(MEANING, {}).get("size")
+        return size
+
+    def _filter(self, shard: edge.EdgeShard, filters: dict[str, Any] | None) -> edge.Filter | None:
+        if not filters:
+            return None
+        if (native := native_filter(filters, self.indexed_fields)) is not None:
+            return native
+        records = _scroll(shard, None, payload=True, vectors=False)
+        ids = {record.id for record in records if document_matches_filter(filters, to_document(record))}
+        return edge.Filter(must=[edge.HasIdCondition(ids)])
+
+    def _matching(self, shard: edge.EdgeShard, filters: dict[str, Any]) -> list[Any]:
+        if not filters:
+            raise ValueError("An empty filter would match every document. Give a condition.")
+        return [record.id for record in _scroll(shard, self._filter(shard, filters), payload=False, vectors=False)]
+
+
+def _scroll(
+    shard: edge.EdgeShard, filter: edge.Filter | None, *, payload: bool, vectors: bool
+) -> Iterator[edge.Record]:
+    offset = None
+    while True:
+        records, offset = shard.scroll(edge.ScrollRequest(offset, _PAGE, filter, payload, vectors))
+        yield from records
+        if offset is None:
+            return
+
+
+def _nearest(shard: edge.EdgeShard, query: edge.Query, filter: edge.Filter | None, limit: int) -> dict[Any, float]:
+    request = edge.QueryRequest(limit, query=query, filter=filter, with_payload=False, with_vector=False)
+    return {point.id: point.score for point in shard.query(request)}
+
+
+def _without_duplicates(shard: edge.EdgeShard, points: list[edge.Point], *, skip: bool) -> list[edge.Point]:
+    taken = {record.id for record in shard.retrieve([point.id for point in points], False, False)}
+    fresh = []
+    for point in points:
+        if point.id not in taken:
+            fresh.append(point)
+            taken.add(point.id)
+        elif not skip:
+            raise DuplicateDocumentError(
+                f"The store already has a document with the id '{(point.payload or {})['id']}'."
+            )
+    return fresh
+
+
+def _check_size(sizes: set[int]) -> None:
+    if len(sizes) > 1:
+        shown = " and ".join(map(str, sorted(sizes)))
+        raise ValueError(
+            f"Embeddings of {shown} dimensions cannot share a store. Use one embedder, or empty the store."
+        )

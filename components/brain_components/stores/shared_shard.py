@@ -1,0 +1,150 @@
+"""Lets any number of objects and processes use one Qdrant Edge shard, which itself admits a single opener.
+
+A process keeps the shard open, holding `owner.lock`, for as long as nobody else wants it. One that does takes
+`waiter.lock` and waits for `owner.lock`. The owner watches `waiter.lock` and closes the shard between two operations.
+It must then pass through `waiter.lock` itself, so it cannot take the shard straight back.
+"""
+
+import atexit
+import shutil
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import ClassVar
+
+import qdrant_edge as edge
+from filelock import FileLock, Timeout
+
+from brain_components.errors import BrainError, StoreBusyError, StoreDamagedError, StoreError
+
+_POLL_SECONDS = 0.05
+# Opening is the dear part, so an owner may finish a quick run of operations before it gives way.
+_TENURE_SECONDS = 0.3
+
+
+class SharedShard:
+    _by_folder: ClassVar[dict[Path, "SharedShard"]] = {}
+
+    @classmethod
+    def at(cls, folder: Path, config: edge.EdgeConfig) -> "SharedShard":
+        """The process's one handle on the shard in `folder`. `config` is used if the shard has to be created."""
+        folder = folder.expanduser().resolve()
+        return cls._by_folder.setdefault(folder, cls(folder, config))
+
+    def __init__(self, folder: Path, config: edge.EdgeConfig) -> None:
+        self.folder = folder
+        self.data = folder / "shard"
+        #: Edge's word frequencies go on counting deleted points until the shard is opened again.
+        self.counts_deleted_points = False
+        self._config = config
+        self._mutex = threading.RLock()
+        self._owner = FileLock(folder / "owner.lock", thread_local=False)
+        self._waiter = FileLock(folder / "waiter.lock", thread_local=False)
+        self._shard: edge.EdgeShard | None = None
+        self._released = threading.Event()
+        self._opened_at = 0.0
+
+    @contextmanager
+    def operation(self, timeout: float, *, exact_counts: bool = False) -> Iterator[edge.EdgeShard]:
+        """The open shard, for one short piece of work. Do not embed or generate inside it, or nest it."""
+        with self._mutex:
+            if self._shard is not None and (self._is_wanted() or not self.data.exists()):
+                self.release()
+            elif exact_counts and self.counts_deleted_points:
+                self._close()
+            self._acquire(timeout)
+            try:
+                yield self._shard if self._shard is not None else self._open()
+            except BaseException as error:
+                # The engine raises bare Exceptions, and its panics are not Exceptions at all.
+                if type(error) is Exception or type(error).__name__ == "PanicException":
+                    self.release()
+                    raise self._failure(error) from error
+                raise
+
+    def recreate(self, timeout: float) -> None:
+        """Delete the shard's files, whatever state they are in. The next operation starts an empty one."""
+        with self._mutex:
+            self._acquire(timeout)
+            self._close()
+            try:
+                self._discard(self.data)
+            except OSError as error:
+                raise self._failure(error) from error
+
+    def release(self) -> None:
+        with self._mutex:
+            self._close()
+            self._released.set()
+            self._owner.release(force=True)
+            atexit.unregister(self.release)
+
+    def _acquire(self, timeout: float) -> None:
+        if self._owner.is_locked:
+            return
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with self._waiter.acquire(timeout, _POLL_SECONDS / 5):
+                self._owner.acquire(timeout, _POLL_SECONDS / 5)
+        except Timeout as error:
+            raise StoreBusyError(
+                f"Another process has held the index in {self.folder} for {timeout:g} seconds. "
+                "Wait for it or stop it, then try again."
+            ) from error
+        except OSError as error:
+            raise self._failure(error) from error
+        atexit.register(self.release)
+        self._opened_at = time.monotonic()
+        self._released = threading.Event()
+        threading.Thread(target=self._watch, args=(self._released,), name="shard-watch", daemon=True).start()
+
+    def _open(self) -> edge.EdgeShard:
+        if not self.data.exists():
+            # Made aside and moved into place, so that a kill leaves no half-made shard.
+            draft = self.folder / "draft"
+            self._discard(draft)
+            draft.mkdir()
+            edge.EdgeShard.create(str(draft), self._config).close()
+            draft.rename(self.data)
+        self._shard = edge.EdgeShard.load(str(self.data))
+        self.counts_deleted_points = False
+        self._opened_at = time.monotonic()
+        return self._shard
+
+    def _close(self) -> None:
+        shard, self._shard = self._shard, None
+        if shard is not None:
+            # The write-ahead log has everything, so a failed close loses nothing.
+            with suppress(Exception):
+                shard.close()
+
+    def _discard(self, folder: Path) -> None:
+        trash = self.folder / "trash"
+        shutil.rmtree(trash, ignore_errors=True)
+        if folder.exists():
+            shutil.rmtree(folder.rename(trash))
+
+    def _is_wanted(self) -> bool:
+        if time.monotonic() - self._opened_at < _TENURE_SECONDS:
+            return False
+        try:
+            with self._waiter.acquire(blocking=False):
+                return False
+        except OSError:
+            return True
+
+    def _watch(self, released: threading.Event) -> None:
+        while not released.wait(_POLL_SECONDS):
+            with self._mutex:
+                if not released.is_set() and (not self.folder.exists() or self._is_wanted()):
+                    self.release()
+
+    def _failure(self, error: BaseException) -> BrainError:
+        cause = " ".join(str(error).split())[:200]
+        if isinstance(error, OSError) or any(sign in cause.lower() for sign in ("space", "denied", "read-only")):
+            return StoreError(
+                f"Cannot write to the index in {self.folder} ({cause}). Check free space and permissions."
+            )
+        return StoreDamagedError(f"The index in {self.folder} is damaged ({cause}). Run `brain index` to rebuild it.")

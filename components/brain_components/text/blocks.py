@@ -1,0 +1,100 @@
+"""Finds the blocks of a Markdown text: headings, paragraphs, code and tables, inside lists and quotes too."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import Literal
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from brain_components.text.front_matter import front_matter_end
+
+Kind = Literal["front_matter", "heading", "prose", "fence", "indented_code", "table"]
+
+_KINDS: dict[str, Kind] = {"paragraph_open": "prose", "fence": "fence", "code_block": "indented_code"}
+_TABLE_RULE = re.compile(r"[ \t>]*+\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+$")
+# The parser's tokens take hundreds of times the memory of their text, so a long note is parsed in parts.
+_WINDOW_LINES = 2000
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Kind
+    #: Offsets in the text. A block is whole lines, without the last line end.
+    start: int
+    end: int
+    #: A heading's text, or a fence's marker.
+    label: str = ""
+    #: A heading's level.
+    level: int = 0
+
+
+@dataclass(frozen=True)
+class _Lines:
+    kind: Kind
+    first: int
+    stop: int
+    label: str = ""
+    level: int = 0
+
+
+def parse_blocks(text: str, *, front_matter: bool = True) -> list[Block]:
+    """The blocks of `text`, in order. Together they cover every line that is not blank."""
+    lines = text.split("\n")
+    offsets = [0, *accumulate(len(line) + 1 for line in lines)]
+    end = front_matter_end(text) if front_matter else 0
+    head = text.count("\n", 0, end - 1) + 1 if end else 0
+    found, covered = [_Lines("front_matter", 0, head)], head
+    for block in _parse(lines, head):
+        found += [_Lines("prose", covered, block.first), block]
+        covered = block.stop
+    found.append(_Lines("prose", covered, len(lines)))
+    blocks = []
+    for block in (part for whole in found for part in _with_tables(whole, lines)):
+        if filled := [number for number in range(block.first, block.stop) if lines[number].strip()]:
+            blocks.append(Block(block.kind, offsets[filled[0]], offsets[filled[-1] + 1] - 1, block.label, block.level))
+    return blocks
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # An HTML block would swallow a fence that follows its tag directly, as in <details>.
+    return MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference", "normalize", "text_join"])
+
+
+def _parse(lines: list[str], first: int) -> Iterator[_Lines]:
+    size = _WINDOW_LINES
+    while first < len(lines):
+        tokens = _parser().parse("\n".join(lines[first : first + size]))
+        settled = size
+        if first + size < len(lines):
+            # The last block or list item may go on past the window, so the next window begins with it.
+            outer = (t for t in reversed(tokens) if t.level == 0 or (t.level == 1 and t.type == "list_item_open"))
+            settled = next((token.map[0] for token in outer if token.map), size)
+        for token, following in pairwise([*tokens, Token("end", "", 0)]):
+            if token.map and token.map[0] < settled:
+                span = first + token.map[0], first + token.map[1]
+                if token.type == "heading_open" and token.level == 0:
+                    yield _Lines("heading", *span, following.content, int(token.tag[1]))
+                elif token.type in _KINDS:
+                    yield _Lines(_KINDS[token.type], *span, token.markup)
+        first, size = first + settled, _WINDOW_LINES if settled else size * 2
+
+
+def _with_tables(block: _Lines, lines: list[str]) -> Iterator[_Lines]:
+    """Tables are found here because the parser's own rule makes three tokens of every cell."""
+    if block.kind != "prose":
+        yield block
+        return
+    start, number = block.first, block.first + 1
+    while number < block.stop:
+        if "|" in lines[number] and "|" in lines[number - 1] and _TABLE_RULE.match(lines[number].rstrip()):
+            stop = next((n for n in range(number, block.stop) if "|" not in lines[n]), block.stop)
+            yield _Lines("prose", start, number - 1)
+            yield _Lines("table", number - 1, stop)
+            start = number = stop
+        number += 1
+    yield _Lines("prose", start, block.stop)

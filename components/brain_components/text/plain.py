@@ -1,0 +1,35 @@
+"""Strips from Markdown what says nothing about its meaning."""
+
+import re
+
+_IMAGE_DATA = re.compile(r"(data:[\w.+/-]{1,80}(?:;[\w=.-]{1,40}){0,3};base64,)[A-Za-z0-9+/=%]{40,}+")
+_LINK = re.compile(r"!?\[((?:[^\[\]\\]|\\.){0,500}+)\]\((?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}+\)")
+_WIKILINK = re.compile(r"!?\[\[([^\[\]\n]{1,300})\]\]")
+_WEB_TARGET = re.compile(r"\]\(<?https?://(?:www\.)?([^\s()<>?#]{1,200})")
+_MARKUP = re.compile(r"</?(?:a|br|div|span|img|p|iframe|details|summary)\b[^<>]{0,1000}>|\\(?=[^\w\s])|\*\*|[-=_]{4,}")
+
+
+def without_image_data(text: str) -> str:
+    """`text` with each embedded base64 file cut out. No line moves."""
+    return _IMAGE_DATA.sub(r"\1…", text) if ";base64," in text else text
+
+
+def wikilinks(text: str) -> list[str]:
+    """What stands between the brackets of each wikilink."""
+    return _WIKILINK.findall(text)
+
+
+def without_links(text: str) -> str:
+    """`text` with each link and image reduced to its label."""
+    return _LINK.sub(r"\1", text)
+
+
+def plain(text: str) -> str:
+    """`text` without link targets, layout tags and escapes."""
+    text = _WIKILINK.sub(lambda link: link[1].replace("|", " "), without_image_data(text))
+    return _MARKUP.sub("", without_links(text))
+
+
+def web_addresses(text: str) -> list[str]:
+    """The targets of the links to the web, which `plain` drops, without their scheme."""
+    return _WEB_TARGET.findall(text)

@@ -1,0 +1,134 @@
+"""Every test gets an empty home, and an OLLAMA_HOST at which nothing listens."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from brain import Brain
+from tests.scripted_ollama import ScriptedOllama
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+_SETTINGS = ("BRAIN_PROFILE", "OLLAMA_MODEL", "NOTION_TOKEN", "NOTION_BASE_URL", "EDITOR", "VISUAL", "NO_COLOR")
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(scope="session")
+def dead_address():
+    """A loopback port that is ours and refuses every connection."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch, dead_address):
+    path = tmp_path_factory.mktemp("home")
+    for name in _SETTINGS:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("BRAIN_HOME", str(path))
+    monkeypatch.setenv("OLLAMA_HOST", dead_address)
+    return path
+
+
+@pytest.fixture
+def notices():
+    return []
+
+
+@pytest.fixture
+def brain(home, notices):
+    with Brain(home, on_notice=notices.append) as opened:
+        yield opened
+
+
+@pytest.fixture
+def cli(home):
+    """Runs the real command in a new process. `code` is the exit status expected; None accepts any."""
+
+    def run(*arguments, code=0, env=None, input="", cwd=None):
+        done = subprocess.run(
+            [sys.executable, "-m", "brain", *map(str, arguments)],
+            env={**os.environ, **(env or {})},
+            input=input,
+            cwd=cwd or home,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=600,
+            check=False,
+        )
+        assert code is None or done.returncode == code, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+        return Run(done.returncode, done.stdout, done.stderr)
+
+    return run
+
+
+@pytest.fixture
+def notes(tmp_path):
+    """A folder of notes: `notes({"a/todo.md": "text"})` writes files into it and returns it."""
+    folder = tmp_path / "notes"
+    folder.mkdir()
+
+    def write(files=None):
+        for name, content in (files or {}).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return folder
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def sample_folder():
+    return ROOT / "data" / "sample"
+
+
+@pytest.fixture(scope="session")
+def sample_home(tmp_path_factory, sample_folder):
+    path = tmp_path_factory.mktemp("sample-home")
+    with Brain(path, profile="default") as indexing:
+        assert not indexing.index(sample_folder).failed
+    return path
+
+
+@pytest.fixture
+def sample(sample_home, notices, monkeypatch):
+    """The sample workspace, indexed once for all tests, which must not change it. `cli` uses it too."""
+    monkeypatch.setenv("BRAIN_HOME", str(sample_home))
+    with Brain(sample_home, on_notice=notices.append) as opened:
+        yield opened
+
+
+@pytest.fixture
+def ollama(monkeypatch):
+    """A scripted Ollama, for model behaviour that a real one cannot be made to show."""
+    with ScriptedOllama() as server:
+        monkeypatch.setenv("OLLAMA_HOST", server.url)
+        yield server
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    """The folder of public test data."""
+    if not os.environ.get("BRAIN_TEST_DATA"):
+        pytest.skip("BRAIN_TEST_DATA is not set")
+    return Path(os.environ["BRAIN_TEST_DATA"]).resolve()

@@ -1,0 +1,85 @@
+"""Speaks Ollama's protocol on loopback, and says what a test tells it to."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+class ScriptedOllama:
+    """`pieces` is the reply. A piece is text, the fields of a message, or a function to call at that point."""
+
+    def __init__(self):
+        self.models = [{"name": "scripted:latest", "model": "scripted:latest", "size": 2_000_000_000}]
+        self.loaded = []
+        self.pieces = ["Hello."]
+        #: None ends the stream without its last chunk.
+        self.done_reason = "stop"
+        self.prompt_tokens = 100
+        #: HTTP statuses with which to answer the next chat requests.
+        self.failures = []
+        self.chats = []
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.script = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    @property
+    def prompt(self):
+        return "\n".join(message["content"] for message in self.chats[-1]["messages"])
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def do_GET(self):
+        script = self.server.script
+        self._begin(200, {"models": script.loaded if self.path == "/api/ps" else script.models})
+
+    def do_POST(self):
+        script = self.server.script
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        model = next((m for m in script.models if m["name"] in (request["model"], f"{request['model']}:latest")), None)
+        if not model:
+            self._begin(404, {"error": "model not found"})
+        elif self.path == "/api/show":
+            self._begin(200, {"capabilities": model.get("capabilities", ["completion"])})
+        else:
+            script.chats.append(request)
+            self._chat(script, request["model"])
+
+    def _chat(self, script, model):
+        if script.failures:
+            self._begin(script.failures.pop(0), {"error": "the runner crashed"})
+            return
+        self._begin(200, None)
+        for piece in script.pieces:
+            if callable(piece):
+                piece()
+                continue
+            fields = piece if isinstance(piece, dict) else {"content": piece}
+            self._line({"model": model, "message": {"role": "assistant", "content": "", **fields}, "done": False})
+        if script.done_reason:
+            counts = {"prompt_eval_count": script.prompt_tokens, "eval_count": len(script.pieces)}
+            ending = {"done": True, "done_reason": script.done_reason, **counts}
+            self._line({"model": model, "message": {"role": "assistant", "content": ""}, **ending})
+
+    def _begin(self, status, body):
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        if body is not None:
+            self._line(body)
+
+    def _line(self, body):
+        try:
+            self.wfile.write(json.dumps(body).encode() + b"\n")
+        except ConnectionError:
+            pass
