@@ -25,7 +25,7 @@ from tests.notion.live.stand_in import MARKDOWN, TOKEN, StandIn
 from tests.notion.live.stand_in_http import BAD_GATEWAY, DROPPED, error
 from tests.notion.live.stand_in_workspace import Item, prop, relation
 
-BRAIN = [sys.executable, "-c", "from brain.cli.main import main; main()"]
+BRAIN = [sys.executable, "-m", "brain"]
 WORDS = ("anchor", "ballast", "berth", "buoy", "cargo", "dredge", "ferry", "jetty", "keel", "pilot", "quay", "tide")
 
 

@@ -32,6 +32,11 @@ def sync(run: SyncRun) -> None:
     copies = run.catalog.copies(run.source)
     options, states = run.source.options, copies.states()
     one_page = options.get("page")
+    if run.refetch and not one_page:
+        # Saved at the start, so that a refetch which is cut short is continued by any later sync.
+        with run.catalog.database.transaction():
+            for id, saved in states.items():
+                copies.set_state(id, {**saved, "recipe": ""})
     # A run for one page has no listing to correct what was remembered, so it asks afresh.
     memo = Memo(None if run.refetch or one_page else run.source.state.get("memo"))
     attachments = Attachments(run, {id: state for id, state in states.items() if "attached_to" in state}, memo)

@@ -14,11 +14,6 @@ from tests.notion.live.stand_in_http import BAD_GATEWAY, DROPPED, Reply, error
 
 
 @pytest.fixture
-def notices() -> list[str]:
-    return []
-
-
-@pytest.fixture
 def api(notion: StandIn, notices: list[str]) -> Iterator[NotionApi]:
     with closing(NotionApi(TOKEN, base_url=f"{notion.url}/v1/", notice=notices.append)) as api:
         yield api

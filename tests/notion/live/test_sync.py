@@ -231,6 +231,15 @@ def test_a_limited_run_says_what_is_left_and_the_next_gets_further(notion, sync)
     assert sync.notices[0].startswith("3 Notion pages are left")
 
 
+def test_a_refetch_that_is_cut_short_is_continued(notion, sync):
+    for n in range(5):
+        notion.page(f"P{n}")
+    sync()
+    sync(refetch=True, max_pages=2)
+    sync()
+    assert len(notion.pages_read()) == 3
+
+
 def test_progress_counts_the_pages_to_read(notion, sync):
     notion.page("Hidden", "", notion.page("Top"), in_search=False)
     sync()

@@ -106,7 +106,9 @@ class Walk:
                 return events
         except (RequestError, *MALFORMED) as error:
             return [_failure(page, error)]
-        heapq.heappush(self._queue, (Need.CHANGED if need is None else need, -page.edited.timestamp(), page.id))
+        # Recent edits come first. Pages that are read only to make sure take turns.
+        order = state.read if state and need is Need.UNSURE else -page.edited.timestamp()
+        heapq.heappush(self._queue, (Need.CHANGED if need is None else need, order, page.id))
         return ()
 
     def _read_page(self, page: Node, reader: PageReader) -> Iterator[Event]:
