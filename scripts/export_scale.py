@@ -61,7 +61,7 @@ def main() -> int:
         export = Path(folder, "export.zip")
         build(export, options.pages, int(options.gigabytes * 1e9))
         print(f"export: {export.stat().st_size / 1e9:.2f} GB, {options.pages:,} pages")
-        command = [sys.executable, "-c", "from brain.cli.main import main; main()", "index", str(export), "--json"]
+        command = [sys.executable, "-m", "brain", "index", str(export), "--json"]
         environment = {**os.environ, "BRAIN_HOME": str(Path(folder, "home"))}
         started = time.monotonic()
         result = subprocess.run(

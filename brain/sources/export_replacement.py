@@ -1,14 +1,17 @@
 """Decides whether an export takes the place of one that was indexed before. In doubt, both stay."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, Self
 
 from brain.catalog.sources import Source
+from brain.sources.folder import enclosing_folder
 from brain.sources.run import SyncRun
 from brain_components.notion.export.contents import Coverage, OpenedExport
 from brain_components.notion.export.names import is_part
+from brain_components.notion.ids import last_id
 
 # A zip's times have no zone, so two that are closer than this may be in either order.
 _SAME_TIME = timedelta(days=1)
@@ -47,7 +50,7 @@ def replace_earlier(run: SyncRun, export: OpenedExport, present: set[str]) -> li
         held = run.catalog.copies(source).states()
         if new.ids.isdisjoint((*old.roots, *held)):
             continue
-        absent = {id for id in held if id not in present and id not in new.ids}
+        absent = {id for id in held if last_id(id) and id not in present and id not in new.ids}
         if doubt := _doubt(old, new, absent, Path(run.source.location).name):
             if run.source.synced is None:
                 notices.append(
@@ -67,14 +70,14 @@ def _doubt(old: Extent, new: Coverage, absent: set[str], name: str) -> str | Non
         return "it is of another workspace"
     if old.made and new.made and new.made < old.made - _SAME_TIME:
         return "it is the newer of the two"
-    if missing := old.roots - new.ids:
-        # Only the export of a whole workspace shows that a top page is gone, and not merely left out.
-        same_workspace = (old.workspace and new.workspace) or missing != old.roots
-        if new.sitemap is None or not same_workspace or missing & new.sitemap:
-            return "this one covers only some of its pages"
+    # Only the export of a whole workspace shows that a top page is gone, and not merely left out. Even then, a
+    # colleague's export of the same workspace lacks one's private pages.
+    missing = old.roots - new.ids
+    if missing and (new.sitemap is None or missing & new.sitemap or 2 * len(missing) > len(old.roots)):
+        return "this one covers only some of its pages"
     if is_part(name) and new.sitemap and absent & new.sitemap:
         return "this one is only one part of an export"
-    if new.ids == new.roots and absent & new.linked:
+    if not new.has_subpages and (absent & new.linked or (absent and new.has_pageless_rows)):
         return "this one was made without subpages"
     return None
 
@@ -97,5 +100,14 @@ def _take_over(
         if "path" in state and id not in saved and Path(state["path"]).is_file():
             copies.hand_over([id], run.catalog.sources.remember("file", state["path"]))
             kept.add(id)
+    _hide_from_enclosing_folder(run, old)
     run.catalog.sources.forget(old)
     return len(held.keys() - saved.keys() - kept)
+
+
+def _hide_from_enclosing_folder(run: SyncRun, old: Source) -> None:
+    """Once an unpacked export is no source of its own, a folder around it would read its pages as plain notes."""
+    if Path(old.location).is_dir() and (outer := enclosing_folder(run.catalog, old)):
+        literal = re.sub(r"[][*?\\]", r"\\\g<0>", Path(old.location).relative_to(outer.location).as_posix())
+        ignore = [*outer.options.get("ignore", []), f"/{literal}/"]
+        run.catalog.sources.remember(outer.kind, outer.location, {**outer.options, "ignore": ignore})

@@ -88,6 +88,16 @@ def test_a_title_may_differ_between_the_csv_and_the_page(tmp_path, layout, in_cs
     assert (row.id, row.meta["properties"]) == (id_of("row"), {"Day": 4})
 
 
+def test_a_relative_title_gets_its_day_from_the_csv(tmp_path):
+    files = {
+        ALL: table(("Name", "Km"), ("@May 1, 2026 ", "3"), ("@May 2, 2026 ", "4")),
+        FOLDER + named("@Today"): "# @Today\n\nKm: 4",
+        FOLDER + named("@Yesterday"): "# @Yesterday\n\nKm: 3",
+    }
+    days = {title: page.meta["date"] for title, page in by_title(tmp_path, files).items()}
+    assert days == {"@Today": "2026-05-02", "@Yesterday": "2026-05-01"}
+
+
 def test_a_template_is_a_page_and_not_a_row(tmp_path):
     files = {ALL: table(("Name", "Status"), ("Call", "Done"))}
     files |= {FOLDER + named(title): f"# {title}\n\nStatus: Done" for title in ("Call", "New task")}

@@ -25,11 +25,6 @@ from brain_components.notion.page import page_document
 from brain_components.text.dates import parse_moment, timestamp
 
 
-class ExportedPage(NoteMeta, total=False):
-    #: The text is not the file's as written, so its line numbers are not the file's.
-    rewritten: bool
-
-
 @dataclass(frozen=True)
 class Coverage:
     """Which part of which workspace an export shows."""
@@ -40,6 +35,8 @@ class Coverage:
     roots: frozenset[str]
     #: Every page that its pages link to.
     linked: frozenset[str]
+    has_subpages: bool
+    has_pageless_rows: bool
     #: What its sitemap names. None without one: only the export of a whole workspace has it.
     sitemap: frozenset[str] | None
     workspace: str | None
@@ -85,20 +82,21 @@ class OpenedExport:
 
     def coverage(self) -> Coverage:
         ids = frozenset(id for id, node in self._nodes.items() if node.page or node.is_database)
-        roots = (id for id in ids if not any(above.id in ids for above in self._layout.ancestors(id)))
-        linked = frozenset(id for node in self._nodes.values() for id in node.outline.links)
-        sitemap = self._survey.sitemap
-        made = max((member.modified for member, _ in self._survey.named if not member.file), default=None)
+        roots = frozenset(id for id in ids if not any(above.id in ids for above in self._layout.ancestors(id)))
+        of_one_page = any("ExportBlock-" in member.label for member, _ in self._survey.named)
+        sitemap = None if of_one_page else self._survey.sitemap
         return Coverage(
-            ids,
-            frozenset(roots),
-            linked,
-            sitemap.ids if sitemap else None,
-            sitemap.workspace if sitemap else None,
-            made,
+            ids=ids,
+            roots=roots,
+            linked=frozenset(id for node in self._nodes.values() for id in node.outline.links),
+            has_subpages=not roots.issuperset(self._pages),
+            has_pageless_rows=bool(self._pageless),
+            sitemap=sitemap.ids if sitemap else None,
+            workspace=sitemap.workspace if sitemap else None,
+            made=max((member.modified for member, _ in self._survey.named if not member.file), default=None),
         )
 
-    def place(self, id: str) -> ExportedPage:
+    def place(self, id: str) -> NoteMeta:
         """The link of a page or a row, and what lies above it."""
         if database := self._pageless.get(id):
             above = [*self._layout.ancestors(database.node.id), database.node]
@@ -163,10 +161,10 @@ class OpenedExport:
 
     def _meta(
         self, id: str, member: Member, database: Database | None, cells: Mapping[str, str], links: Iterable[str]
-    ) -> ExportedPage:
+    ) -> NoteMeta:
         related = (other for cell in cells.values() for other in mentioned_ids(cell))
         properties = database.properties(cells, self.title) if database else {}
-        meta: ExportedPage = {
+        meta: NoteMeta = {
             "title": self.title(id) or "",
             **self.place(id),
             "links": [other for other in dict.fromkeys((*links, *related)) if other != id],
@@ -177,7 +175,9 @@ class OpenedExport:
             meta["created"] = created
         if database and (edited := _moment(properties.get(database.edited or ""))):
             meta["modified"] = edited
-        if day := iso_date(meta["title"]):
+        if alias := database.dated_titles.get(id) if database else None:
+            meta["aliases"] = [alias]
+        if day := iso_date(alias or meta["title"]):
             meta["date"] = day[:10]
         if member.file:
             meta["file_path"], meta["rewritten"] = str(member.file), True

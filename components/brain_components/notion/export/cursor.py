@@ -56,6 +56,14 @@ class ExportCursor:
         if self.export:
             self.export.close()
 
+    def to_dict(self) -> dict[str, Any]:
+        """For the snapshot that a pipeline takes of its inputs when it fails. A restored cursor starts again."""
+        return {"path": str(self.path)}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        return cls(data["path"])
+
     def __enter__(self) -> Self:
         return self
 

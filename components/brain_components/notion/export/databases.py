@@ -30,6 +30,8 @@ class Database:
     pageless: dict[str, Row] = field(default_factory=dict)
     #: The pages in its folder that are not rows of it.
     templates: set[str] = field(default_factory=set)
+    #: The CSV's title for each page whose own is a relative date. The CSV says which day `@Today` was.
+    dated_titles: dict[str, str] = field(default_factory=dict)
     #: The columns that say when a row was made and last edited.
     created: str | None = None
     edited: str | None = None
@@ -71,6 +73,7 @@ def _join(node: Node, pages: Sequence[Node], file_names: Collection[str]) -> Dat
     database = Database(node)
     if node.table:
         database.lines, rows = match_rows(pages, node.table, node.listed)
+        database.dated_titles = _dated_titles(pages, database.lines)
         seen: Counter[str] = Counter()
         for row in rows:
             key = title_key(row.title)
@@ -94,6 +97,17 @@ def _join(node: Node, pages: Sequence[Node], file_names: Collection[str]) -> Dat
     database.created = _time_column(database.columns, types, "created_time", _CREATED)
     database.edited = _time_column(database.columns, types, "last_edited_time", _EDITED)
     return database
+
+
+def _dated_titles(pages: Sequence[Node], lines: Mapping[str, Row]) -> dict[str, str]:
+    """Such a page was matched by its values alone, which proves nothing if another has the same."""
+    retitled = {
+        page.id: line
+        for page in pages
+        if "@" in page.title and (line := lines.get(page.id)) and title_key(line.title) != title_key(page.title)
+    }
+    alike = Counter(frozenset(line.cells.items()) for line in retitled.values())
+    return {id: line.title for id, line in retitled.items() if alike[frozenset(line.cells.items())] == 1}
 
 
 def _time_column(

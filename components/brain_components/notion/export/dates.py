@@ -77,6 +77,8 @@ def number_order(texts: Iterable[str]) -> Order | None:
 
 
 def _simplified(text: str) -> str:
+    if text.isascii():
+        return " ".join(text.lower().split())
     bare = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
     return " ".join(unicodedata.normalize("NFC", bare).lower().split())
 

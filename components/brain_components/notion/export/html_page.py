@@ -16,6 +16,7 @@ from brain_components.notion.ids import last_id, page_url
 
 _STYLE = re.compile(r"<style\b[^<>]*+>[^<]*+</style>", re.IGNORECASE)
 _TARGET = re.compile(r"""(link-to-page[^<>]{0,200}+>\s{0,200}+<a )?\b(?:href|src)=(?:"([^"<>]*+)"|'([^'<>]*+)')""")
+_STRAY_OPENING = re.compile(r"<(?![^<>]*+>)")
 _BACKTICKS = re.compile(r"`+")
 _FALSE_BLOCK = re.compile(r"^(#{1,6} |```|~~~|[-=]+ *$)", re.MULTILINE)
 _EMPHASIS = {"strong": "**", "b": "**", "em": "*", "i": "*", "del": "~~", "s": "~~"}
@@ -68,7 +69,8 @@ def to_markdown(text: str) -> str:
 def _parse(text: str) -> BeautifulSoup:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UnusualUsageWarning)
-        return BeautifulSoup(text, "html.parser")
+        # Python's parser takes quadratic time over tags that never close.
+        return BeautifulSoup(_STRAY_OPENING.sub("&lt;", text), "html.parser")
 
 
 def _block(text: str) -> str:

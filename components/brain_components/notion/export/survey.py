@@ -139,7 +139,9 @@ def _add_table(embedded: EmbeddedTable, host: Node, number: int, nodes: dict[str
 
 
 def _table_id(embedded: EmbeddedTable, host: Node, number: int, nodes: dict[str, Node]) -> str:
-    """For a table that carries no id: that of a CSV which its page links to by that title, or else a made-up one."""
+    """For a table that carries no id: its page's, that of a CSV of its title which the page links to, or a new one."""
+    if host.is_database or (not host.outline.has_prose and embedded.title == host.title):
+        return host.id
     for id in host.outline.links:
         if id in nodes and nodes[id].is_database and nodes[id].title == embedded.title:
             return id

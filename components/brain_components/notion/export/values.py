@@ -18,6 +18,9 @@ _NUMBER = re.compile(
     r"(?P<whole>0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?P<fraction>\.[0-9]{1,20})?"
     r"(?P<percent>%)?(?(open)\))"
 )
+# The symbol after the amount is what shows that the comma is the decimal mark.
+_CONTINENTAL = re.compile(r"(-?)([0-9]{1,3}(?:[.\s]?[0-9]{3}){0,4}),([0-9]{2})\s?([€$£₽])")
+_NO_NUMBER = re.compile(r"n/?a|tbd|nan|-?inf(?:inity)?|[-–—?∞]|#[a-z/0]+[!?]?", re.IGNORECASE)
 _CODE_NAME = re.compile(r"\b(?:version|phone|mobile|tel|fax|zip|postcode|postal|isbn|ean|sku)\b")
 _ADDRESS_NAME = re.compile(r"\b(?:url|link|source|website)s?\b")
 _TAG_NAME = re.compile(r"tags?|labels?")
@@ -26,6 +29,7 @@ _LIST_NAME = re.compile(
     r"|assignees?|assigned to|owners|people|attendees|participants|members|reviewers|multi-select)\b"
 )
 _CLAUSE = re.compile(r"(?:and|but|or|so|then|which|who|because|if|not|with|please|inc|ltd|llc|jr)\b", re.IGNORECASE)
+_MARKUP = re.compile(r"[^\w.-]+")
 _MENTION_END = re.compile(r"[0-9a-f]{32}(?:_all)?(?:\.(?:md|html|csv)|\?[\w=&-]{1,80})?\)")
 _NOTION_TYPES_OF_TEXT = ("text", "rich_text", "select", "status", "url", "email", "phone_number", "auto_increment_id")
 
@@ -134,9 +138,10 @@ def without_paths(cell: str) -> str:
 
 def comparable(cell: str) -> str:
     """What a cell has in common with itself in a CSV, a view and a page, whose paths and emphasis differ."""
-    items = (file_name(item) if "/" in item and is_file(item) else item for item in without_paths(cell).split(", "))
-    text = " ".join(items).casefold()
-    return "".join(letter for letter in text if letter.isalnum() or letter in "-.") or text
+    text = without_paths(cell) if ")" in cell else cell
+    if "/" in text:
+        text = " ".join(file_name(item) if is_file(item) else item for item in text.split(", "))
+    return _MARKUP.sub("", text.casefold()) or text
 
 
 def _mentions(cell: str) -> list[tuple[int, int, str]]:
@@ -150,8 +155,14 @@ def _mentions(cell: str) -> list[tuple[int, int, str]]:
     return found
 
 
+def _number_parts(cell: str) -> re.Match[str] | None:
+    if found := _CONTINENTAL.fullmatch(cell):
+        cell = f"{found[4]}{found[1]}{re.sub('[^0-9]', '', found[2])}.{found[3]}"
+    return _NUMBER.fullmatch(cell)
+
+
 def _number(cell: str) -> int | float | None:
-    found = _NUMBER.fullmatch(cell)
+    found = _number_parts(cell)
     if not found or (found["open"] and not found["symbol"]):
         return None
     sign = "-" if found["open"] or found["minus"] or found["inner"] else ""
@@ -161,13 +172,14 @@ def _number(cell: str) -> int | float | None:
 
 
 def _are_numbers(name: str, cells: Collection[str]) -> bool:
-    numbers = [_number(cell) for cell in cells]
-    if None in numbers or _CODE_NAME.search(name):
+    figures = [cell for cell in cells if not _NO_NUMBER.fullmatch(cell)]
+    numbers = [_number(cell) for cell in figures]
+    if not numbers or None in numbers or _CODE_NAME.search(name):
         return False
-    if len({found["symbol"] for found in map(_NUMBER.fullmatch, cells) if found} - {None}) > 1:
+    if len({found["symbol"] for found in map(_number_parts, figures) if found} - {None}) > 1:
         return False
     # 1.1 beside 1.10 is a numbering, and reading them as amounts would make them the same.
-    decimals = [number for cell, number in zip(cells, numbers, strict=True) if "." in cell]
+    decimals = [number for cell, number in zip(figures, numbers, strict=True) if "." in cell]
     return len(set(decimals)) == len(decimals)
 
 
