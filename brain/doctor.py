@@ -128,7 +128,7 @@ def _placement(server: OllamaServer) -> Iterator[Check]:
             yield Check(
                 "GPU",
                 "warning",
-                f"{model.name} spills from the GPU to the CPU ({model.gpu_share:.0%} GPU, {1 - model.gpu_share:.0%} CPU), "
+                f"{model.name} spills from the GPU to the CPU (only {model.gpu_share:.0%} of it fits), "
                 "which is much slower. Choose a smaller model with OLLAMA_MODEL, or lower num_ctx.",
             )
         else:

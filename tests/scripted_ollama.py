@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -79,7 +80,5 @@ class _Handler(BaseHTTPRequestHandler):
             self._line(body)
 
     def _line(self, body):
-        try:
+        with suppress(ConnectionError):
             self.wfile.write(json.dumps(body).encode() + b"\n")
-        except ConnectionError:
-            pass

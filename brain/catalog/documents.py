@@ -38,7 +38,7 @@ class Copies:
         return {row["id"]: json.loads(row["state"]) for row in self._database.run(sql, self._source_id)}
 
     def get(self, id: str) -> Entry | None:
-        sql = "SELECT id, source_id, modified, meta, text FROM copies WHERE id = ? AND source_id = ? AND revision IS NOT NULL"
+        sql = "SELECT * FROM copies WHERE id = ? AND source_id = ? AND revision IS NOT NULL"
         rows = self._database.run(sql, id, self._source_id)
         return _entry(rows[0]) if rows else None
 

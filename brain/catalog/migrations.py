@@ -28,7 +28,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             PRIMARY KEY (id, source_id)
         )""",
         "CREATE INDEX copies_by_source ON copies (source_id, attached_to)",
-        # Of several copies, the one of highest precedence counts, then the newest source's. Attachments follow their page.
+        # The copy of highest precedence counts, then the newest source's. Attachments follow their page.
         """CREATE VIEW documents AS
             SELECT * FROM copies AS this
             WHERE revision IS NOT NULL AND NOT EXISTS (

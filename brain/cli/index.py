@@ -87,7 +87,12 @@ def tell_problems(skipped: Sequence[Problem], failed: Sequence[Problem]) -> None
     for line in skipped_lines(skipped, "`brain status --all` lists them"):
         tell(line)
     for problem in failed:
-        tell(f"Failed: {one_line(problem.source)}: {problem.reason}", "red")
+        tell(failed_line(problem), "red")
+
+
+def failed_line(problem: Problem) -> str:
+    named = problem.reason.startswith(problem.source)
+    return one_line(f"Failed: {problem.reason}" if named else f"Failed: {problem.source}: {problem.reason}")
 
 
 def skipped_lines(skipped: Sequence[Problem], hint: str | None) -> list[str]:
@@ -100,5 +105,7 @@ def skipped_lines(skipped: Sequence[Problem], hint: str | None) -> list[str]:
         if hint and len(sources) > _NAMED_PER_REASON:
             lines.append(f"Skipped {len(sources):,} items: {reason} ({hint}).")
         else:
-            lines += [f"Skipped: {source}: {reason}" for source in sources]
+            lines += [
+                f"Skipped: {reason if reason.startswith(source) else f'{source}: {reason}'}" for source in sources
+            ]
     return lines

@@ -16,6 +16,8 @@ _INTERRUPTED = 130
 
 class _Brain(click.Group):
     def invoke(self, context: click.Context) -> Any:
+        # Made here, so that the subcommands share it.
+        options = context.ensure_object(Globals)
         try:
             return super().invoke(context)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
@@ -24,7 +26,7 @@ class _Brain(click.Group):
             tell("\nStopped. Nothing is lost; run it again to go on.")
             context.exit(_INTERRUPTED)
         except Exception as error:
-            if context.ensure_object(Globals).debug:
+            if options.debug:
                 raise
             tell(f"Error: {_explained(error)}", "red")
             context.exit(2 if isinstance(error, UsageError) else 1)
@@ -34,7 +36,7 @@ def _explained(error: Exception) -> str:
     if isinstance(error, BrainError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.strerror}: {error.filename or 'a file'}. Check the path, its permissions and the disk's free space."
+        return f"{error.strerror}: {error.filename or 'a file'}. Check the path, permissions and free space."
     return f"{type(error).__name__}: {one_line(error)[:300]}. This is a bug; --debug shows where."
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 import click
 
 from brain import SourceInfo
-from brain.cli.index import skipped_lines
+from brain.cli.index import failed_line, skipped_lines
 from brain.cli.options import global_options, open_brain, wants_json
 from brain.cli.terminal import count, one_line, say, say_json, say_table, tell
 
@@ -38,7 +38,7 @@ def status(everything: bool) -> None:
     say()
     _say_sources(state.sources)
     problems = skipped_lines(state.skipped, None if everything else "--all lists them")
-    problems += [one_line(f"Failed: {problem.source}: {problem.reason}") for problem in state.failed]
+    problems += map(failed_line, state.failed)
     if problems:
         say("\n" + "\n".join(problems))
 
@@ -85,9 +85,8 @@ def doctor() -> None:
         say_json({"ok": healthy, "checks": [check.to_dict() for check in checks]})
     else:
         for check in checks:
-            say(
-                f"{click.style(f'{check.status:<8}', fg=_COLOURS[check.status])}{check.name:<10}{one_line(check.detail)}"
-            )
+            verdict = click.style(f"{check.status:<8}", fg=_COLOURS[check.status])
+            say(f"{verdict}{check.name:<10}{one_line(check.detail)}")
     if not healthy:
         raise click.exceptions.Exit(1)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from brain.graphs.definition import Definition, class_name
 
-# A query can only be compared with chunks that were encoded by the same family of component with the same values of these.
+# A query and the chunks must be encoded by the same family of component, with the same values of these.
 _DECISIVE = ("model", "model_file", "pooling", "dimensions", "truncate_dim", "language")
 _SUFFIXES = {
     "DocumentEmbedder": "embedder",

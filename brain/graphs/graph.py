@@ -154,7 +154,7 @@ def _checked_class(spec: dict[str, Any]) -> type:
         raise GraphError(f"unknown type '{path}'. Check the spelling, and that its package is installed.") from error
     if (defined_as := f"{found.__module__}.{found.__name__}") != path:
         raise GraphError(f"a type must name the module that defines it. Write '{defined_as}'.")
-    parameters = inspect.signature(found.__init__).parameters  # type: ignore[misc]
+    parameters = inspect.signature(found.__init__).parameters
     problem = unknown_name("key", spec, ("type", "init_parameters"))
     if not problem and all(parameter.kind is not parameter.VAR_KEYWORD for parameter in parameters.values()):
         problem = unknown_name("parameter", spec.get("init_parameters") or {}, parameters.keys() - {"self"})
@@ -164,7 +164,7 @@ def _checked_class(spec: dict[str, Any]) -> type:
 
 
 def _root(error: BaseException) -> BaseException:
-    while isinstance(error, PipelineError) and error.__cause__:
+    while isinstance(error, PipelineRuntimeError) and error.__cause__:
         error = error.__cause__
     return error
 

@@ -39,7 +39,7 @@ class GraphInfo:
 
 
 class GraphLibrary:
-    """`Brain.pipelines`. A `name` is a graph's name or the path of a YAML file; a file runs as written, without swaps."""
+    """`Brain.pipelines`. A `name` is a graph's, or the path of a YAML file, which runs without swaps."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings

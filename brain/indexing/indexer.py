@@ -64,8 +64,9 @@ class Indexer:
         if ignore is not None and not paths:
             raise UsageError("Ignore patterns belong to a folder. Name the folder too.")
         named = {path: self._kind(path) for path in paths}
+        usual = "index" not in self._chosen
         index = self._graph("index")
-        if "index" not in self._chosen:
+        if usual:
             check_agreement(index.definition, self._graph("search").definition)
         for notice in outbound_notices(index.definition):
             self._notice(notice)

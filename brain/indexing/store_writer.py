@@ -24,7 +24,7 @@ _VECTOR_BATCH = (64, 80_000)
 _FAILURES_IN_A_ROW = 3
 _OPTIMIZE_AFTER_CHUNKS = 1000
 # What a chunk carries of its document. The rest is looked up in the catalog.
-_CHUNK_META = ("title", "name", "tags", "aliases", "date", "parents", "body_line")
+_CHUNK_META = ("title", "name", "tags", "aliases", "date", "parents", "body_line", "page_unit")
 
 _Waiting = tuple[str, str, int]
 

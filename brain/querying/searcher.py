@@ -90,8 +90,8 @@ class Searcher:
             if built.get(kind, signature) != signature:
                 check_agreement(self._graphs.graph("index").definition, search)
                 raise IndexMismatchError(
-                    f"The index was built with another {kind} ({built[kind]}) than {search.file.name} uses ({signature}). "
-                    "Run `brain index` to rebuild it."
+                    f"The index was built with another {kind} ({built[kind]}) than {search.file.name} uses "
+                    f"({signature}). Run `brain index` to rebuild it."
                 )
 
     def _run(self, graph: Graph, search: Graph, inputs: dict[str, Any], filters: Filters) -> Outputs:

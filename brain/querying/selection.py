@@ -79,9 +79,8 @@ class Selection:
                 folded(own): own for own in (*_BUILT_IN, *(own for own, _ in names.most_common(_MOST_NAMES_LISTED)))
             }
             more = f", and {len(names) - _MOST_NAMES_LISTED} more" if len(names) > _MOST_NAMES_LISTED else ""
-            raise UsageError(
-                f"No document has the property {name!r}. There are: {', '.join(sorted(listed.values(), key=folded))}{more}."
-            )
+            known = ", ".join(sorted(listed.values(), key=folded))
+            raise UsageError(f"No document has the property {name!r}. There are: {known}{more}.")
         return found
 
     def _narrow(self, condition: Condition) -> None:

@@ -103,13 +103,7 @@ def workspace_name(graph: Graph) -> str:
 
 
 def _run(graph: Graph, crawl: Crawl) -> Outputs:
-    try:
-        outputs = graph.run({"crawl": crawl})
-    except GraphError as error:
-        # Haystack wraps what a component raises, and a refusal by Notion is no fault of the graph.
-        if error.__cause__ and isinstance(refusal := error.__cause__.__cause__, NotionError):
-            raise refusal from None
-        raise
+    outputs = graph.run({"crawl": crawl})
     if crawl.events is None and not crawl.finished:
         raise _no_fetcher(graph)
     return outputs

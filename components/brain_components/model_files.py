@@ -42,8 +42,8 @@ def model_folder(model: str, files: Sequence[str]) -> Path:
             cause = str(error).strip().partition("\n")[0][:120] or type(error).__name__
             _failures[model] = time.monotonic(), cause
     raise ModelUnavailableError(
-        f"The embedding model {model} is not on this machine and could not be downloaded from huggingface.co ({cause}). "
-        "Check the name, connect to the internet and run `brain index` again."
+        f"The embedding model {model} is not on this machine and could not be downloaded from huggingface.co "
+        f"({cause}). Check the name, connect to the internet and run `brain index` again."
     )
 
 

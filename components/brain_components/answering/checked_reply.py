@@ -27,13 +27,14 @@ _ATTRIBUTION = re.compile(
 _LIST_MARK = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _SOURCE_LIST = re.compile(r"\W*(?:sources?|references?|citations?)?\W*", re.IGNORECASE)
 _REFUSAL = re.compile(
-    r"\bnot found\b|\b(?:do|does|did)(?: not|n['’]t) (?:\w+ )?(?:say|mention|contain|provide|specify|include|know|cover)"
-    r"|\b(?:no|enough|any) (?:\w+ )?(?:information|mention)\b|\b(?:cannot|can['’]t|could(?: not|n['’]t)|unable to) "
+    r"\bnot found\b|\b(?:do|does|did)(?: not|n['’]t) (?:\w+ )?(?:say|mention|contain|provide|specify|include|know)"
+    r"|\b(?:no|enough|any) (?:\w+ )?(?:information|mention)\b"
+    r"|\b(?:cannot|can['’]t|could(?: not|n['’]t)|unable to) "
     r"(?:find|answer|determine)|\bnot (?:mentioned|specified|provided|stated)\b",
     re.IGNORECASE,
 )
 _MUSING = re.compile(
-    r"^\W*(?:ok(?:ay)?|alright|hmm+|so|well|wait|first|let(?:['’]s| me| us)|(?:i|we) (?:need|should|must|will|think))\b"
+    r"^\W*(?:ok(?:ay)?|alright|hmm+|so|well|wait|first|let(?:['’]s| me| us)|(?:i|we) (?:need|should|must|think))\b"
     r"|\bthe (?:user|question)\b|\b(?:passage|note|source) \[?\d",
     re.IGNORECASE,
 )
@@ -65,7 +66,7 @@ class CheckedReply:
 
     @property
     def safe_to_show(self) -> bool:
-        """Whether `text` is surely the answer. Until a reply opens with a backed sentence it may be unmarked thinking."""
+        """Whether `text` is the answer. A reply that opens with no backed sentence may be unmarked thinking."""
         return bool(self._quotes) and (bool(self._opens_well) or has_finished_thinking(self._reply))
 
     def feed(self, piece: str, *, complete: bool = False) -> None:

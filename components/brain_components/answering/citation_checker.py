@@ -18,8 +18,8 @@ CUT = "[cut off at the model's length limit]"
 class CitationChecker:
     """Compares each sentence of a reply with the passages that were in the prompt.
 
-    A sentence that the passages back gets their citations, whatever the model wrote. Any other loses its citations and is
-    marked `[unverified]`. The test is of words, numbers, names, commands and negations, not of logic.
+    A sentence that the passages back gets their citations, whatever the model wrote. Any other loses its citations
+    and is marked `[unverified]`. The test is of words, numbers, names, commands and negations, not of logic.
 
     `quotes` is an answer made without a model. It is passed on when there is no reply, and added when nothing in the
     reply is backed.
@@ -76,8 +76,8 @@ class CitationChecker:
 class CitationStream:
     """Makes a generator's `streaming_callback`, which hands `on_text` one checked sentence at a time.
 
-    A printed citation cannot be taken back, so nothing unchecked is passed on. What `on_text` receives is the beginning of
-    a `CitationChecker`'s answer with the same `min_share`; the caller shows the rest when the run ends.
+    A printed citation cannot be taken back, so nothing unchecked is passed on. What `on_text` receives is the
+    beginning of the answer of a `CitationChecker` with the same `min_share`; the caller shows the rest at the end.
 
     ```python
     callback = CitationStream().run(query=question, documents=passages, on_text=print)["streaming_callback"]

@@ -1,8 +1,8 @@
 """One streamed exchange through ollama-haystack."""
 
 from collections.abc import Iterator
-from itertools import chain
-from typing import Any
+from itertools import chain, islice
+from typing import Any, cast
 
 import httpx
 from haystack.dataclasses import ChatMessage, ReasoningContent, StreamingCallbackT, StreamingChunk, ToolCall
@@ -42,9 +42,8 @@ class MendedChat(OllamaChatGenerator):
     def _chat(self, **request: Any) -> Iterator[ChatResponse]:  # type: ignore[override]
         def start() -> Iterator[ChatResponse]:
             # The request is sent only when the first chunk is read.
-            stream = iter(OllamaChatGenerator._chat(self, **request))
-            first = next(stream, None)
-            return chain([first] if first else [], stream)  # type: ignore[arg-type]
+            stream = cast(Iterator[ChatResponse], OllamaChatGenerator._chat(self, **request))
+            return chain(list(islice(stream, 1)), stream)
 
         attempts = stop_after_attempt(self.max_retries + 1)
         return Retrying(stop=attempts, wait=wait_exponential(0.5), retry=retry_if_exception(_may_pass), reraise=True)(
@@ -54,7 +53,8 @@ class MendedChat(OllamaChatGenerator):
     def _handle_streaming_response(
         self, response_iter: Iterator[ChatResponse], callback: Any
     ) -> dict[str, list[ChatMessage]]:
-        text, thinking, calls = [], [], []
+        text: list[str] = []
+        thinking, calls = [], []
         for response in response_iter:
             message = response.message
             if message.thinking:

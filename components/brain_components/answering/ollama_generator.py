@@ -25,7 +25,7 @@ class OllamaGenerator:
     - It checks first that the server and the model are there, and picks an installed model if `model` is None.
     - It always sets `num_ctx`, and reports in `notices` a prompt that filled the window. It refuses a misspelt option.
     - A reply that hit the length limit has `meta["finish_reason"] == "length"`.
-    - It always streams, so `timeout` limits a silence and not the whole answer. Retries and tool calls work in a stream.
+    - It always streams, so `timeout` limits a silence, not the answer. Retries and tool calls work in a stream.
 
     With `raise_on_failure` off, a failure gives no `replies` and its explanation in `notices`.
 

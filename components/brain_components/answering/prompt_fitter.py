@@ -77,8 +77,8 @@ class PromptFitter:
         question = cut_to_tokens(_inert(query), self._room("", [], today) // 2)
         notes: list[dict[str, Any]] = []
         used = []
-        left = self.passage_tokens
-        for excerpt in self._excerpts(query, documents):
+        left = min(self.passage_tokens, self._room(question, [], today) - _SMALLEST_EXCERPT)
+        for excerpt in self._excerpts(query, documents, left):
             note = _note(len(notes) + 1, excerpt, "")
             room = min(left, self._room(question, [*notes, note], today))
             text = _inert(disarm(without_links(f"{excerpt.header}\n{excerpt.text}".strip())))
@@ -96,14 +96,14 @@ class PromptFitter:
         )
         return {"prompt": prompt, "documents": used, "notices": notices}
 
-    def _excerpts(self, query: str, documents: list[Document]) -> list[Excerpt]:
+    def _excerpts(self, query: str, documents: list[Document], budget: int) -> list[Excerpt]:
         """The best excerpt of each passage that is worth reading. The best passage gets the most room."""
         bare = filter(None, (best_excerpt(passage, query, 0, estimate_tokens) for passage in documents))
         ranked = sorted(bare, key=lambda excerpt: -excerpt.score)[: self.max_passages]
         ranked = [
             excerpt for excerpt in ranked if excerpt is ranked[0] or excerpt.score >= ranked[0].score * _RUNNER_UP_SHARE
         ]
-        share = self.passage_tokens // (len(ranked) + 1)
+        share = budget // (len(ranked) + 1)
         limits = [2 * share, *[share] * (len(ranked) - 1)]
         grown = (
             best_excerpt(e.passage, query, limit, estimate_tokens) for e, limit in zip(ranked, limits, strict=False)

@@ -28,7 +28,7 @@ class RelevanceGate:
     """
 
     def __init__(self, threshold: float = 0.4, meaning_weight: float = 0.6, keyword_threshold: float = 0.5) -> None:
-        """The weighted mean of both measures must reach `threshold`; with no cosine, the share must reach `keyword_threshold`."""
+        """Their weighted mean must reach `threshold`. With no cosine, the share must reach `keyword_threshold`."""
         for name, value in (("threshold", threshold), ("meaning_weight", meaning_weight)):
             check_share(name, value)
         check_share("keyword_threshold", keyword_threshold)

@@ -33,7 +33,7 @@ class Span:
 
 
 def quotable_spans(passage: Document) -> list[Span]:
-    """The spans of a passage, in order. None includes a line that the splitter added, so each is in the note verbatim."""
+    """The spans of a passage, in order. None has a line that the splitter added, so each is in the note verbatim."""
     text = passage.content or ""
     blocks = parse_blocks(text, front_matter=bool(passage.meta.get("front_matter")))
     spans = [span for block in blocks for span in _spans(text, block)]

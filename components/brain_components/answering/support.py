@@ -49,7 +49,8 @@ class Evidence:
     def makes_a_claim(self, sentence: str) -> bool:
         """False of "Sure!" and of a line that only introduces a list."""
         words = _words(sentence) - _FILLER
-        return bool(words - self._asked if sentence.rstrip("* ").endswith(":") else words)
+        new = words - self._asked
+        return len(new) > 2 or any(map(str.isdigit, new)) if sentence.rstrip("* ").endswith(":") else bool(words)
 
     def holds(self, text: str) -> bool:
         return any(text in own for own in self._texts)

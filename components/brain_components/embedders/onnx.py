@@ -84,7 +84,7 @@ class OnnxDocumentEmbedder:
         threads: int | None = None,
         lazy_load: bool = False,
     ) -> None:
-        """With `lazy_load` the model is loaded for the first text and not by `warm_up`, so a run with none never needs it."""
+        """With `lazy_load`, the first text loads the model and `warm_up` does not, so keyword runs never need it."""
         if threads is not None:
             check_count("threads", threads)
         self.model = model

@@ -11,7 +11,7 @@ from brain_components.text.plain import plain
 
 
 class VectorCache(Protocol):
-    """Vectors of one model, by the hash of their text. Haystack copies a run's inputs: let `__deepcopy__` return self."""
+    """One model's vectors, by their text's hash. Haystack copies a run's inputs: let `__deepcopy__` return self."""
 
     def get(self, hashes: Sequence[str]) -> dict[str, list[float]]: ...
 

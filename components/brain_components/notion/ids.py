@@ -13,7 +13,7 @@ def last_id(text: str) -> str | None:
 
 
 def page_id(url_or_id: str) -> str | None:
-    """The page that a link or an id names. A link's block (`#…`) and view (`?v=…`) are not pages; its peek (`?p=…`) is."""
+    """The page that a link or an id names. A link's peek (`?p=`) is a page; its block (`#`) and view are not."""
     try:
         parts = urlsplit(url_or_id.strip())
     except ValueError:

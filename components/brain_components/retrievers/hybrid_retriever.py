@@ -39,7 +39,8 @@ class HybridRetriever:
     ) -> None:
         """With `group_by`, a meta key, `top_k` counts groups, and the best few chunks of each are returned.
 
-        `fusion` is "scores", a weighted mean of each side's score as a share of its best, or "ranks", reciprocal rank fusion.
+        `fusion` is "scores", a weighted mean of each side's score as a share of its best, or "ranks",
+        reciprocal rank fusion.
         """
         if not isinstance(document_store, EdgeDocumentStore):
             raise ValueError("document_store must be an EdgeDocumentStore.")

@@ -117,7 +117,7 @@ class EdgeDocumentStore:
         return len(ids)
 
     def delete_all_documents(self) -> None:
-        """Remove the files, so that no text lingers in them and the vector size is free again. Works on a damaged store."""
+        """Remove the files, even damaged ones, so that no text lingers and the vector size is free again."""
         self._shared.recreate(self.timeout)
 
     def optimize(self) -> None:

@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from datetime import date, time
+from itertools import accumulate
 from typing import Any
 
 import yaml
@@ -18,6 +19,7 @@ _FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+(?:\Z|[^\n:=]{1,100}(?::\s|=)|
 _PLAIN_LINE = re.compile(r"^(\w[\w -]{0,60}):[ \t]*(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
 _MAX_CHARACTERS = 100_000
 _MAX_VALUES = 20_000
+_MAX_DEPTH = 50
 
 
 def front_matter_end(text: str) -> int:
@@ -39,6 +41,9 @@ def read_front_matter(text: str) -> dict[str, Any]:
 
 
 def _parse(data: str, *, toml: bool = False) -> Any:
+    # PyYAML takes seconds to give up on deeply nested brackets.
+    if max(accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", data)), default=0) > _MAX_DEPTH:
+        return None
     try:
         return _as_json(tomllib.loads(data) if toml else yaml.load(data, _Loader), iter(range(_MAX_VALUES)))
     except (yaml.YAMLError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
@@ -71,4 +76,4 @@ for _tag, _pattern in {
     "int": r"-?(?:0|[1-9]\d{0,17})",
     "float": r"-?(?:0|[1-9]\d{0,15})\.\d{0,15}[1-9]|-?(?:0|[1-9]\d{0,15})\.0",
 }.items():
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(rf"(?:{_pattern})\Z"), None)  # type: ignore[no-untyped-call]
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(rf"(?:{_pattern})\Z"), None)

@@ -1,4 +1,4 @@
-"""Cuts text into search terms. Identifiers are kept whole and in parts; scripts without spaces become pairs of characters."""
+"""Cuts text into search terms. An identifier counts whole and in parts; unspaced scripts count in character pairs."""
 
 import re
 import unicodedata
@@ -26,9 +26,9 @@ _LONGEST = 100
 STOP_WORDS = frozenset(
     """a about after again all also am an and any anything are as at be because been before being both but by can could
     d did didn do does doesn doing don during each for from had has have having he her here him his how i if in into is
-    isn it its just ll m many me might much must my no nor not of on or our re s shall she should so some such t tell than
-    that the their them then there these they this those through to too until us ve very was we were what when where
-    whether which while who whom whose why will with would you your""".split()  # noqa: SIM905
+    isn it its just ll m many me might much must my no nor not of on or our re s shall she should so some such t tell
+    than that the their them then there these they this those through to too until us ve very was we were what when
+    where whether which while who whom whose why will with would you your""".split()  # noqa: SIM905
 )
 
 
@@ -38,7 +38,7 @@ def document_terms(text: str, language: str = "english") -> list[str]:
 
 
 def query_terms(text: str, language: str = "english") -> list[str]:
-    """The distinct terms to look for. Stop words count only when written in capitals (IT), or when there is nothing else."""
+    """The distinct terms to look for. A stop word counts only in capitals (IT), or when there is nothing else."""
     tokens = _tokens(text)
     shouting = text.isupper()
     telling = [t for t in tokens if t.lower() not in STOP_WORDS or (len(t) > 1 and t.isupper() and not shouting)]

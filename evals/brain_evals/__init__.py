@@ -1,0 +1,1 @@
+"""Evaluation: judged sets, metrics, comparisons and benchmarks."""

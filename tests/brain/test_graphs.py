@@ -1,0 +1,175 @@
+import codecs
+
+import pytest
+import yaml
+
+from brain.errors import GraphError, IndexMismatchError, NotFoundError
+
+VAN = "# Van\n\n" + "Four tyres cost 640 euros, and they are fitted at the garage by the harbour. " * 12
+
+
+def edit(brain, name, old, new):
+    file = brain.pipelines.edit(name)
+    text = file.read_text(encoding="utf-8")
+    assert old in text
+    file.write_text(text.replace(old, new, 1), encoding="utf-8")
+    return file
+
+
+def parameters(brain, graph, component):
+    return yaml.safe_load(brain.pipelines.show(graph))["components"][component]["init_parameters"]
+
+
+def test_every_shipped_graph_and_swap_is_sound_and_described(brain):
+    brain.pipelines.check()
+    for info in brain.pipelines.list():
+        brain.pipelines.check(info.name)
+        assert info.description and not info.edited
+
+
+@pytest.mark.parametrize(
+    ("graph", "old", "new", "expected"),
+    [
+        ("index", "      max_tokens: 256", "\tmax_tokens: 256", "invalid YAML at line"),
+        ("index", "max_tokens: 256", "max_tokens: 256\n      max_tokens: 99", "'max_tokens' is given twice"),
+        ("index", "AtomicCodeSplitter", "AtomicSplitter", "component 'splitter': unknown type"),
+        ("index", "brain_components.splitters", "os.splitters", "component 'splitter': unknown or untrusted type"),
+        ("index", "    init_parameters:", "    init_params:", "'splitter': unknown key 'init_params'. Did you mean"),
+        ("index", "max_tokens:", "max_token:", "'splitter': AtomicCodeSplitter: unknown parameter 'max_token'"),
+        ("index", "max_tokens: 256", "max_tokens: many", "'splitter': max_tokens must be a whole number"),
+        ("index", "path: null", "pth: null", "'writer': EdgeDocumentStore: unknown parameter 'pth'"),
+        ("index", "connections:", "conections:", "unknown key 'conections'. Did you mean 'connections'"),
+        ("index", "receiver: keywords.documents", "receiver: keyword.documents", "unknown component 'keyword'"),
+        ("index", "receiver: keywords.documents", "receiver: keywords.docs", "splitter.documents -> keywords.docs"),
+        ("index", "  - {sender: vector_joiner.documents, receiver: writer.documents}", "", "'writer': nothing is"),
+        ("search", "sender: router.keywords", "sender: query_embedder.embedding", "types do not match"),
+        ("search", "model_quantized.onnx", "model.onnx", "'query_embedder': this embedder"),
+        ("search", "language: english", "language: german", "'query_keywords': this keyword encoder"),
+        ("search", "language: english", "language: klingon", "no stemmer for 'klingon'"),
+        ("ask", "  - {sender: search.documents, receiver: gate.documents}\n", "", "'gate': nothing is connected"),
+        ("ask", "num_ctx: *window", "num_ctx: 512", "'model': num_ctx is 512"),
+        ("ask", "{{ query }}", "{{ question }}", "'prompt': the template uses 'question'"),
+        ("ask", "name: search", "name: ask", "'search': it must name a graph"),
+    ],
+)
+def test_a_broken_graph_gets_a_short_error_with_the_file_and_the_component(brain, graph, old, new, expected):
+    file = edit(brain, graph, old, new)
+    with pytest.raises(GraphError) as raised:
+        brain.pipelines.check(graph)
+    message = str(raised.value)
+    assert message.startswith(str(file)) and expected in message
+    assert "\n" not in message and len(message) < 700
+
+
+def test_an_edited_copy_runs_until_it_is_reset_and_is_never_lost(brain, notes, notices):
+    brain.index(notes({"van.md": VAN}))
+    file = edit(brain, "index", "max_tokens: 256", "max_tokens: 64")
+    assert brain.index().chunks_embedded > 0
+    assert "rebuilt from the catalog" in notices[-1]
+    assert brain.status().chunks > 3
+    backup = brain.pipelines.reset("index")
+    assert "max_tokens: 64" in backup.read_text(encoding="utf-8") and not file.exists()
+    brain.index(keyword_only=True)
+    assert brain.status().chunks == 1
+
+
+def test_a_comment_or_a_windows_editor_changes_nothing(brain, notes, notices):
+    brain.index(notes({"van.md": VAN}), keyword_only=True)
+    file = edit(brain, "index", "components:", "# Mine, à moi\ncomponents:")
+    file.write_bytes(codecs.BOM_UTF16_LE + file.read_text(encoding="utf-8").replace("\n", "\r\n").encode("utf-16-le"))
+    brain.index(keyword_only=True)
+    assert notices == []
+
+
+def test_a_changed_embedder_is_refused_until_the_index_is_rebuilt(brain, notes):
+    brain.index(notes({"van.md": VAN}))
+    brain.pipelines.use("full-precision")
+    for query in (brain.search, brain.ask):
+        with pytest.raises(IndexMismatchError, match="Run `brain index`"):
+            query("tyres")
+    assert brain.index().chunks_embedded == 1
+    assert brain.search("wheels", mode="semantic")[0].title == "Van"
+    brain.pipelines.turn_off("full-precision")
+    assert brain.index().chunks_embedded == 0
+
+
+def test_embedders_that_differ_stop_an_index_run_before_it_starts(brain, notes):
+    edit(brain, "index", "model_quantized.onnx", "model.onnx")
+    with pytest.raises(GraphError, match="differs from 'embedder'"):
+        brain.index(notes({"van.md": VAN}))
+    assert brain.sources() == []
+
+
+def test_swaps_combine_with_each_other_and_with_an_edit_and_reach_ask(brain, notes):
+    edit(brain, "search", "candidates: 100", "candidates: 50")
+    brain.pipelines.use("rank-fusion", "small-chunks")
+    brain.pipelines.use("long-context")
+    retriever = parameters(brain, "ask", "search")["pipeline"]["components"]["retriever"]["init_parameters"]
+    assert (retriever["fusion"], retriever["candidates"]) == ("ranks", 50)
+    assert parameters(brain, "index", "splitter")["max_tokens"] == 128
+    brain.index(notes({"van.md": VAN}))
+    assert "640" in brain.ask("What do tyres cost?").answer
+
+
+def test_a_swap_of_ones_own_turns_off_one_that_conflicts(brain, tmp_path):
+    file = tmp_path / "huge.yaml"
+    file.write_text("components: {splitter: {init_parameters: {max_tokens: 500}}}", encoding="utf-8")
+    brain.pipelines.use("small-chunks", "rank-fusion")
+    assert brain.pipelines.use(str(file)) == ["small-chunks"]
+    assert brain.pipelines.active_swaps() == ["rank-fusion", "huge"]
+
+
+def test_a_broken_swap_is_not_turned_on(brain, tmp_path):
+    file = tmp_path / "typo.yaml"
+    for components in ("{spliter: {init_parameters: {}}}", "{splitter: {init_parameters: {max_token: 1}}}"):
+        file.write_text(f"components: {components}", encoding="utf-8")
+        with pytest.raises(GraphError, match=r"typo\.yaml.*Did you mean"):
+            brain.pipelines.use(str(file))
+    with pytest.raises(NotFoundError, match="Did you mean 'rank-fusion'"):
+        brain.pipelines.use("rank-fuson")
+    assert brain.pipelines.active_swaps() == []
+
+
+def test_settings_fill_only_what_is_null(brain, home, monkeypatch):
+    monkeypatch.delenv("OLLAMA_HOST")
+    (home / ".env").write_bytes(
+        "OLLAMA_MODEL=from-file\r\nOLLAMA_HOST=0.0.0.0:1234\r\nNOTION_TOKEN=hush\r\n".encode("utf-16")
+    )
+    assert parameters(brain, "ask", "model")["url"] == "http://127.0.0.1:1234"
+    assert parameters(brain, "ask", "model")["model"] == "from-file"
+    monkeypatch.setenv("OLLAMA_MODEL", "from-environment")
+    assert parameters(brain, "ask", "model")["model"] == "from-environment"
+    edit(brain, "ask", "model: null", "model: from-yaml")
+    assert parameters(brain, "ask", "model")["model"] == "from-yaml"
+    assert "hush" not in brain.pipelines.show("ingest_notion") + brain.pipelines.load("ingest_notion").dumps()
+
+
+def test_what_is_shown_or_dumped_runs_as_a_file(brain, notes, tmp_path):
+    files = {name: tmp_path / f"my {name}.yaml" for name in ("index", "search", "ask")}
+    for name, file in files.items():
+        text = brain.pipelines.load(name).dumps() if name == "search" else brain.pipelines.show(name)
+        file.write_text(text.replace("mode: hybrid", "mode: keyword"), encoding="utf-8")
+    brain.index(notes({"van.md": VAN}), pipeline=files["index"])
+    assert brain.search("wheels") and not brain.search("wheels", pipeline=files["search"])
+    for graph in ("ask", "search"):
+        assert brain.ask("What do tyres cost?", pipeline=files[graph]).citations[0].signals.keys() == {"keywords"}
+    with pytest.raises(GraphError, match="as the search graph"):
+        brain.search("tyres", pipeline=files["ask"])
+
+
+def test_stock_components_can_stand_in(brain, notes, tmp_path):
+    swap = {
+        "splitter": {
+            "type": "haystack.components.preprocessors.document_splitter.DocumentSplitter",
+            "init_parameters": {"split_by": "line", "split_length": 2},
+        },
+        "markdown_reader": {"type": "haystack.components.converters.txt.TextFileToDocument"},
+    }
+    (tmp_path / "stock.yaml").write_text(yaml.safe_dump({"components": swap}), encoding="utf-8")
+    brain.pipelines.use(str(tmp_path / "stock.yaml"))
+    brain.index(notes({"van.md": "One.\nTwo.\nFour tyres cost 640 euros.\nFour.\nFive."}))
+    (citation,) = brain.ask("What do tyres cost?").citations
+    assert (citation.title, citation.lines) == ("van", [3, 4]) and "640" in citation.quote
+    notes({"van.md": "Sold."})
+    brain.index()
+    assert brain.search("tyres", mode="keyword") == []

@@ -1,0 +1,144 @@
+import pytest
+from haystack import Document
+from haystack.dataclasses import ChatMessage, StreamingChunk
+from hypothesis import given
+from hypothesis import strategies as st
+
+from brain_components.answering.citation_checker import CitationChecker, CitationStream
+from brain_components.answering.extractive_answerer import ExtractiveAnswerer
+
+QUESTION = "What do tyres cost for the van?"
+PASSAGES = [
+    Document(id="soup", content="Simmer the leeks for an hour. Do not add salt.", meta={"context": "Soup"}),
+    Document(
+        id="van",
+        content="The garage is shut on Mondays.\nFour tyres cost 1,640 euros, fitted.",
+        meta={"context": "Van > Tyres", "lines": [10, 11]},
+    ),
+    Document(id="code", content="Read the first with items[1], or run:\n\n```sh\nhead -n 1 list.txt\n```"),
+]
+
+
+def check(text, quotes=None, **meta):
+    reply = ChatMessage.from_assistant(text, meta={"model": "m", **meta})
+    return CitationChecker().run(QUESTION, PASSAGES, [reply], quotes)["answer"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Four tyres cost 1640 euros [2].",
+        "Four tyres cost 1640 euros.",
+        "Four tyres cost 1640 euros. [9]",
+        "Four tyres cost 1640 euros [1].",
+        "Four tyres cost 1640 euros [1, 2][7].",
+        "Four tyres cost 1640 euros (Source 2).",
+        "Four tyres cost 1640 euros【2】.",
+        "According to [2], four tyres cost 1640 euros.",
+        "Four tyres cost 1640 euros.\n\nSources: [2], [9]",
+        "<think>Maybe soup [1].</think>\nFour tyres cost 1640 euros [2].",
+        "Maybe soup [1]. Hmm.</think>Four tyres cost 1640 euros [2].",
+    ],
+)
+def test_a_backed_sentence_cites_its_real_source_whatever_the_model_wrote(reply):
+    answer = check(reply)
+    assert answer.data == "Four tyres cost 1640 euros. [1]"
+    (citation,) = answer.documents
+    assert (citation.id, citation.meta["n"], citation.meta["quote_lines"]) == ("van", 1, [11, 11])
+    assert citation.meta["quote"] == "Four tyres cost 1,640 euros, fitted."
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Four tyres cost 900 euros",
+        "The van's tyres are purple",
+        "Four tyres cost 1640 euros at Tyreland",
+        "The garage is not shut on Mondays",
+        "Add salt to the leeks",
+        "Read the first with `rm -rf list.txt`",
+        "Four tyres cost 1640 euros, fitted, at https://tyres.example/pay",
+    ],
+)
+def test_a_sentence_that_the_notes_do_not_back_loses_its_citation(claim):
+    answer = check(f"Simmer the leeks for an hour [1]. {claim} [2].")
+    assert answer.data == f"Simmer the leeks for an hour. [1] {claim}. [unverified]"
+    assert [citation.id for citation in answer.documents] == ["soup"]
+
+
+def test_a_sentence_from_two_notes_cites_both():
+    answer = check("Simmer the leeks for an hour while the garage is shut on Mondays.")
+    assert answer.data.endswith("[1][2]")
+    assert {citation.id for citation in answer.documents} == {"soup", "van"}
+
+
+def test_brackets_in_code_are_not_citations():
+    answer = check("Read the first with items[1] or `items[1]` [3]. Run:\n```sh\nhead -n 1 list.txt\n```")
+    assert answer.data == "Read the first with items[1] or `items[1]`. [1] Run:\n```sh\nhead -n 1 list.txt\n```\n[1]"
+
+
+def test_an_answer_that_was_cut_says_so():
+    answer = check("Four tyres cost 1640 euros [2]. The garage is", finish_reason="length")
+    assert answer.meta["cut"] and answer.data.endswith("[cut off at the model's length limit]")
+
+
+def test_a_refusal_by_the_model_is_not_found_and_cites_nothing():
+    answer = check("The notes do not mention what tyres cost for the van [2].")
+    assert (answer.meta["found"], answer.documents) == (False, [])
+
+
+def test_a_reply_with_nothing_backed_is_followed_by_quotes():
+    quotes = ExtractiveAnswerer(max_quotes=1).run(QUESTION, PASSAGES)["answer"]
+    answer = check("They are free this week [2].", quotes)
+    assert answer.data.startswith("They are free this week. [unverified]") and answer.data.endswith("fitted. [1]")
+    assert check("<think>never closed", quotes) == quotes
+
+
+def streamed(pieces):
+    shown = []
+    callback = CitationStream().run(QUESTION, PASSAGES, shown.append)["streaming_callback"]
+    for piece in pieces:
+        callback(StreamingChunk(piece))
+    return shown
+
+
+def test_sentences_are_shown_one_at_a_time_once_checked():
+    reply = "Four tyres cost 1640 euros. [9] The garage is shut on Mondays [2]. Simmer the"
+    assert streamed(reply) == ["Four tyres cost 1640 euros. [1]", " The garage is shut on Mondays. [1]"]
+
+
+@pytest.mark.parametrize(
+    "thought",
+    [
+        "<think>The garage is shut on Mondays. Yes. ",
+        "A secret plan. The garage is shut on Mondays. ",
+        "Okay, the garage is shut. ",
+    ],
+)
+def test_thinking_is_never_shown_even_when_its_tags_are_split(thought):
+    assert streamed(f"{thought}</think>Four tyres cost 1640 euros. More") == ["Four tyres cost 1640 euros. [1]"]
+
+
+_PARTS = [
+    "Four tyres cost 1640 euros",
+    "Simmer the leeks",
+    "Purple rain",
+    ". ",
+    ".",
+    "\n",
+    "\n\n",
+    " ",
+    "[2]",
+    "[9]",
+    "[",
+    "(",
+]
+_PARTS += ["<think>a. b</think>", "```", "`", "- ", "1. ", "。", ":", "e.g. "]
+
+
+@given(st.lists(st.sampled_from(_PARTS), min_size=1, max_size=14).map("".join), st.integers(1, 9))
+def test_what_is_streamed_is_the_beginning_of_the_answer_however_it_is_cut(reply, size):
+    shown = "".join(streamed(reply[start : start + size] for start in range(0, len(reply), size)))
+    answer = check(reply)
+    assert answer.data.startswith(shown)
+    assert all(citation.meta["quote"] in citation.content for citation in answer.documents)
