@@ -14,6 +14,9 @@ from brain.results import Check
 from brain.settings import Settings
 from brain_components.answering.ollama_generator import OllamaGenerator
 from brain_components.answering.ollama_server import OllamaServer
+from brain_components.converters.conversion import INSTALL_EXTRA
+from brain_components.converters.image_converter import ImageConverter
+from brain_components.converters.office_converter import OfficeConverter
 from brain_components.embedders.onnx import OnnxTextEmbedder, needed_files
 from brain_components.model_files import cached_folder
 
@@ -25,6 +28,7 @@ def examine(settings: Settings, open_catalog: Callable[[], Catalog], graphs: Gra
         "Home": partial(_home, settings),
         "Graphs": partial(_graphs, graphs),
         "Embedder": partial(_embedder, graphs),
+        "Documents": _documents,
         "Index": lambda: _index(open_catalog(), graphs),
         "Ollama": partial(_ollama, graphs),
         "Notion": lambda: _notion(settings, open_catalog(), graphs),
@@ -53,7 +57,7 @@ def _graphs(graphs: GraphLibrary) -> Iterator[Check]:
     graphs.check()
     swaps = ", ".join(graphs.active_swaps())
     yield Check("Graphs", "ok", f"All load, with the swaps {swaps}." if swaps else "All load.")
-    for role in ("index", "search", "ask"):
+    for role in ("ingest_files", "index", "search", "ask"):
         yield from (Check("Graphs", "warning", notice) for notice in outbound_notices(graphs.graph(role).definition))
 
 
@@ -74,6 +78,13 @@ def _embedder(graphs: GraphLibrary) -> Iterator[Check]:
         yield Check("Embedder", "error", f"{signature} does not run: {error}")
     else:
         yield Check("Embedder", "ok", f"{signature}; {size} dimensions.")
+
+
+def _documents() -> Iterator[Check]:
+    if ImageConverter().unavailable() or OfficeConverter().unavailable():
+        yield Check("Documents", "ok", f"Scans, pictures and Office files are skipped. To read them, {INSTALL_EXTRA}")
+    else:
+        yield Check("Documents", "ok", "OCR and the Office readers are installed.")
 
 
 def _index(catalog: Catalog, graphs: GraphLibrary) -> Iterator[Check]:

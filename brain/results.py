@@ -29,8 +29,10 @@ class Note(_Result):
     date: str | None
     aliases: list[str]
     links: list[str]
-    #: The titles of the Notion pages and databases above it, outermost first.
+    #: The titles of the Notion pages and databases above it, outermost first, or of a note that embeds it.
     parents: list[str]
+    #: The `id`, `title` and `path` of each note or Notion page that embeds this file.
+    embedded_in: list[dict[str, str | None]]
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,10 @@ class Hit(Note):
     heading: str
     #: The first and last line in the file, from 1.
     lines: list[int] | None
+    #: The PDF page, the slide or the sheet, from 1.
     page: int | None
+    #: Which of those `page` is: "page", "slide" or "sheet".
+    page_unit: str | None
     score: float
     #: The passage as written.
     text: str

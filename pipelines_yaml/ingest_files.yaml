@@ -1,5 +1,5 @@
-# Files -> Markdown documents. `brain index` runs it once to list a folder, then on batches of the files that changed.
-# After an edit here, the next `brain index` reads every file again.
+# Files -> Markdown documents. `brain index` runs it once to list a folder, then on the files that changed.
+# After an edit here, the next `brain index` converts again the files whose route changed. It repeats no OCR.
 metadata:
   description: Finds the files in a folder and turns each into a Markdown document.
 
@@ -11,6 +11,12 @@ components:
     init_parameters:
       routes:
         markdown: [.md, .markdown, .mdx, .mdown, .mkd, .txt, .text]
+        csv: [.csv, .tsv, .tab]
+        html: [.html, .htm, .xhtml]
+        pdf: [.pdf]
+        image: [.png, .jpg, .jpeg, .jfif, .tif, .tiff, .webp, .gif, .bmp]
+        word: [.docx, .docm, .dotx]
+        office: [.pptx, .pptm, .ppsx, .xlsx, .xlsm]
       # Patterns as in .gitignore, for every source. For one folder, use a .brainignore file or `brain index --ignore`.
       ignore: []
       max_megabytes: 200
@@ -21,5 +27,59 @@ components:
     init_parameters:
       max_megabytes: 10
 
+  csv_reader:
+    type: brain_components.converters.csv_converter.CsvConverter
+    init_parameters:
+      max_megabytes: 20
+
+  html_reader:
+    type: brain_components.converters.html_converter.HtmlConverter
+    init_parameters:
+      max_megabytes: 20
+      timeout: 120  # seconds for a file
+
+  # The `layout` swap puts Docling's layout models here. The `force-ocr` swap sets `ocr` to always.
+  pdf_reader:
+    type: brain_components.converters.pdf_converter.PdfConverter
+    init_parameters:
+      ocr: auto  # for pages with no usable text, if the `documents` extra is installed; or always, or never
+      max_pages: 5000
+      timeout: 120  # seconds for a page
+
+  # This and the next two need the `documents` extra. Without it their files are reported as skipped.
+  image_reader:
+    type: brain_components.converters.image_converter.ImageConverter
+    init_parameters:
+      max_megapixels: 210
+      max_pages: 5000
+      timeout: 120  # seconds for a page
+
+  # The `layout` swap replaces this one too.
+  word_reader:
+    type: brain_components.converters.office_converter.OfficeConverter
+    init_parameters:
+      max_megabytes: 50  # of XML, once unpacked
+      timeout: 300  # seconds for a file
+
+  office_reader:
+    type: brain_components.converters.office_converter.OfficeConverter
+    init_parameters:
+      max_megabytes: 50
+      timeout: 300
+
+  # Passes documents through until it is given a model, as the `clean-ocr` swap does.
+  ocr_cleaner:
+    type: brain_components.converters.ocr_cleaner.OcrCleaner
+    init_parameters:
+      chat_generator: null
+
 connections:
   - {sender: finder.markdown, receiver: markdown_reader.sources}
+  - {sender: finder.csv, receiver: csv_reader.sources}
+  - {sender: finder.html, receiver: html_reader.sources}
+  - {sender: finder.pdf, receiver: pdf_reader.sources}
+  - {sender: finder.image, receiver: image_reader.sources}
+  - {sender: finder.word, receiver: word_reader.sources}
+  - {sender: finder.office, receiver: office_reader.sources}
+  - {sender: pdf_reader.documents, receiver: ocr_cleaner.documents}
+  - {sender: image_reader.documents, receiver: ocr_cleaner.documents}

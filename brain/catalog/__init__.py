@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from brain.catalog.conversions import Conversions
 from brain.catalog.database import Database
 from brain.catalog.documents import Copies, Documents
 from brain.catalog.ledger import Ledger
@@ -14,6 +15,7 @@ class Catalog:
         self.sources = Sources(self.database)
         self.documents = Documents(self.database)
         self.ledger = Ledger(self.database)
+        self.conversions = Conversions(self.database)
 
     def copies(self, source: Source) -> Copies:
         return Copies(self.database, source)

@@ -61,5 +61,13 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             vector BLOB NOT NULL,
             PRIMARY KEY (hash, model)
         )""",
+        # What was made of a file, by the SHA-256 of its bytes: the whole result, or one slow step on the way.
+        """CREATE TABLE conversions (
+            digest TEXT NOT NULL,
+            step TEXT NOT NULL,
+            has_text INTEGER NOT NULL,
+            value TEXT NOT NULL,
+            PRIMARY KEY (digest, step)
+        )""",
     ),
 )

@@ -18,7 +18,10 @@ def caption(hit: Hit, lines: list[int] | None, label: str) -> str:
     place = hit.url or hit.path or hit.id
     if hit.path and lines:
         place = f"{hit.path}:{lines[0]}" + (f"-{lines[1]}" if lines[1] != lines[0] else "")
-    page = f", page {hit.page}" if hit.page else ""
+    if hit.embedded_in:
+        others = len(hit.embedded_in) - 1
+        place += f" (in {hit.embedded_in[0]['title']}{f' and {others:,} more' if others else ''})"
+    page = f", {hit.page_unit} {hit.page}" if hit.page else ""
     return f"{label} {bold(title + page)}\n{' ' * len(label)} {dim(place)}"
 
 

@@ -17,7 +17,7 @@ class Role:
 ROLES = {
     "ask": Role("query", ("filters", "mode", "top_k", "use_model", "on_text", "today"), "answer"),
     "search": Role("query", ("filters", "mode", "top_k", "per_document"), "documents"),
-    "ingest_files": Role("sources", ("list_only", "ignore", "exclude"), "documents"),
+    "ingest_files": Role("sources", ("list_only", "ignore", "exclude", "cache", "on_page"), "documents"),
     "ingest_export": Role("export", (), "documents"),
     "ingest_notion": Role("crawl", (), "documents"),
     "index": Role("documents", ("vector_cache", "embed"), None),

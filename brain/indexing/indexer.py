@@ -2,9 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ from brain.graphs.library import GraphLibrary
 from brain.graphs.outbound import outbound_notices
 from brain.indexing.store_writer import StoreWriter
 from brain.notion_options import NOTION, NotionOptions
-from brain.progress import OnNotice, OnProgress
+from brain.progress import OnNotice, OnProgress, Progress
 from brain.results import IndexReport, Problem
 from brain.settings import Settings
 from brain.sources import folder
@@ -29,6 +28,10 @@ from brain_components.notion.export.detect import is_export
 from brain_components.text.decoding import well_formed
 
 _ROLES = ("index", "ingest_files", "ingest_export", "ingest_notion")
+# While OCR takes its time, what has been read becomes searchable after this many seconds, and then at this interval.
+_FIRST_PUBLISH_SECONDS = 10
+_PUBLISH_SECONDS = 120
+_NOT_FILES = ("Reading Notion", "Reading the export")
 
 
 class Indexer:
@@ -49,6 +52,7 @@ class Indexer:
         self._chosen = dict([graphs.choose(pipeline, *_ROLES)]) if pipeline else {}
         self._skipped: list[Problem] = []
         self._failed: list[Problem] = []
+        self._told_of_servers = False
 
     def index(
         self,
@@ -75,9 +79,10 @@ class Indexer:
             before = self._catalog.ledger.revisions()
             known = {source.id for source in self._catalog.sources.all()}
             sources = self._remember(named, notion, ignore) or self._remembered(rebuild and not refetch)
-            errors = [
-                error for source in sources if (error := self._sync(source, refetch, is_new=source.id not in known))
-            ]
+            progress = self._progress if rebuild else self._publishing(index)
+            outcomes = [self._sync(source, refetch, progress, is_new=source.id not in known) for source in sources]
+            errors = [*filter(None, outcomes)]
+            self._catalog.conversions.drop_unused()
             writer.run(rebuild=rebuild, embed=not keyword_only)
             if len(sources) == len(errors) == 1 and not isinstance(errors[0], NotFoundError):
                 raise errors[0]
@@ -109,6 +114,7 @@ class Indexer:
                     f"Its notes are still part of {outer.location}. To leave them out, use a .brainignore file."
                 )
             self._catalog.sources.forget(source)
+            self._catalog.conversions.drop_unused()
             writer.settle()
             return len(before.keys() - self._catalog.documents.revisions().keys())
 
@@ -132,9 +138,32 @@ class Indexer:
             self._chosen[role] = self._graphs.graph(role)
         return self._chosen[role]
 
-    @cached_property
-    def _files(self) -> FileConverter:
-        return FileConverter(self._graph("ingest_files"))
+    def _files(self, progress: OnProgress, refetch: bool) -> FileConverter:
+        graph = self._graph("ingest_files")
+        if not self._told_of_servers:
+            self._told_of_servers = True
+            for notice in outbound_notices(graph.definition):
+                self._notice(notice)
+        return FileConverter(graph, self._catalog.conversions, progress, retry=refetch)
+
+    def _publishing(self, index: Graph) -> OnProgress:
+        """Passes progress on, and now and then puts the keywords of what has been read so far into the store."""
+        due: float | None = None
+
+        def progress(step: Progress) -> None:
+            nonlocal due
+            self._progress(step)
+            if not step.stage.startswith("Reading") or step.stage in _NOT_FILES or step.done == step.total:
+                return
+            due = due or time.monotonic() + _FIRST_PUBLISH_SECONDS
+            if time.monotonic() >= due:
+                # Whatever goes wrong here is met again, and reported, at the end of the run.
+                with suppress(BrainError):
+                    StoreWriter(self._catalog, index, self._progress, self._notice).run(rebuild=False, embed=False)
+                self._catalog.database.set_fact("unsettled", True)
+                due = time.monotonic() + _PUBLISH_SECONDS
+
+        return progress
 
     def _kind(self, path: Path) -> Kind:
         if "\ufffd" in well_formed(str(path)):
@@ -173,13 +202,12 @@ class Indexer:
             self._notice("There are no sources yet. Add one with `brain index FOLDER` or `brain index --notion`.")
         return [s for s in sources if not at_hand_only or (s.kind != "notion" and Path(s.location).exists())]
 
-    def _sync(self, source: Source, refetch: bool, *, is_new: bool) -> BrainError | None:
+    def _sync(self, source: Source, refetch: bool, progress: OnProgress, *, is_new: bool) -> BrainError | None:
         """Sync one source, and return the error if it could not be read at all."""
         if not self._catalog.sources.find(source.location):
             return None
-        run = SyncRun(
-            source, self._catalog, self._settings, self._graph, self._files, refetch, self._progress, self._notice
-        )
+        files = self._files(progress, refetch)
+        run = SyncRun(source, self._catalog, self._settings, self._graph, files, refetch, progress, self._notice)
         failure = None
         try:
             _sync_function(source.kind)(run)

@@ -51,7 +51,14 @@ def _note_fields(entry: Entry) -> dict[str, Any]:
         "modified": meta.get("modified"),
         "date": day_of(entry),
         **{key: meta.get(key) or [] for key in ("tags", "aliases", "links", "parents")},
+        "embedded_in": meta.get("embedded_in") or _page_above(meta),
     }
+
+
+def _page_above(meta: dict[str, Any]) -> list[dict[str, str | None]]:
+    if not meta.get("attached_to"):
+        return []
+    return [{"id": meta["attached_to"], "title": (meta.get("parents") or ["Untitled"])[-1], "path": None}]
 
 
 def _hit_fields(catalog: Catalog, chunks: Sequence["Document"]) -> list[tuple["Document", dict[str, Any]]]:
@@ -64,10 +71,14 @@ def _hit_fields(catalog: Catalog, chunks: Sequence["Document"]) -> list[tuple["D
             signals = {
                 name: {"value": raw, "part": parts.get(name)} for name, raw in chunk.meta.get("scores", {}).items()
             }
+            # A stock splitter numbers the pages of every text, also of one that has none.
+            unit = entry.meta.get("page_unit")
+            page = chunk.meta.get("page") or (chunk.meta.get("page_number") if unit else None)
             own = {
                 "heading": chunk.meta.get("heading") or "",
                 "lines": _lines(entry, chunk),
-                "page": chunk.meta.get("page"),
+                "page": page,
+                "page_unit": (unit or "page") if page else None,
             }
             own |= {"score": chunk.score or 0.0, "text": chunk.content or "", "signals": signals}
             found.append((chunk, _note_fields(entry) | own))

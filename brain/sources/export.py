@@ -11,6 +11,7 @@ from brain.progress import Progress
 from brain.sources.export_attachments import sync_attachments
 from brain.sources.export_replacement import Extent, replace_earlier
 from brain.sources.run import SyncRun
+from brain_components.converters.conversion import TemporaryProblem
 from brain_components.errors import Problem
 from brain_components.notion.export.contents import OpenedExport
 from brain_components.notion.export.cursor import ExportCursor
@@ -51,6 +52,8 @@ def sync(run: SyncRun) -> None:
             notices = replace_earlier(run, export, present)
         else:
             notices = []
+        if any(isinstance(problem, TemporaryProblem) for problem in (*run.skipped, *run.failed)):
+            recipe = ""
         problems = {"skipped": [*map(astuple, run.skipped)], "failed": [*map(astuple, run.failed)]}
         run.catalog.sources.set_state(run.source, {**extent.to_state(), **problems, "stamp": stamp, "recipe": recipe})
     for notice in notices:

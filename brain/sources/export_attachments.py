@@ -6,7 +6,6 @@ from typing import Any
 
 from haystack.dataclasses import ByteStream
 
-from brain.batches import batches
 from brain.catalog.documents import Copies, Entry
 from brain.progress import Progress
 from brain.sources.folder import file_id
@@ -15,9 +14,6 @@ from brain_components.errors import Problem, UnreadableError
 from brain_components.notion.export.attachments import Attachment
 from brain_components.notion.export.contents import OpenedExport
 from brain_components.text.dates import timestamp
-
-_BATCH_FILES = 100
-_BATCH_BYTES = 16_000_000
 
 
 def sync_attachments(run: SyncRun, export: OpenedExport) -> set[str]:
@@ -38,13 +34,14 @@ def sync_attachments(run: SyncRun, export: OpenedExport) -> set[str]:
             run.skipped.append(Problem(member.label, f"larger than {run.files.max_bytes / 1e6:g} MB; {remedy}"))
             continue
         present.add(id)
-        holder = converted.get((id, member.stamp))
+        holder, state = converted.get((id, member.stamp), (None, {}))
         if holder and (entry := holder.get(id)):
-            copies.put(_entry(attachment, entry.meta, entry.text, export), _state(attachment, run))
+            copies.put(_entry(attachment, entry.meta, entry.text, export), state | _state(attachment, run))
+            run.report(member.label, state)
         else:
             changed.append(attachment)
     done = 0
-    for batch in batches(changed, _BATCH_FILES, _BATCH_BYTES, lambda attachment: attachment.member.size):
+    for batch in run.files.batches(changed, lambda file: file.name, lambda file: file.member.size):
         run.progress(Progress("Reading attachments", done, len(changed), "files"))
         present -= _convert(batch, run, export)
         done += len(batch)
@@ -52,11 +49,11 @@ def sync_attachments(run: SyncRun, export: OpenedExport) -> set[str]:
     return present
 
 
-def _converted_before(run: SyncRun) -> dict[tuple[str, str], Copies]:
+def _converted_before(run: SyncRun) -> dict[tuple[str, str], tuple[Copies, dict[str, Any]]]:
     """Where the text of a file already is, by its id and stamp. Each download repeats the files of the one before."""
     holders = [run.catalog.copies(source) for source in run.catalog.sources.all() if source.kind == "export"]
     return {
-        (id, state["stamp"]): holder
+        (id, state["stamp"]): (holder, state)
         for holder in ([] if run.refetch else holders)
         for id, state in holder.states().items()
         if state.get("recipe") == run.files.recipe
@@ -79,14 +76,13 @@ def _convert(batch: Sequence[Attachment], run: SyncRun, export: OpenedExport) ->
     skipped = set()
     with run.catalog.database.transaction():
         for attachment, result in zip(read, results, strict=True):
+            run.report(attachment.member.label, result.state)
             if result.document:
                 meta = {"modified": timestamp(attachment.member.modified), **result.document.meta}
-                copies.put(_entry(attachment, meta, result.document.content or "", export), _state(attachment, run))
-            elif result.skipped:
-                run.skipped.append(Problem(attachment.member.label, result.skipped))
+                state = _state(attachment, run) | result.state
+                copies.put(_entry(attachment, meta, result.document.content or "", export), state)
+            elif not result.failed:
                 skipped.add(_id(attachment))
-            else:
-                run.failed.append(Problem(attachment.member.label, result.failed or ""))
     return skipped
 
 

@@ -10,22 +10,23 @@ from typing import Any
 
 from haystack.dataclasses import ByteStream
 
-from brain.batches import batches
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.catalog.sources import Source
 from brain.errors import NotFoundError
 from brain.progress import Progress
+from brain.sources.embeds import EmbedFinder, tie
 from brain.sources.run import SyncRun
 from brain_components.errors import Problem
+from brain_components.readers.file_finder import too_large
 from brain_components.readers.folder_walk import FoundFile
 from brain_components.text.dates import timestamp
 from brain_components.text.decoding import well_formed
 
-_BATCH_FILES = 200
-_BATCH_BYTES = 16_000_000
 # FAT keeps times to two seconds, so a file this fresh could change again and keep its stamp.
 _SETTLE_NS = 2_000_000_000
+
+_States = dict[str, dict[str, Any]]
 
 
 def file_id(path: Path) -> str:
@@ -47,21 +48,27 @@ def sync(run: SyncRun) -> None:
     if known and not found and run.source.state.get("device", device) != device:
         # An unplugged drive can leave its empty mount point behind.
         raise _missing(root)
-    run.catalog.sources.set_state(run.source, {"device": device})
     run.skipped.extend(listing.gather("skipped"))
     run.failed.extend(listing.gather("failed"))
-
     unreadable = {Path(problem.source) for problem in run.failed}
-    gone = {id: Path(state["path"]) for id, state in known.items() if id not in found}
-    copies.remove(id for id, path in gone.items() if unreadable.isdisjoint((path, *path.parents)))
+    # The files that gave no document, so that a later run can report them without reading them.
+    unread: dict[str, dict[str, Any]] = dict(run.source.state.get("unread", {}))
+    run.catalog.sources.set_state(run.source, {"device": device, "unread": unread})
+    _read_changed(found, known, unread, run)
 
-    changed = [file for id, file in found.items() if run.refetch or known.get(id) != _state(file, run)]
-    done = 0
-    for batch in batches(changed, _BATCH_FILES, _BATCH_BYTES, lambda file: file.size):
-        run.progress(Progress("Reading files", done, len(changed), "files"))
-        _read(batch, run)
-        done += len(batch)
-        run.progress(Progress("Reading files", done, len(changed), "files"))
+    notes = {id: state for id, state in known.items() if id in found and "embeds" in state}
+    embedders = EmbedFinder(run, found.values()).embedders(notes) if notes else {}
+    unlisted = {id: file for file in embedders if (id := file_id(file.path)) not in found}
+    _read_changed(unlisted, known, unread, run)
+    found |= unlisted
+
+    # Removal comes last, so that a renamed file finds the conversion and the vectors of its old name.
+    gone = {id: Path(state["path"]) for id, state in known.items() if id not in found}
+    with run.catalog.database.transaction():
+        copies.remove(id for id, path in gone.items() if unreadable.isdisjoint((path, *path.parents)))
+        tie(copies, known, {file_id(file.path): notes for file, notes in embedders.items()})
+        unread = {id: state for id, state in unread.items() if id in found}
+        run.catalog.sources.set_state(run.source, {"device": device, "unread": unread})
 
 
 def enclosing_folder(catalog: Catalog, source: Source) -> Source | None:
@@ -82,7 +89,28 @@ def take_over(catalog: Catalog, source: Source) -> None:
             copies.hand_over(inside, source)
 
 
-def _read(files: Sequence[FoundFile], run: SyncRun) -> None:
+def _read_changed(files: dict[str, FoundFile], known: _States, unread: _States, run: SyncRun) -> None:
+    """Read the files that are new or changed, repeat the reports on the others, and bring the states up to date."""
+    changed = []
+    for id, file in files.items():
+        state = unread.get(id) or known.get(id, {})
+        if not run.refetch and _state(file, run).items() <= state.items():
+            run.report(str(file.path), state)
+        elif not run.files.accepts(file.path.name):
+            run.skipped.append(Problem(str(file.path), run.files.why_not(file.path.name)))
+        elif file.size > run.files.max_bytes:
+            run.failed.append(Problem(str(file.path), too_large(run.files.max_bytes)))
+        else:
+            changed.append(file)
+    done = 0
+    for batch in run.files.batches(changed, lambda file: file.path.name, lambda file: file.size):
+        run.progress(Progress("Reading files", done, len(changed), "files"))
+        _read(batch, known, unread, run)
+        done += len(batch)
+        run.progress(Progress("Reading files", done, len(changed), "files"))
+
+
+def _read(files: Sequence[FoundFile], known: _States, unread: _States, run: SyncRun) -> None:
     started = time.time_ns()
     read, streams = [], []
     for file in files:
@@ -95,17 +123,22 @@ def _read(files: Sequence[FoundFile], run: SyncRun) -> None:
     copies = run.catalog.copies(run.source)
     with run.catalog.database.transaction():
         for file, result in zip(read, results, strict=True):
+            id, state = file_id(file.path), _state(file, run) | result.state
+            if abs(started - file.modified_ns) < _SETTLE_NS:
+                state["stamp"] = None
+            run.report(str(file.path), state)
             if result.document:
                 meta = {"modified": _edited(file), **result.document.meta}
-                state = _state(file, run)
-                if abs(started - file.modified_ns) < _SETTLE_NS:
-                    state["stamp"] = None
-                copies.put(Entry(file_id(file.path), meta, result.document.content or ""), state)
-            elif result.skipped:
-                run.skipped.append(Problem(str(file.path), result.skipped))
-                copies.remove([file_id(file.path)])
-            else:
-                run.failed.append(Problem(str(file.path), result.failed or ""))
+                if embeds := meta.pop("embeds", None):
+                    state |= {"embeds": embeds, "title": meta["title"]}
+                copies.put(Entry(id, meta, result.document.content or ""), state)
+                known[id] = state
+                unread.pop(id, None)
+                continue
+            unread[id] = state
+            if not result.failed:
+                copies.remove([id])
+                known.pop(id, None)
 
 
 def _state(file: FoundFile, run: SyncRun) -> dict[str, Any]:

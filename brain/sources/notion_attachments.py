@@ -44,6 +44,8 @@ class Attachments:
                 continue
             if self.wants(file):
                 self._expected[file.id] = visit, source
+            elif state:
+                self._run.report(source, state)
             if state and state.get("place") != _place(visit) and (entry := self._copies.get(file.id)):
                 moved = Entry(file.id, {**entry.meta, **visit.shared_meta}, entry.text)
                 self._copies.put(moved, {**state, "place": _place(visit)})
@@ -56,16 +58,14 @@ class Attachments:
         for stream, result in zip(streams, self._run.files.convert(bare), strict=True):
             id = stream.meta["attachment"]
             visit, source = self._expected.pop(id)
+            self._run.report(source, result.state)
             if result.document:
                 meta = {**result.document.meta, **visit.shared_meta}
                 del meta["file_path"]
                 state = {"attached_to": visit.id, "recipe": self._run.files.recipe, "place": _place(visit)}
-                self._copies.put(Entry(id, meta, result.document.content or ""), state)
-            elif result.skipped:
-                self._run.skipped.append(Problem(source, result.skipped))
+                self._copies.put(Entry(id, meta, result.document.content or ""), state | result.state)
+            elif result.skipped and not result.failed and not result.temporary:
                 self._skip(id, result.skipped)
-            else:
-                self._run.failed.append(Problem(source, result.failed or ""))
 
     def _reason_to_skip(self, file: Attachment) -> str | None:
         if not self._run.files.accepts(file.name):

@@ -1,7 +1,8 @@
 """What the sync of one source is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from brain.catalog import Catalog
 from brain.catalog.sources import Source
@@ -9,6 +10,7 @@ from brain.graphs.graph import Graph
 from brain.progress import OnNotice, OnProgress
 from brain.settings import Settings
 from brain.sources.converter import FileConverter
+from brain_components.converters.conversion import TemporaryProblem
 from brain_components.errors import Problem
 
 
@@ -32,3 +34,10 @@ class SyncRun:
     notice: OnNotice
     skipped: list[Problem] = field(default_factory=list)
     failed: list[Problem] = field(default_factory=list)
+
+    def report(self, source: str, state: Mapping[str, Any]) -> None:
+        """List what kept a file, or a part of it, from being read. `state` holds a `Converted.state`."""
+        kind = TemporaryProblem if state.get("recipe", "") is None else Problem
+        for problems, key in ((self.skipped, "skipped"), (self.failed, "failed")):
+            if key in state:
+                problems.append(kind(source, state[key]))

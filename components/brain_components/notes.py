@@ -32,5 +32,13 @@ class NoteMeta(TypedDict, total=False):
     body_line: int
     #: The id of the page that an attachment belongs to.
     attached_to: str
+    #: The local files that a Markdown note shows inside itself, as it names them.
+    embeds: list[str]
+    #: The `id`, `title` and `path` of each note that embeds this file.
+    embedded_in: list[dict[str, str]]
+    #: "page", "slide" or "sheet": what the form feeds in the text separate.
+    page_unit: str
+    #: The pages that were read by OCR, from 1.
+    ocr_pages: list[int]
     #: Set when the text was converted, so that its line numbers are not those of `file_path`.
     rewritten: bool

@@ -13,6 +13,16 @@ from brain_components.parameters import check_count, check_texts
 from brain_components.readers.folder_walk import FoundFile, walk
 
 MARKDOWN = [".md", ".markdown", ".mdx", ".mdown", ".mkd", ".txt", ".text"]
+_SAVE_AS = {
+    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), ".docx"),
+    **dict.fromkeys((".ppt", ".odp"), ".pptx"),
+    **dict.fromkeys((".xls", ".ods", ".numbers"), ".xlsx"),
+    **dict.fromkeys((".heic", ".heif", ".avif"), ".jpg"),
+}
+
+
+def too_large(max_bytes: int) -> str:
+    return f"larger than the limit of {max_bytes // 1_000_000} MB; split it, or raise max_megabytes"
 
 
 @component
@@ -57,6 +67,8 @@ class FileFinder:
         suffix = Path(name).suffix.lower()
         if suffix == ".zip":
             return "a zip is not opened here; if it is a Notion export, give it to `brain index` by name"
+        if suffix in _SAVE_AS:
+            return f"no reader for {suffix} files; save a copy as {_SAVE_AS[suffix]}"
         return f"no reader for {suffix} files" if suffix else "no reader for files without an extension"
 
     def run(
@@ -81,8 +93,7 @@ class FileFinder:
             if (route := self.route(name)) is None:
                 outputs["skipped"].append(Problem(name, self.why_not(name)))
             elif size > self.max_bytes:
-                reason = f"larger than the limit of {self.max_megabytes} MB; split it, or raise max_megabytes"
-                outputs["failed"].append(Problem(name, reason))
+                outputs["failed"].append(Problem(name, too_large(self.max_bytes)))
             elif on_disk and list_only:
                 outputs["files"].append(on_disk)
             else:

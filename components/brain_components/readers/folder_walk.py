@@ -49,7 +49,7 @@ def walk(root: Path, ignore: Sequence[str] = (), exclude: Collection[Path] = ())
     only to what has not been seen, so a loop ends and a note is found once, under its own name.
     """
     seen = {os.path.realpath(path) for path in exclude}
-    rules: _Rules = ((0, GitIgnoreSpec.from_lines(map(well_formed, ignore))),) if ignore else ()
+    rules = _given_rules(ignore)
     queue: deque[tuple[Path, str | None, str, _Rules]] = deque([(root, None, "", rules)])
     while queue:
         path, real, relative, rules = queue.pop()
@@ -79,6 +79,22 @@ def walk(root: Path, ignore: Sequence[str] = (), exclude: Collection[Path] = ())
                 cause = getattr(error, "strerror", None) or f"its {IGNORE_FILE} is not text"
                 remedy = "mend or remove the link" if path.is_symlink() else "check its permissions"
                 yield Problem(str(path), f"cannot be read ({cause}); {remedy}, or ignore it")
+
+
+def is_ignored(root: Path, file: Path, ignore: Sequence[str] = ()) -> bool:
+    """Whether the user's patterns leave out a file under `root`. That it is hidden does not count."""
+    rules, folder, name = _given_rules(ignore), root, ""
+    for part in file.relative_to(root).parts:
+        rules = _with_ignore_file(rules, folder, name)
+        folder /= part
+        name += well_formed(part) + ("" if folder == file else "/")
+        if _ignored(name, rules):
+            return True
+    return False
+
+
+def _given_rules(ignore: Sequence[str]) -> _Rules:
+    return ((0, GitIgnoreSpec.from_lines(map(well_formed, ignore))),) if ignore else ()
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

@@ -13,6 +13,7 @@ from brain_components.parameters import check_count
 from brain_components.text.blocks import parse_blocks
 from brain_components.text.dates import date_in_name, parse_moment, timestamp
 from brain_components.text.decoding import decode, well_formed
+from brain_components.text.embeds import embedded_files, may_embed
 from brain_components.text.front_matter import front_matter_end, read_front_matter
 from brain_components.text.plain import plain, wikilinks, without_image_data
 
@@ -77,7 +78,7 @@ def describe(text: str, name: str) -> NoteMeta:
     properties = read_front_matter(text)
     known = {key.casefold(): value for key, value in properties.items()}
     head, body = text[: front_matter_end(text)], text[front_matter_end(text) :]
-    prose = _prose(body) if "[[" in body or _TAG.search(body) else ""
+    prose = _prose(body) if "[[" in body or _TAG.search(body) or may_embed(body) else ""
     listed = (tag for item in _listed(known, "tags", "tag") for tag in re.split(r"\s+#", item))
     inline = (tag.rstrip("./-") for tag in _TAG.findall(prose) if not _COLOUR.fullmatch(tag))
     meta: NoteMeta = {
@@ -88,6 +89,8 @@ def describe(text: str, name: str) -> NoteMeta:
         "links": _distinct([re.split(r"\\?[|#^]", link)[0] for link in wikilinks(f"{head}\n{prose}")]),
         "properties": properties,
     }
+    if embeds := embedded_files(prose):
+        meta["embeds"] = embeds
     if moment := parse_moment(known.get("date")):
         meta["date"] = moment.date().isoformat()
     elif day := date_in_name(name):

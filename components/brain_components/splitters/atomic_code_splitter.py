@@ -4,6 +4,7 @@ import hashlib
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from haystack import Document, component
@@ -35,7 +36,8 @@ class AtomicCodeSplitter:
     - `context`: the title and that path. Context and content together never pass `max_tokens`;
     - `lines`: the first and last line in the document, from 1;
     - `added_lines`: how many lines of header or fence were put in front;
-    - `front_matter`: whether it is the note's front matter.
+    - `front_matter`: whether it is the note's front matter;
+    - `page`, from 1, if the document has a `page_unit` or is a PDF's. No chunk then crosses a form feed.
 
     ```python
     note = Document(content="# Van\\n\\n## Tyres\\n\\nFour cost 640 euros.", meta={"title": "Van"})
@@ -79,11 +81,9 @@ class AtomicCodeSplitter:
     def _split(self, document: Document) -> Iterator[Document]:
         text = without_image_data((document.content or "").replace("\r\n", "\n"))
         breaks = [found.start() for found in re.finditer("\n", text)]
-        skipped_lines = document.meta.get("body_line", 1) - 1
-        blocks = [block for block in parse_blocks(text) if bisect_left(breaks, block.start) >= skipped_lines]
         title = str(document.meta.get("title") or "")
         position = 0
-        for headings, section in _sections(blocks):
+        for page, headings, section in _paged_sections(text, breaks, document.meta):
             path = headings[1:] if headings and headings[0].casefold() == title.casefold() else headings
             context = self._context(title, path)
             for first, last in self._passages(text, section, context):
@@ -96,6 +96,7 @@ class AtomicCodeSplitter:
                     "lines": [bisect_left(breaks, first.start) + 1, bisect_left(breaks, last.end - 1) + 1],
                     "added_lines": first.opening.count("\n"),
                     "front_matter": section[0].kind == "front_matter",
+                    **({"page": page} if page else {}),
                 }
                 id = hashlib.sha256(f"{document.id} {position}".encode()).hexdigest()[:32]
                 yield Document(id=id, content=_passage(text, first, last), meta=meta)
@@ -153,9 +154,28 @@ def _passage(text: str, first: Unit, last: Unit) -> str:
     return f"{first.opening}{text[first.start : last.end]}{last.closing}"
 
 
-def _sections(blocks: Sequence[Block]) -> Iterator[tuple[list[str], list[Block]]]:
-    """Each run of blocks with its path of headings. A heading with nothing under it joins the next run."""
+def _paged_sections(
+    text: str, breaks: list[int], meta: dict[str, Any]
+) -> Iterator[tuple[int | None, list[str], list[Block]]]:
+    """Each section with its page. A heading holds on the pages after it, but not on the next slide or sheet."""
+    unit = meta.get("page_unit") or ("page" if str(meta.get("file_path")).lower().endswith(".pdf") else None)
     path: list[tuple[int, str]] = []
+    if not unit:
+        skipped_lines = meta.get("body_line", 1) - 1
+        blocks = [block for block in parse_blocks(text) if bisect_left(breaks, block.start) >= skipped_lines]
+        yield from ((None, *section) for section in _sections(blocks, path))
+        return
+    offset = 0
+    for number, page in enumerate(text.split("\f"), 1):
+        blocks = [
+            replace(b, start=b.start + offset, end=b.end + offset) for b in parse_blocks(page, front_matter=False)
+        ]
+        yield from ((number, *section) for section in _sections(blocks, path if unit == "page" else []))
+        offset += len(page) + 1
+
+
+def _sections(blocks: Sequence[Block], path: list[tuple[int, str]]) -> Iterator[tuple[list[str], list[Block]]]:
+    """Each run of blocks with its headings, which `path` keeps. A heading with nothing under it joins the next run."""
     section: list[Block] = []
     for block in blocks:
         if section and (section[-1].kind == "front_matter" or (block.kind == "heading" != section[-1].kind)):
@@ -163,7 +183,7 @@ def _sections(blocks: Sequence[Block]) -> Iterator[tuple[list[str], list[Block]]
             section = []
         if block.kind == "heading":
             label = " ".join(plain(block.label[:1000]).split())[:300]
-            path = [*(entry for entry in path if entry[0] < block.level), (block.level, label)]
+            path[:] = [*(entry for entry in path if entry[0] < block.level), (block.level, label)]
         section.append(block)
     if section:
         yield [label for _, label in path if label], section

@@ -3,8 +3,10 @@
 import codecs
 import re
 import unicodedata
+from contextlib import suppress
 
 from brain_components.errors import UnreadableError
+from brain_components.text.signatures import binary_kind
 
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -27,12 +29,15 @@ _GARBLED = re.compile(
 _NOT_TEXT = "not a text file, whatever its name says; give it its real extension, or ignore it"
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, declared: str | None = None) -> str:
     """The text in `data`, composed (NFC), with `\\n` line ends and no byte order mark.
 
-    Raises `UnreadableError` when the bytes are not text.
+    `declared` is the encoding that the file names for itself. It counts only when the bytes are not Unicode, since an
+    editor that saves a file anew leaves the declaration as it was. Raises `UnreadableError` when they are not text.
     """
-    text = _characters(data).rstrip("\x00\x1a")
+    if kind := binary_kind(data):
+        raise UnreadableError(f"not a text file but {kind}; give it its real extension, or ignore it")
+    text = _characters(data, declared).rstrip("\x00\x1a")
     sample = text[:_SAMPLE]
     if len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
         raise UnreadableError(_NOT_TEXT)
@@ -46,7 +51,7 @@ def well_formed(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text))
 
 
-def _characters(data: bytes) -> str:
+def _characters(data: bytes, declared: str | None) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return data.decode(encoding, errors="replace")
@@ -59,6 +64,10 @@ def _characters(data: bytes) -> str:
     if len(text) - len(text.encode("ascii", errors="ignore")) >= 2 * stray:
         # Mostly UTF-8, with a few bytes pasted in by an older program.
         return _STRAY_BYTE.sub(lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"), text)
+    with suppress(LookupError, ValueError):
+        # Browsers read Latin-1 as Windows-1252, and writers rely on that.
+        if declared and not (name := codecs.lookup(declared).name).startswith("utf"):
+            return data.decode("cp1252" if name == "iso8859-1" else name)
     return data.decode(_legacy_encoding(data), errors="replace")
 
 

@@ -38,7 +38,9 @@ class Syncer:
             catalog=self.catalog,
             settings=self.settings,
             graph=self.graphs.graph,
-            files=FileConverter(self.graphs.graph("ingest_files")),
+            files=FileConverter(
+                self.graphs.graph("ingest_files"), self.catalog.conversions, self.progress.append, retry=refetch
+            ),
             refetch=refetch,
             progress=self.progress.append,
             notice=self.notices.append,

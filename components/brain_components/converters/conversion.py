@@ -1,0 +1,87 @@
+"""What every converter does around the reading of one file."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Protocol
+
+from haystack import Document
+from haystack.dataclasses import ByteStream
+
+from brain_components.errors import Problem, UnreadableError
+from brain_components.extraction.extracted import Extracted
+from brain_components.notes import NoteMeta
+from brain_components.text.dates import date_in_name
+from brain_components.text.decoding import well_formed
+
+INSTALL_EXTRA = "install the documents extra: pip install 'local-second-brain[documents]'"
+
+
+@dataclass(frozen=True)
+class TemporaryProblem(Problem):
+    """A problem of this machine or this moment, and not of the file, which is worth trying again."""
+
+
+class StepCache(Protocol):
+    """Keeps the result of a slow step, such as the OCR of one page, as a JSON value."""
+
+    def get(self, step: str) -> Any: ...
+
+    def put(self, step: str, value: Any) -> None: ...
+
+
+def installed(*modules: str) -> bool:
+    """Whether the modules could be imported. They are not."""
+    return all(find_spec(module) for module in modules)
+
+
+def named(path: str) -> NoteMeta:
+    """What a file's name says about it."""
+    name = well_formed(Path(path).stem)
+    meta: NoteMeta = {"title": name or "Untitled", "name": name}
+    if day := date_in_name(name):
+        meta["date"] = day.isoformat()
+    return meta
+
+
+def convert_each(
+    sources: Sequence[str | Path | ByteStream], read: Callable[[bytes, str], Extracted], unavailable: str | None = None
+) -> dict[str, Any]:
+    """A converter's outputs. `read` is given a file's bytes and its extension in lower case."""
+    from brain_components.extraction.worker import WorkerError
+
+    documents: list[Document] = []
+    skipped: list[Problem] = []
+    failed: list[Problem] = []
+    for source in sources:
+        given = source.meta if isinstance(source, ByteStream) else {"file_path": str(Path(source).absolute())}
+        path = str(given.get("file_path", ""))
+        if unavailable:
+            skipped.append(TemporaryProblem(path, unavailable))
+            continue
+        try:
+            data = source.data if isinstance(source, ByteStream) else Path(source).read_bytes()
+            found = read(data, Path(path).suffix.lower())
+        except UnreadableError as error:
+            failed.append(Problem(path, str(error)))
+            continue
+        except (OSError, WorkerError) as error:
+            failed.append(TemporaryProblem(path, getattr(error, "strerror", None) or str(error)))
+            continue
+        if (text := well_formed(found.text)).strip():
+            meta = {**named(path), **_described(found), **given, "file_path": well_formed(path)}
+            documents.append(Document(content=text, meta=meta))
+        elif not found.skipped and not found.failed:
+            skipped.append(Problem(path, "holds no text"))
+        if found.skipped:
+            skipped.append(Problem(path, found.skipped))
+        if found.failed:
+            failed.append(Problem(path, found.failed))
+    return {"documents": documents, "skipped": skipped, "failed": failed}
+
+
+def _described(found: Extracted) -> dict[str, Any]:
+    title = well_formed(" ".join((found.title or "").split())[:300])
+    meta = {"title": title, "page_unit": found.page_unit, "ocr_pages": found.ocr_pages, "rewritten": True}
+    return {key: value for key, value in meta.items() if value}

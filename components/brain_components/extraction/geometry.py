@@ -1,0 +1,65 @@
+"""Text with its place on a page. The origin is at the top left, and the text runs to the right."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+
+class Piece(NamedTuple):
+    """Words on one line with no wide gap between them."""
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    #: The size of its font: one em.
+    size: float
+    bold: bool = False
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def ems(self) -> float:
+        return (self.right - self.left) / self.size
+
+
+#: The pieces at one height, from left to right.
+Row = list[Piece]
+
+
+@dataclass(frozen=True)
+class Page:
+    pieces: list[Piece]
+    height: float
+    #: Where the text came from. A page that is "unread" needs OCR and did not get it.
+    origin: Literal["text", "ocr", "unread", "damaged"] = "text"
+    #: Text that runs in another direction than the rest, such as a chart's labels or a stamp.
+    asides: list[str] = field(default_factory=list)
+
+
+def rows_of(pieces: Iterable[Piece]) -> list[Row]:
+    rows: list[Row] = []
+    for piece in sorted(pieces, key=lambda piece: piece.middle):
+        if rows and piece.middle - rows[-1][0].middle < 0.5 * min(piece.size, rows[-1][0].size):
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
+    return [sorted(row, key=lambda piece: piece.left) for row in rows]
+
+
+def merged(row: Row) -> Piece:
+    """The row as one piece, with the font of its longest."""
+    if len(row) == 1:
+        return row[0]
+    main = max(row, key=lambda piece: len(piece.text))
+    text, right = " ".join(piece.text for piece in row), max(piece.right for piece in row)
+    return main._replace(text=text, left=row[0].left, right=right, bold=all(piece.bold for piece in row))
+
+
+def gap(above: Row, below: Row) -> float:
+    """The white space between two rows, in ems."""
+    space = min(piece.top for piece in below) - max(piece.bottom for piece in above)
+    return space / min(above[0].size, below[0].size)

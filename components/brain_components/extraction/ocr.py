@@ -1,0 +1,123 @@
+"""Reads the text in a picture with RapidOCR. Only the worker imports this."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+import rapidocr
+from PIL import Image, ImageOps, ImageStat
+
+from brain_components.extraction.geometry import Page, Piece
+
+# Lines are found in a smaller copy, since that step takes most of the memory, and read from the larger.
+_LONGEST_SIDE = 2400
+_DETECTION_SIDE = 1280
+_SHORTEST_SIDE = 640
+_TILE_OVERLAP = 200
+_LOWEST_SCORE = 0.6
+# Upright print scores about 0.98.
+_SURE_SCORE = 0.85
+
+
+@dataclass(frozen=True)
+class _Line:
+    text: str
+    score: float
+    #: Four points, clockwise from the top left.
+    corners: Any
+
+
+def read_picture(picture: Image.Image) -> Page:
+    """The text of an RGB picture, whichever way up it is."""
+    picture = _sized(picture)
+    lines = _lines(picture)
+    if lines and _confidence(lines) < _SURE_SCORE:
+        lines = max(lines, _lines(picture.rotate(180)), key=_confidence)
+    # Foliage and brickwork yield stray characters.
+    lines = [line for line in lines if line.score >= _LOWEST_SCORE and line.text.strip()]
+    if not any(sum(map(str.isalnum, line.text)) > 1 and line.score >= _SURE_SCORE - 0.1 for line in lines):
+        return Page([], picture.height, "ocr")
+    return _upright(lines, *picture.size)
+
+
+@cache
+def _engine() -> Any:
+    models = Path(rapidocr.__file__).parent / "models"
+    # Given a path, RapidOCR never downloads.
+    paths = {f"{step}.model_path": models / f"PP-OCRv6_{step.lower()}_small.onnx" for step in ("Det", "Rec")}
+    if missing := [path for path in paths.values() if not path.is_file()]:
+        raise ImportError(f"{missing[0].name} is missing from rapidocr")
+    return rapidocr.RapidOCR(
+        params={
+            **{key: str(path) for key, path in paths.items()},
+            # Its classifier turns single lines over, sometimes wrongly. Here the page is turned as a whole.
+            "Global.use_cls": False,
+            "Global.text_score": 0.0,
+            "Global.max_side_len": _LONGEST_SIDE,
+            "Global.log_level": "critical",
+            "Det.limit_type": "max",
+            "Det.limit_side_len": _DETECTION_SIDE,
+            "Rec.rec_batch_num": 1,
+        }
+    )
+
+
+def _sized(picture: Image.Image) -> Image.Image:
+    width, height = picture.size
+    is_strip = height > 2 * width and height > _LONGEST_SIDE
+    scale = min(1, _LONGEST_SIDE / (2 * width if is_strip else max(width, height)))
+    if max(width, height) < _SHORTEST_SIDE:
+        scale = min(3, _SHORTEST_SIDE / max(width, height))
+    if scale != 1:
+        picture = picture.resize((math.ceil(width * scale), math.ceil(height * scale)), Image.Resampling.LANCZOS)
+    # Text that touches the edge is missed.
+    background = tuple(ImageStat.Stat(picture).median)
+    return ImageOps.expand(picture, 32, background) if min(picture.size) < 300 else picture
+
+
+def _lines(picture: Image.Image) -> list[_Line]:
+    """A long screenshot would be illegible if it were shrunk to fit, so it is read in overlapping tiles."""
+    height = picture.height if picture.height <= _LONGEST_SIDE else max(_DETECTION_SIDE, picture.width * 3 // 2)
+    lines = []
+    for top in range(0, max(1, picture.height - _TILE_OVERLAP), max(1, height - _TILE_OVERLAP)):
+        bottom = min(top + height, picture.height)
+        found = _engine()(picture.crop((0, top, picture.width, bottom)))
+        first = top + _TILE_OVERLAP / 2 if top else 0
+        last = bottom - _TILE_OVERLAP / 2 if bottom < picture.height else bottom
+        for number, text in enumerate(getattr(found, "txts", None) or ()):
+            corners = found.boxes[number] + np.array([0, top])
+            if first <= corners[:, 1].mean() < last:
+                lines.append(_Line(text, float(found.scores[number]), corners))
+    return lines
+
+
+def _confidence(lines: list[_Line]) -> float:
+    return sum(line.score * len(line.text) for line in lines) / max(1, sum(len(line.text) for line in lines))
+
+
+def _upright(lines: list[_Line], width: int, height: int) -> Page:
+    """Turns the boxes until the lines are level. RapidOCR has read a tall box from its top to its bottom."""
+
+    def along(line: _Line) -> complex:
+        across, down = (complex(*(line.corners[end] - line.corners[0])) for end in (1, 3))
+        return down if abs(down) >= 1.5 * abs(across) else across
+
+    longest = sorted(map(along, lines), key=abs)[len(lines) // 2 :]
+    angle = median(math.atan2(way.imag, way.real) for way in longest)
+    turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+    frame = np.array([[0, 0], [width, 0], [width, height], [0, height]]) @ turn
+    boxes = [line.corners @ turn - frame.min(axis=0) for line in lines]
+    heights = [max(1.0, float(np.ptp(box[:, 1]))) for box in boxes]
+    usual = median(heights)
+    pieces = []
+    for line, box, tall in zip(lines, boxes, heights, strict=True):
+        # A box is padded, and its height varies with the letters in it.
+        size = 0.75 * (usual if 0.6 < tall / usual < 1.6 else tall)
+        middle, left, right = float(box[:, 1].mean()), float(box[:, 0].min()), float(box[:, 0].max())
+        inset = min(0.2 * size, (right - left) / 4)
+        pieces.append(Piece(line.text.strip(), left + inset, middle - size / 2, right - inset, middle + size / 2, size))
+    return Page(pieces, float(np.ptp(frame[:, 1])), "ocr")

@@ -1,0 +1,115 @@
+"""Reads Word, PowerPoint and Excel files with Docling's own parsers, which need no model."""
+
+import html
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from brain_components.errors import UnreadableError
+from brain_components.extraction.extracted import Extracted, stated_title
+from brain_components.text.signatures import mislabelled
+
+# By the first three letters of the extension: its name, the folder inside it, and what its pages are.
+_KINDS = {
+    "doc": ("a Word document", "word/", None),
+    "ppt": ("a PowerPoint presentation", "ppt/", "slide"),
+    "xls": ("an Excel workbook", "xl/", "sheet"),
+}
+_MAX_MEMBERS = 50_000
+_MAX_UNPACKED_BYTES = 1_000_000_000
+
+
+def office_text(data: bytes, suffix: str, max_megabytes: int) -> Iterator[Extracted]:
+    kind = _checked_kind(data, suffix, max_megabytes)
+    document = _parsed(data, kind)
+    pages = [*_pages(document, kind)]
+    text = "\n".join(pages)
+    heading = re.match(r"\s*# (.{1,300})", pages[0]) if pages and kind != "xls" else None
+    yield Extracted(
+        pages,
+        title=stated_title(_title_property(data), text) or (heading[1] if heading else None),
+        page_unit=_KINDS[kind][2],
+        skipped=None if text.strip() else "holds no text; pictures inside an Office file are not read",
+    )
+
+
+def _checked_kind(data: bytes, suffix: str, max_megabytes: int) -> str:
+    """Decides from the zip's directory alone. Python unpacks no member past the size that is stated there."""
+    named = suffix.lower()[1:4]
+    expected = _KINDS[named][0] if named in _KINDS else "an Office file"
+    if data.startswith(b"\xd0\xcf\x11\xe0") and "EncryptedPackage".encode("utf-16-le") in data:
+        raise UnreadableError("is encrypted with a password; save a copy without one")
+    if not data.startswith(b"PK"):
+        raise UnreadableError(mislabelled(data, expected))
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = archive.infolist()
+    except zipfile.BadZipFile as error:
+        raise UnreadableError("is damaged or cut short; save or download it again") from error
+    kind = next((key for key, about in _KINDS.items() if any(m.filename.startswith(about[1]) for m in members)), None)
+    if kind is None or (named in _KINDS and kind != named):
+        raise UnreadableError(f"is {_KINDS[kind][0] if kind else 'a zip'}, not {expected}; give it its real extension")
+    if len(members) > _MAX_MEMBERS or sum(member.file_size for member in members) > _MAX_UNPACKED_BYTES:
+        raise UnreadableError(f"unpacks to over 1 GB or {_MAX_MEMBERS:,} parts, which is the limit; split it")
+    markup = sum(member.file_size for member in members if member.filename.lower().endswith((".xml", ".rels")))
+    if markup > max_megabytes * 1_000_000:
+        size = f"{markup / 1e6:,.0f} MB of XML, over the limit of {max_megabytes} MB"
+        raise UnreadableError(f"unpacks to {size}; split it, or raise max_megabytes")
+    return kind
+
+
+def _parsed(data: bytes, kind: str) -> Any:
+    from docling.backend.docx.drawingml import utils
+    from docling.datamodel.backend_options import MsExcelBackendOptions
+    from docling.datamodel.base_models import InputFormat
+    from docling.document_converter import DocumentConverter, ExcelFormatOption
+    from docling_core.types.io import DocumentStream
+
+    # Docling would start LibreOffice, where there is one, to draw shapes that are not wanted here.
+    vars(utils)["get_libreoffice_cmd"] = lambda *_, **__: None
+    sheets = ExcelFormatOption(backend_options=MsExcelBackendOptions.model_validate({"treat_singleton_as_text": True}))
+    converter = DocumentConverter([InputFormat(f"{kind}x")], {InputFormat.XLSX: sheets})
+    return converter.convert(DocumentStream(name=f"file.{kind}x", stream=io.BytesIO(data))).document
+
+
+def _pages(document: Any, kind: str) -> Iterator[str]:
+    """Each slide or sheet is written from its own group. Asking Docling for a page walks the whole file each time."""
+    from docling_core.transforms.serializer.markdown import MarkdownDocSerializer, MarkdownParams
+    from docling_core.types.doc.common.content_layer import ContentLayer
+
+    # Notes are the speaker's notes and comments. Word's footnotes are furniture, as are a slide's number and date.
+    layers = {ContentLayer.BODY, ContentLayer.NOTES, *([ContentLayer.FURNITURE] if kind == "doc" else [])}
+    options = MarkdownParams(
+        layers=layers,
+        image_placeholder="",
+        escape_html=False,
+        escape_underscores=False,
+        compact_tables=True,
+        include_formatting=False,
+    )
+    writer = MarkdownDocSerializer(doc=document, params=options)
+    if kind == "doc":
+        yield _tidy(writer.serialize().text)
+        return
+    parts = [child.resolve(document) for child in document.body.children]
+    for group in (part for part in parts if part.label.value in ("chapter", "sheet")):
+        notes = (part for part in parts if kind == "xls" and _comments_on(part, group))
+        text = _tidy("\n\n".join(writer.serialize(item=item).text for item in (group, *notes)))
+        yield f"## {group.name}\n\n{text}" if kind == "xls" and text else text
+
+
+def _comments_on(part: Any, sheet: Any) -> bool:
+    return bool(part.label.value == "comment_section" and part.name.rpartition("-")[0] == f"comment-{sheet.name}")
+
+
+def _tidy(text: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", text).strip()
+
+
+def _title_property(data: bytes) -> str | None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        core = archive.read("docProps/core.xml") if "docProps/core.xml" in archive.namelist() else b""
+    found = re.search(rb"<dc:title>([^<]{1,1000})</", core)
+    return html.unescape(found[1].decode(errors="replace")) if found else None

@@ -1,0 +1,76 @@
+"""Opens a picture as a person would see it, and reads its text."""
+
+import io
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
+
+from brain_components.errors import UnreadableError
+from brain_components.extraction.geometry import Page
+from brain_components.text.signatures import binary_kind, mislabelled
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# Pillow would otherwise try every format it knows, and for one of them it runs Ghostscript.
+_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")
+_TOO_SMALL_FOR_TEXT = 8
+_ENOUGH_PIXELS = 2400
+
+
+def picture_pages(
+    data: bytes, max_megapixels: int, max_pages: int, known: Collection[int]
+) -> Iterator[tuple[int, str | None, Page | None]]:
+    """Yields what `pdf_pages` does. Only a TIFF has more than one page; an animation is read from its first frame."""
+    from PIL import Image, UnidentifiedImageError
+
+    Image.MAX_IMAGE_PIXELS = None
+    try:
+        opened = Image.open(io.BytesIO(data), formats=_FORMATS)
+    except UnidentifiedImageError as error:
+        kind = binary_kind(data) or ""
+        if any(name in kind.upper() for name in _FORMATS):
+            raise UnreadableError("is damaged or cut short; save or download it again") from error
+        raise UnreadableError(mislabelled(data, "a PNG, JPEG, TIFF, WebP, GIF or BMP picture")) from error
+    total = getattr(opened, "n_frames", 1) if opened.format == "TIFF" else 1
+    if total > max_pages:
+        raise UnreadableError(f"has {total:,} pages, over the limit of {max_pages:,}; split it, or raise max_pages")
+    for index in range(total):
+        opened.seek(index)
+        if opened.width * opened.height > max_megapixels * 1_000_000:
+            size = f"{opened.width:,} by {opened.height:,} pixels, over the limit of {max_megapixels} megapixels"
+            raise UnreadableError(f"is {size}; shrink it, or raise max_megapixels")
+        yield total, None, None if index in known else _read(opened)
+
+
+def _read(opened: "Image") -> Page:
+    opened.draft("RGB", (_ENOUGH_PIXELS // 2, _ENOUGH_PIXELS // 2))
+    picture = as_seen(opened)
+    if min(picture.size) < _TOO_SMALL_FOR_TEXT or picture.getcolors(1):
+        return Page([], picture.height, "ocr")
+    from brain_components.extraction.ocr import read_picture
+
+    return read_picture(picture)
+
+
+def as_seen(picture: "Image") -> "Image":
+    """In RGB, the right way up, with square pixels, and on a background that its ink shows against."""
+    import numpy as np
+    from PIL import Image, ImageOps, ImageStat
+
+    across, down = (float(dots) for dots in picture.info.get("dpi") or (0, 0))
+    picture = ImageOps.exif_transpose(picture)
+    if picture.mode.startswith(("I", "F")):
+        # Pillow clips 16-bit grey to white instead of scaling it.
+        values = np.asarray(picture, dtype=np.float32)
+        picture = Image.fromarray((values.clip(0) * (255 / max(float(values.max()), 1e-9))).astype(np.uint8))
+    if picture.has_transparency_data:
+        ink = picture.convert("RGBA")
+        alpha = ink.getchannel("A")
+        is_light = alpha.getbbox() and ImageStat.Stat(ink.convert("L"), alpha).mean[0] > 170
+        picture = Image.new("RGB", ink.size, "black" if is_light else "white")
+        picture.paste(ink, mask=alpha)
+    picture = picture.convert("RGB")
+    if down > 0 and 1.5 < across / down < 3:
+        # A fax has half as many lines to the inch as dots.
+        picture = picture.resize((picture.width, round(picture.height * across / down)))
+    return picture
