@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
-from brain_components.extraction.geometry import Piece, Row, gap, merged, rows_of
+from brain_components.extraction.geometry import Piece, Row, gap, is_justified, merged, rows_of
 
 # In ems.
 _NARROWEST_GUTTER = 0.6
@@ -76,6 +76,8 @@ def _are_columns(rows: list[Row], x: float, em: float) -> bool:
         return False
     if left[-1][0].bottom < right[0][0].top or right[-1][0].bottom < left[0][0].top:
         return False
+    if is_justified(left) or is_justified(right):
+        return True
     level = [row for row in rows if row[0].left < x <= row[-1].left]
     with_cells = sum(any(piece.ems < _SHORT_CELL for piece in row) for row in level)
     if len(level) >= 0.7 * fewer and with_cells >= 0.7 * len(level):

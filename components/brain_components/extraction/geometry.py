@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
 from typing import Literal, NamedTuple
 
 
@@ -15,6 +17,7 @@ class Piece(NamedTuple):
     bottom: float
     #: The size of its font: one em.
     size: float
+    #: Whether its font stands out as that of a heading would.
     bold: bool = False
 
     @property
@@ -57,6 +60,21 @@ def merged(row: Row) -> Piece:
     main = max(row, key=lambda piece: len(piece.text))
     text, right = " ".join(piece.text for piece in row), max(piece.right for piece in row)
     return main._replace(text=text, left=row[0].left, right=right, bold=all(piece.bold for piece in row))
+
+
+def is_justified(rows: list[Row]) -> bool:
+    """Whether the rows are running text that is set flush at both edges, where a space can be as wide as a gutter."""
+    if len(rows) < 3:
+        return False
+    left, right = median(row[0].left for row in rows), median(row[-1].right for row in rows)
+    flush = [row for row in rows if abs(row[0].left - left) + abs(row[-1].right - right) < 0.4 * row[0].size]
+    running = [row for row in flush if row[0].text[0].islower() and _is_evenly_spaced(row)]
+    return len(running) >= 0.4 * len(rows) and any(len(row) == 1 and row[0].text.count(" ") > 1 for row in flush)
+
+
+def _is_evenly_spaced(row: Row) -> bool:
+    spaces = [after.left - before.right for before, after in pairwise(row)]
+    return not spaces or (max(spaces) - min(spaces) < 0.3 * row[0].size and not row[-1].text[0].isdigit())
 
 
 def gap(above: Row, below: Row) -> float:

@@ -105,7 +105,7 @@ def _comments_on(part: Any, sheet: Any) -> bool:
 
 
 def _tidy(text: str) -> str:
-    return re.sub(r"\n{3,}", "\n\n", text).strip()
+    return re.sub(r"\n{3,}", "\n\n", text).replace("&#124;", "\\|").strip()
 
 
 def _title_property(data: bytes) -> str | None:

@@ -9,7 +9,7 @@ from statistics import median_low
 
 from brain_components.extraction.columns import regions
 from brain_components.extraction.extracted import literal, table
-from brain_components.extraction.geometry import Page, Piece
+from brain_components.extraction.geometry import Page, Piece, Row
 from brain_components.extraction.line_joiner import UNSPACED, LineJoiner
 from brain_components.extraction.page_tables import lines_and_tables
 from brain_components.extraction.running_text import without_running_text
@@ -35,7 +35,7 @@ def to_markdown(pages: Sequence[Page]) -> tuple[list[str], str | None]:
         fonts[round(piece.size, 1), piece.bold] += len(piece.text)
     body = max(fonts, key=fonts.__getitem__, default=(0.0, False))
     joiner = LineJoiner(piece.text for page in pages for piece in page.pieces)
-    blocks = [_flowed([*_blocks(page, body, joiner)], joiner) for page in without_running_text(pages, body[0])]
+    blocks = [_page_blocks(page, body, joiner) for page in without_running_text(pages, body[0])]
     for before, after in pairwise(blocks):
         if before and after and _continues(before[-1], after[0]) and joiner.breaks_a_word(before[-1].text):
             rest, *others = after[0].text.split(maxsplit=1)
@@ -48,25 +48,33 @@ def to_markdown(pages: Sequence[Page]) -> tuple[list[str], str | None]:
     return [text.replace("\u00ad", "") for text in texts], first.text if is_title else None
 
 
-def _blocks(page: Page, body: tuple[float, bool], joiner: LineJoiner) -> Iterator[_Block]:
+def _page_blocks(page: Page, body: tuple[float, bool], joiner: LineJoiner) -> list[_Block]:
+    blocks: list[_Block] = []
     for rows in regions(page.pieces):
-        for are_lines, run in groupby(lines_and_tables(rows), lambda item: isinstance(item, Piece)):
-            items = [*run]
-            if not are_lines:
-                yield from (_Block(table(cells)) for cells in items if not isinstance(cells, Piece))
-                continue
-            lines = [item for item in items if isinstance(item, Piece)]
+        # The height of an OCR box says too little about the font for headings to be told.
+        first, *rest = _blocks(rows, None if page.origin == "ocr" else body, joiner)
+        if blocks and _continues(blocks[-1], first):
+            blocks[-1].text = joiner.lead_in(blocks[-1].text, first.text) + first.text
+        else:
+            blocks.append(first)
+        blocks += rest
+    return [*blocks, *(_Block(literal(text)) for text in page.asides)]
+
+
+def _blocks(rows: list[Row], body: tuple[float, bool] | None, joiner: LineJoiner) -> Iterator[_Block]:
+    for _, run in groupby(lines_and_tables(rows), lambda item: isinstance(item, Piece)):
+        items = [*run]
+        yield from (_Block(table(cells)) for cells in items if not isinstance(cells, Piece))
+        if lines := [item for item in items if isinstance(item, Piece)]:
             margin = max(line.right for line in lines)
-            for paragraph in _paragraphs(lines):
-                # The height of an OCR box says too little about the font.
-                if page.origin != "ocr" and _is_heading(paragraph, *body):
+            for paragraph in _paragraphs(lines, joiner):
+                if body and _is_heading(paragraph, *body):
                     yield _Block(_text(paragraph, None, joiner), rank=max(1, round(paragraph[0].size)))
                 else:
                     yield _Block(_text(paragraph, margin, joiner), is_prose=True)
-    yield from (_Block(literal(text)) for text in page.asides)
 
 
-def _paragraphs(lines: list[Piece]) -> Iterator[list[Piece]]:
+def _paragraphs(lines: list[Piece], joiner: LineJoiner) -> Iterator[list[Piece]]:
     pitches = [(below.middle - above.middle) / below.size for above, below in pairwise(lines)]
     usual = min(median_low(pitches), 2.4 if len(pitches) > 3 else 1.5) if pitches else 0
     start = 0
@@ -74,7 +82,8 @@ def _paragraphs(lines: list[Piece]) -> Iterator[list[Piece]]:
         resized = max(above.size, below.size) > _LARGER * min(above.size, below.size)
         restyled = above.bold != below.bold and not below.text[0].islower()
         indented = below.left - above.left > 0.8 * below.size and _SENTENCE_END.search(above.text[-2:])
-        if resized or restyled or indented or pitch > max(usual, 1) * 1.25:
+        runs_on = pitch < 3 and below.text[0].islower() and joiner.breaks_a_word(above.text)
+        if not runs_on and (resized or restyled or indented or pitch > max(usual, 1) * 1.25):
             yield lines[start:number]
             start = number
     yield lines[start:]
@@ -111,17 +120,7 @@ def _opening(line: str) -> str:
     return f"- {line[bullet.end() :]}" if bullet and line[bullet.end() :] else literal(line)
 
 
-def _flowed(blocks: list[_Block], joiner: LineJoiner) -> list[_Block]:
-    """Joins a paragraph that goes on in the next column."""
-    flowed = blocks[:1]
-    for block in blocks[1:]:
-        if _continues(flowed[-1], block):
-            flowed[-1].text = joiner.lead_in(flowed[-1].text, block.text) + block.text
-        else:
-            flowed.append(block)
-    return flowed
-
-
 def _continues(before: _Block, after: _Block) -> bool:
-    unfinished = len(before.text) > 30 and not _SENTENCE_END.search(before.text[-2:])
+    """Whether a paragraph goes on in the next column or on the next page."""
+    unfinished = not _SENTENCE_END.search(before.text[-2:])
     return before.is_prose and after.is_prose and unfinished and after.text[:1].islower()

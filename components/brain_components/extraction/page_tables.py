@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from brain_components.extraction.geometry import Piece, Row, gap, merged
+from brain_components.extraction.geometry import Piece, Row, gap, is_justified, merged
 
 _MARKER = re.compile(r"[^\w\s]|\(?\w{1,2}[.)]|\[\d+\]|\d+(?:\.\d+)+\.?")
 # In ems.
@@ -19,7 +19,8 @@ Cells = list[list[str]]
 
 def lines_and_tables(rows: list[Row]) -> Iterator[Piece | Cells]:
     """Each row as one line, except for the runs of rows that make a table."""
-    rows = [[merged(row)] if len(row) == 2 and _MARKER.fullmatch(row[0].text) else row for row in rows]
+    justified = is_justified(rows)
+    rows = _unwrapped([[merged(row)] if _is_one_line(row, justified) else row for row in rows])
     start = 0
     while start < len(rows):
         stop = _end_of_run(rows, start)
@@ -28,6 +29,27 @@ def lines_and_tables(rows: list[Row]) -> Iterator[Piece | Cells]:
         else:
             yield from map(merged, rows[start:stop])
         start = stop
+
+
+def _is_one_line(row: Row, justified: bool) -> bool:
+    if len(row) == 2 and _MARKER.fullmatch(row[0].text):
+        return True
+    return justified and sum(piece.text[0].islower() for piece in row[1:]) * 2 >= len(row) - 1
+
+
+def _unwrapped(rows: list[Row]) -> list[Row]:
+    """A cell of two lines has one above and one below its centred neighbours. This puts it level with them."""
+    result: list[Row] = []
+    for row in rows:
+        result.append(row)
+        if len(result) < 3 or len(result[-3]) > 1 or len(row) > 1:
+            continue
+        (first,), middle, (second,) = result[-3:]
+        cell = merged([first, second])._replace(left=min(first.left, second.left))
+        beside = all(_overlap(piece, cell.left, cell.right) < 0 for piece in middle)
+        if beside and max(gap([first], middle), gap(middle, row)) < 0:
+            result[-3:] = [sorted([*middle, cell._replace(top=first.top, bottom=second.bottom)], key=lambda p: p.left)]
+    return result
 
 
 def _end_of_run(rows: list[Row], start: int) -> int:
@@ -60,7 +82,7 @@ def _cells(rows: list[Row]) -> Cells | None:
             columns.append((left, right))
     gutter = max((after[0] - before[1] for before, after in pairwise(columns)), default=0) / rows[0][0].size
     # The wide spaces of justified text can line up by chance, but not for long.
-    if not 1 < len(columns) <= _MAX_COLUMNS or (gutter < _CLEAR_GUTTER and counts[usual] < 3):
+    if not 1 < len(columns) <= _MAX_COLUMNS or (gutter < _CLEAR_GUTTER and counts[usual] < 3 and len(columns) < 4):
         return None
     cells: Cells = []
     for number, row in enumerate(rows):

@@ -34,6 +34,9 @@ def without_running_text(pages: Sequence[Page], body_size: float) -> list[Page]:
     cleared = []
     for number, (page, pieces) in enumerate(zip(pages, margins, strict=True)):
         dropped = {piece for piece in pieces if runs(piece, number, page)}
+        # Beside a page number, the name of even a short chapter is a header.
+        level = (piece for piece in pieces if any(abs(piece.middle - other.middle) < 1 for other in dropped))
+        dropped |= {piece for piece in level if len(seen[next(_keys(piece, number, page))]) > 1}
         kept = [piece for piece in page.pieces if piece not in dropped]
         asides = [text for text in page.asides if stamps[text] < max(3, 0.8 * len(pages))]
         cleared.append(replace(page, pieces=kept, asides=asides))

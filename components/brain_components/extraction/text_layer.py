@@ -17,6 +17,7 @@ _WIDEST_SPACE = 0.9
 _FORMS = re.compile(r"[\u2e80-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 _NO_LETTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]")
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi(?!um)", re.IGNORECASE)
+_FIXED_WIDTH = re.compile(rb"courier|mono|consol|cmtt", re.IGNORECASE)
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ¸˚", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u030a", strict=True))
 # PDFium's mark for a hyphen at the end of a line.
 _HYPHEN = 2
@@ -35,13 +36,16 @@ class _Run:
     baseline: float
     size: float
     bold: bool
+    italic: bool
 
     def piece(self, top: float) -> Piece:
         # Pairs of surrogates arrive one at a time.
         text = "".join(self.characters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = _FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
         base = self.baseline - top
-        return Piece(text, self.left, base - 0.8 * self.size, self.right, base + 0.2 * self.size, self.size, self.bold)
+        # Italics mark a heading only with capitals; otherwise they are a quotation or a caption.
+        bold = self.bold or (self.italic and text[:1].isupper() and not re.search(r"\b[a-z]{5}|[,:]", text))
+        return Piece(text, self.left, base - 0.8 * self.size, self.right, base + 0.2 * self.size, self.size, bold)
 
 
 def read_text_layer(page: Any) -> tuple[Page, bool]:
@@ -87,7 +91,7 @@ def _runs(layer: Any, pdfium: Any) -> Iterator[_Run]:
     rectangle, matrix, name = pdfium.FS_RECTF(), pdfium.FS_MATRIX(), ctypes.create_string_buffer(128)
     x, y = ctypes.c_double(), ctypes.c_double()
     run: _Run | None = None
-    spaced, direction, size, bold, last_left = True, 0, 1.0, False, 0.0
+    spaced, direction, size, bold, italic, last_left = True, 0, 1.0, False, False, 0.0
     for index in range(pdfium.FPDFText_CountChars(layer)):
         code = pdfium.FPDFText_GetUnicode(layer, index)
         character = "-" if code == _HYPHEN else chr(code) if code <= 0x10FFFF else "\ufffd"
@@ -102,7 +106,7 @@ def _runs(layer: Any, pdfium: Any) -> Iterator[_Run]:
             size = max(1.0, abs(nominal) * math.hypot(matrix.c, matrix.d))
             name.value = b""
             pdfium.FPDFText_GetFontInfo(layer, index, name, len(name), None)
-            bold = bool(_BOLD.search(name.value))
+            bold, italic = bool(_BOLD.search(name.value)), b"Ital" in name.value or b"Obli" in name.value
         pdfium.FPDFText_GetLooseCharBox(layer, index, rectangle)
         pdfium.FPDFText_GetCharOrigin(layer, index, x, y)
         left, right, baseline = rectangle.left, rectangle.right, -y.value
@@ -115,7 +119,10 @@ def _runs(layer: Any, pdfium: Any) -> Iterator[_Run]:
             run
             and run.direction == direction
             and abs(baseline - run.baseline) < 0.6 * max(size, run.size)
-            and max(left - run.right, run.left - right) < _WIDEST_SPACE * max(size, run.size)
+            and (
+                max(left - run.right, run.left - right) < _WIDEST_SPACE * max(size, run.size)
+                or _follows_a_stretched_space(layer, index, pdfium)
+            )
         ):
             if run.characters[-1] in _ACCENTS and character.isalpha() and abs(left - last_left) < 0.2 * size:
                 # TeX draws an accent, and then its letter in the same place.
@@ -125,12 +132,26 @@ def _runs(layer: Any, pdfium: Any) -> Iterator[_Run]:
             if spaced and len(run.characters) <= 5:
                 # A bullet, a footnote's mark or a large initial is not in the font of its line.
                 run.size, run.baseline, run.bold = size, baseline, bold
-            run.left, run.right, run.bold = min(left, run.left), max(right, run.right), run.bold and bold
+            run.left, run.right = min(left, run.left), max(right, run.right)
+            run.bold, run.italic = run.bold and bold, run.italic and italic
         else:
             yield from [run] if run else []
-            run = _Run([character], direction, left, right, baseline, size, bold)
+            run = _Run([character], direction, left, right, baseline, size, bold, italic)
         spaced, last_left = code == _HYPHEN, left
     yield from [run] if run else []
+
+
+def _follows_a_stretched_space(layer: Any, index: int, pdfium: Any) -> bool:
+    """One typed space in the midst of one string is a word space, however wide justification has made it."""
+    if index < 2 or pdfium.FPDFText_GetUnicode(layer, index - 1) != ord(" "):
+        return False
+    if pdfium.FPDFText_IsGenerated(layer, index - 1):
+        return False
+    before, after = (ctypes.cast(pdfium.FPDFText_GetTextObject(layer, n), ctypes.c_void_p) for n in (index - 2, index))
+    # PDFium shortens a run of spaces to one, and in a font of fixed width such runs line up a table.
+    name = ctypes.create_string_buffer(128)
+    pdfium.FPDFText_GetFontInfo(layer, index, name, len(name), None)
+    return before.value == after.value and not _FIXED_WIDTH.search(name.value)
 
 
 def _turned(box: _Box, direction: int) -> _Box:

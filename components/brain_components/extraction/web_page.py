@@ -55,13 +55,15 @@ def web_page_text(data: bytes, max_megabytes: int) -> Iterator[Extracted]:
 
 
 def _clear(soup: "BeautifulSoup") -> None:
-    for tag in soup.find_all(True):
-        if tag.decomposed:
-            continue
+    pending = [*soup.find_all(True, recursive=False)]
+    while pending:
+        tag = pending.pop()
         hidden = tag.has_attr("hidden") or _HIDDEN.search(str(tag.get("style", "")))
         if tag.name in _NEVER_TEXT or tag.get("role") == "navigation" or (hidden and tag.name not in ("html", "body")):
-            tag.decompose()
-        elif tag.name == "img":
+            tag.extract()
+            continue
+        pending += tag.find_all(True, recursive=False)
+        if tag.name == "img":
             tag.replace_with(str(tag.get("alt") or ""))
         elif tag.name in _INLINE and not str(tag.get("href", "")).startswith(("http:", "https:", "mailto:")):
             tag.name = "span"

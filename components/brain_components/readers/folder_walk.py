@@ -1,5 +1,6 @@
 """Lists the files in a folder of notes."""
 
+import errno
 import os
 import re
 import stat
@@ -75,7 +76,10 @@ def walk(root: Path, ignore: Sequence[str] = (), exclude: Collection[Path] = ())
                     else:
                         queue.append((path / entry.name, f"{real}{os.sep}{entry.name}", name, rules))
         except (OSError, UnreadableError) as error:
-            if os.path.lexists(path):
+            if _is_too_long(path, error):
+                remedy = "shorten its folders' names" + (", or turn on long paths in Windows" * (os.name == "nt"))
+                yield Problem(str(path), f"its path is longer than the system allows; {remedy}")
+            elif os.path.lexists(path):
                 cause = getattr(error, "strerror", None) or f"its {IGNORE_FILE} is not text"
                 remedy = "mend or remove the link" if path.is_symlink() else "check its permissions"
                 yield Problem(str(path), f"cannot be read ({cause}); {remedy}, or ignore it")
@@ -95,6 +99,12 @@ def is_ignored(root: Path, file: Path, ignore: Sequence[str] = ()) -> bool:
 
 def _given_rules(ignore: Sequence[str]) -> _Rules:
     return ((0, GitIgnoreSpec.from_lines(map(well_formed, ignore))),) if ignore else ()
+
+
+def _is_too_long(path: Path, error: Exception) -> bool:
+    # Windows says that such a path does not exist.
+    past_windows_limit = os.name == "nt" and isinstance(error, FileNotFoundError) and len(str(path)) >= 248
+    return past_windows_limit or getattr(error, "errno", None) == errno.ENAMETOOLONG
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
