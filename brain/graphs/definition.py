@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -11,12 +12,14 @@ from typing import Any
 import yaml
 
 from brain.errors import BrainError, GraphError
-from brain_components.text.decoding import decode
+from brain_components.text.decoding import decode, without_fence
 
 _MAX_BYTES = 1_000_000
 _MAX_VALUES = 100_000
 _GRAPH_KEYS = ("components", "connections", "metadata", "max_runs_per_component", "connection_type_validation")
 _COMPONENT_KEYS = ("type", "init_parameters")
+# Where a no-break space, pasted from a web page, would silently become part of a name.
+_LAYOUT = re.compile(r"^[ \xa0-]++|:[ \xa0]++", re.MULTILINE)
 # These change how a component works and never what it produces.
 _OPERATIONAL = frozenset(
     {"threads", "batch_size", "progress_bar", "timeout", "lazy_load", "keep_alive", "cache_dir", "local_files_only"}
@@ -144,7 +147,8 @@ def _read_yaml(file: Path) -> Any:
     try:
         if file.stat().st_size > _MAX_BYTES:
             raise BrainError("it is over 1 MB, which no graph is")
-        return _expanded(yaml.load(decode(file.read_bytes()), _Loader), iter(range(_MAX_VALUES)))
+        text = _LAYOUT.sub(lambda found: found[0].replace("\xa0", " "), without_fence(decode(file.read_bytes())))
+        return _expanded(yaml.load(text, _Loader), iter(range(_MAX_VALUES)))
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise GraphError(f"{file}: invalid YAML{line}: {error.problem}. Mend it, indenting with spaces.") from error

@@ -64,7 +64,7 @@ def sort_outputs(outputs: Outputs, streams: Sequence[ByteStream]) -> list[Conver
     for number, stream in enumerate(streams):
         path = str(stream.meta["file_path"])
         skipped, failed = (problems.get((socket, path), []) for socket in ("skipped", "failed"))
-        joined = _joined(parts.get(number, []), path)
+        joined = _joined(parts.get(number, []), path, stream.data)
         if not (joined or skipped or failed):
             failed = [Problem(path, "its reader returned no text; run with --debug for more")]
         reasons = ["; ".join(problem.reason for problem in found) or None for found in (skipped, failed)]
@@ -73,7 +73,7 @@ def sort_outputs(outputs: Outputs, streams: Sequence[ByteStream]) -> list[Conver
     return results
 
 
-def _joined(parts: Sequence[Document], path: str) -> Document | None:
+def _joined(parts: Sequence[Document], path: str, data: bytes) -> Document | None:
     """One document from what a reader made of one file. A stock converter may make several, and gives no title."""
     text = "\n\n".join(part.content or "" for part in parts)
     if not text.strip():
@@ -81,8 +81,9 @@ def _joined(parts: Sequence[Document], path: str) -> Document | None:
     meta = {**named(path), **parts[0].meta, "file_path": path}
     del meta["stream"]
     if "name" not in parts[0].meta:
-        # A stock converter does not say that its lines are not the file's, nor that its form feeds end pages.
-        meta["rewritten"] = True
+        # A stock converter does not say whether its lines are the file's, nor that its form feeds end pages.
+        if text.encode(errors="replace") != data:
+            meta["rewritten"] = True
         if "\f" in text or path.lower().endswith(".pdf"):
             meta["page_unit"] = "page"
     return Document(id=path, content=text, meta=meta)

@@ -54,6 +54,10 @@ def sync(run: SyncRun) -> None:
     # The files that gave no document, so that a later run can report them without reading them.
     unread: dict[str, dict[str, Any]] = dict(run.source.state.get("unread", {}))
     run.catalog.sources.set_state(run.source, {"device": device, "unread": unread})
+    gone = {id: Path(state["path"]) for id, state in known.items() if id not in found}
+    gone = {id: path for id, path in gone.items() if unreadable.isdisjoint((path, *path.parents))}
+    # An embedded file need not be in the listing, and whether a note still embeds it is known only later.
+    copies.remove(id for id in gone if not known[id].get("embedded_in"))
     _read_changed(found, known, unread, run)
 
     notes = {id: state for id, state in known.items() if id in found and "embeds" in state}
@@ -62,10 +66,8 @@ def sync(run: SyncRun) -> None:
     _read_changed(unlisted, known, unread, run)
     found |= unlisted
 
-    # Removal comes last, so that a renamed file finds the conversion and the vectors of its old name.
-    gone = {id: Path(state["path"]) for id, state in known.items() if id not in found}
     with run.catalog.database.transaction():
-        copies.remove(id for id, path in gone.items() if unreadable.isdisjoint((path, *path.parents)))
+        copies.remove(gone.keys() - found.keys())
         tie(copies, known, {file_id(file.path): notes for file, notes in embedders.items()})
         unread = {id: state for id, state in unread.items() if id in found}
         run.catalog.sources.set_state(run.source, {"device": device, "unread": unread})

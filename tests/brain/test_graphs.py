@@ -23,7 +23,10 @@ def parameters(brain, graph, component):
 def test_every_shipped_graph_and_swap_is_sound_and_described(brain):
     brain.pipelines.check()
     for info in brain.pipelines.list():
-        brain.pipelines.check(info.name)
+        try:
+            brain.pipelines.check(info.name)
+        except GraphError as error:
+            assert info.kind == "swap" and "extra. Run: pip install" in str(error)
         assert info.description and not info.edited
 
 

@@ -20,6 +20,7 @@ TABLE = "| Item | Price |\n| --- | --- |\n| Café crème, large | 3,50 |\n| Tea 
         'Item,Price\n"Café crème, large","3,50"\nTea,"2,00"\n',
         "Item;Price\r\nCafé crème, large;3,50\r\nTea;2,00",
         "Item\tPrice\rCafé crème, large\t3,50\rTea\t2,00\r",
+        "```csv\nItem;Price\nCafé crème, large;3,50\n\x1b[32mTea\x1b[0m;2,00\n```\n",
         "sep=^\nItem^Price\nCafé crème, large^3,50\nTea^2,00\n",
         '\n;;;\n;Item; Price;\n;"Café crème,\nlarge";3,50;\n\n;Tea ;="2,00";\n;;;\n',
     ],

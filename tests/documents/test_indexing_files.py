@@ -86,6 +86,13 @@ def test_raising_a_limit_lets_the_file_in(notes, index, edit_graph):
     assert index().added == 1
 
 
+def test_a_graph_pasted_from_a_web_page_is_the_same_graph(brain):
+    shipped, file = brain.pipelines.show("ingest_files"), brain.pipelines.edit("ingest_files")
+    pasted = file.read_text(encoding="utf-8").replace("\n  ", "\n\xa0\xa0").replace(": ", ":\xa0")
+    file.write_text(f"```yaml\n{pasted}```\n", encoding="utf-16", newline="\r\n")
+    assert brain.pipelines.show("ingest_files") == shipped
+
+
 @needs_extra
 def test_what_needs_the_extra_is_reported_until_it_is_installed(notes, index, find, absent, tmp_path):
     folder = age(notes({"mixed.pdf": pdf_of("The ferry leaves.", picture("Walrus")), "sign.png": png("Narwhal")}))

@@ -46,13 +46,13 @@ def test_slides_keep_their_numbers_and_their_notes():
 def test_sheets_keep_their_numbers_names_and_comments():
     book = openpyxl.Workbook()
     sheet = book.create_sheet("Q-3")
-    for row in (["Costs"], [], ["Item", "Price"], ["Tyre | front", 640]):
+    for row in (["Costs"], ["Item", "Price"], ["Tyre | front", 640], [], ["Valve", 12]):
         sheet.append(row)
-    sheet["B4"].comment = openpyxl.comments.Comment("Ask for a discount", "Ines")
+    sheet["B3"].comment = openpyxl.comments.Comment("Ask for a discount", "Ines")
     empty, costs = pages(document(OfficeConverter(), saved(book), "budget.xlsx"))
     assert empty == ""
     assert costs.startswith("## Q-3\n\nCosts\n\n| Item | Price |")
-    assert "| Tyre \\| front | 640 |" in costs
+    assert "| Tyre \\| front | 640 |\n| Valve | 12 |\n\n" in costs
     assert "Ask for a discount" in costs
 
 

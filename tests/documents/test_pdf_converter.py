@@ -170,9 +170,15 @@ def test_a_file_with_bytes_changed_at_random_is_read_or_reported():
 
 @pytest.mark.parametrize(
     ("text", "unmapped", "garbled"),
-    [(BODY, True, False), ("来年の予算を見直す必要があります。", False, False), ("Index . . . . . . . . 12 " * 9, False, False),
-     ("\ue001\ue002\ue003 " * 9, False, True), ("!\"#$ %&'( )*1" * 4, False, True), ("7KH VXUYH\\RU IRXQG", True, True)],
-)  # fmt: skip
+    [
+        (BODY, True, False),
+        ("来年の予算を見直す必要があります。", False, False),
+        ("Index . . . . . . . . 12 " * 9, False, False),
+        ("\ue001\ue002\ue003 " * 9, False, True),
+        ("!\"#$ %&'( )*1" * 4, False, True),
+        ("7KH VXUYH\\RU IRXQG", True, True),
+    ],
+)
 def test_a_garbled_text_layer_is_told_from_a_sound_one(text, unmapped, garbled):
     assert is_garbled(text, unmapped=unmapped) == garbled
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from brain_components.extraction.extracted import literal, table
+from brain_components.text.decoding import without_fence
 
 _DELIMITERS = "\t;,|"
 _EXCEL_HINT = re.compile(r'\s*"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
@@ -19,6 +20,7 @@ _MAX_TITLE_ROWS = 20
 
 def delimited_markdown(text: str, usual: str = ",") -> str:
     """One table, below the title rows if there are any. `usual` is the delimiter that the file's name suggests."""
+    text = without_fence(text)
     if hint := _EXCEL_HINT.match(text):
         delimiter, text = hint[1], text[hint.end() :]
     else:

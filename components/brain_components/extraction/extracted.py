@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 PAGE_BREAK = "\n\n\f\n\n"
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _BLOCK_MARKER = re.compile(r"#{1,6}(?:\s|$)|```|~~~|[>|]|[-=+]+\s*$")
 _JUNK_TITLE = re.compile(
     r"^(?:untitled|unknown|no title|(?:new |word |powerpoint )?(?:document|presentation|slide|book|sheet|page|scan"
@@ -33,7 +34,7 @@ class Extracted:
 
     @property
     def text(self) -> str:
-        return PAGE_BREAK.join(_CONTROL.sub(" ", page).strip() for page in self.pages)
+        return PAGE_BREAK.join(_CONTROL.sub(" ", _COLOUR_CODE.sub("", page)).strip() for page in self.pages)
 
 
 def literal(line: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from brain_components.errors import UnreadableError
-from brain_components.extraction.extracted import Extracted, stated_title
+from brain_components.extraction.extracted import Extracted, literal, stated_title
 from brain_components.text.signatures import mislabelled
 
 # By the first three letters of the extension: its name, the folder inside it, and what its pages are.
@@ -17,6 +17,7 @@ _KINDS = {
     "ppt": ("a PowerPoint presentation", "ppt/", "slide"),
     "xls": ("an Excel workbook", "xl/", "sheet"),
 }
+_MAX_TITLE_ROWS = 10
 _MAX_MEMBERS = 50_000
 _MAX_UNPACKED_BYTES = 1_000_000_000
 
@@ -97,7 +98,41 @@ def _pages(document: Any, kind: str) -> Iterator[str]:
     for group in (part for part in parts if part.label.value in ("chapter", "sheet")):
         notes = (part for part in parts if kind == "xls" and _comments_on(part, group))
         text = _tidy("\n\n".join(writer.serialize(item=item).text for item in (group, *notes)))
-        yield f"## {group.name}\n\n{text}" if kind == "xls" and text else text
+        yield f"## {group.name}\n\n{_mended_tables(text)}" if kind == "xls" and text else text
+
+
+def _mended_tables(sheet: str) -> str:
+    """Docling takes a title for the header of the table below it, and begins a new table after each empty row."""
+    blocks: list[list[str]] = []
+    for lines in (block.split("\n") for block in sheet.split("\n\n")):
+        if len(lines) < 2 or not lines[1].startswith("| - |"):
+            blocks.append(lines)
+            continue
+        rule, rows = lines[1], [lines[0], *lines[2:]]
+        if (
+            blocks
+            and blocks[-1][1:2] == [rule]
+            and any(_numbers(rows[0]))
+            and _numbers(rows[0]) == _numbers(blocks[-1][-1])
+        ):
+            blocks[-1] += rows
+            continue
+        labels = [{*_cells(row)} - {""} for row in rows[:_MAX_TITLE_ROWS]]
+        header = next((n for n, texts in enumerate(labels) if len(texts) > 1), 0)
+        if any(_numbers(rows[header])):
+            header = 0
+        blocks += [[literal(text)] for texts in labels[:header] for text in texts]
+        blocks.append([rows[header], rule, *rows[header + 1 :]])
+    return "\n\n".join(map("\n".join, blocks))
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", row)[1:-1]]
+
+
+def _numbers(row: str) -> list[bool]:
+    """Which cells hold a number or a date."""
+    return [bool(re.fullmatch(r"\W{0,3}\d[\d\W]*", cell)) for cell in _cells(row)]
 
 
 def _comments_on(part: Any, sheet: Any) -> bool:

@@ -6,6 +6,7 @@ import unicodedata
 from contextlib import suppress
 
 from brain_components.errors import UnreadableError
+from brain_components.text.alphabets import latin_code_page
 from brain_components.text.signatures import binary_kind
 
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
@@ -17,7 +18,7 @@ _MARKS = (
 )
 _LEGACY = (
     *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "koi8_r", "iso8859_2"),
-    *("cp932", "euc_jp", "gb18030", "big5", "cp949", "mac_roman", "cp1252"),
+    *("cp932", "euc_jp", "gb18030", "big5", "cp949", "cp866", "mac_roman", "cp1252"),
 )
 _SAMPLE = 65_536
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
@@ -44,6 +45,12 @@ def decode(data: bytes, declared: str | None = None) -> str:
     text = text.replace("\x00", "").replace("\ufeff", "")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text)
+
+
+def without_fence(text: str) -> str:
+    """`text` without the Markdown fence that a copy from a chat or a web page leaves around it. No line moves."""
+    fenced = re.fullmatch(r"(\s*+)```\w*+[ \t]*+(\n.*\n)```\s*+", text, re.DOTALL)
+    return fenced[1] + fenced[2] if fenced else text
 
 
 def well_formed(text: str) -> str:
@@ -81,8 +88,9 @@ def _unmarked_utf16(sample: bytes) -> str | None:
 def _legacy_encoding(data: bytes) -> str:
     # A detector needs more evidence than a short note gives, so the commonest encoding wins unless it reads badly.
     western = data.decode("cp1252", errors="replace")
-    if "\ufffd" not in western and not _GARBLED.search(western):
-        return "cp1252"
+    garbled = "\ufffd" in western or bool(_GARBLED.search(western))
+    if (latin := latin_code_page(data[:_SAMPLE], garbled=garbled)) or not garbled:
+        return latin or "cp1252"
     from charset_normalizer import from_bytes
 
     best = from_bytes(data, cp_isolation=list(_LEGACY)).best()
