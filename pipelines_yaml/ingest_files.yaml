@@ -15,8 +15,8 @@ components:
         html: [.html, .htm, .xhtml]
         pdf: [.pdf]
         image: [.png, .jpg, .jpeg, .jfif, .tif, .tiff, .webp, .gif, .bmp]
-        word: [.docx, .docm, .dotx]
-        office: [.pptx, .pptm, .ppsx, .xlsx, .xlsm]
+        word: [.docx]
+        office: [.pptx, .pptm, .xlsx, .xlsm]
       # Patterns as in .gitignore, for every source. For one folder, use a .brainignore file or `brain index --ignore`.
       ignore: []
       max_megabytes: 200

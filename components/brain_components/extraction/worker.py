@@ -16,7 +16,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, TypeVar
 
 from brain_components.errors import BrainError, UnreadableError
-from brain_components.extraction.worker_process import MAX_GIGABYTES, OUT_OF_MEMORY
+from brain_components.extraction.worker_process import MAX_GIGABYTES, OUT_OF_MEMORY, Request
 
 T = TypeVar("T")
 
@@ -51,7 +51,7 @@ class Worker:
                 self._idle.cancel()
             kind, value = "", None
             try:
-                self._send((pickle.dumps((job, arguments)), timeout))
+                self._send((pickle.dumps(job), arguments, timeout))
                 while True:
                     kind, value = self._reply(timeout)
                     if kind != "item":
@@ -80,7 +80,7 @@ class Worker:
             if self._idle is threading.current_thread():
                 self.stop()
 
-    def _send(self, request: tuple[bytes, float]) -> None:
+    def _send(self, request: Request) -> None:
         if self._process is None or self._owner != os.getpid() or self._process.poll() is not None:
             self.stop()
             self._process = self._start()

@@ -17,6 +17,9 @@ MAX_GIGABYTES = 4
 OUT_OF_MEMORY = 86
 _GRACE_SECONDS = 5
 
+#: A pickled function, which is imported only when its turn comes; its arguments; and its time limit.
+Request = tuple[bytes, tuple[object, ...], float]
+
 
 def serve() -> None:
     # Ctrl-C reaches the whole process group, and the parent decides what it means.
@@ -26,7 +29,7 @@ def serve() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    jobs: SimpleQueue[tuple[bytes, float]] = SimpleQueue()
+    jobs: SimpleQueue[Request] = SimpleQueue()
     threading.Thread(target=_receive, args=(requests, jobs), daemon=True).start()
     threading.Thread(target=_watch_memory, daemon=True).start()
     replies.write(b"ready\n")
@@ -37,7 +40,7 @@ def serve() -> None:
             replies.flush()
 
 
-def _replies(request: bytes, timeout: float) -> Iterator[tuple[str, Any]]:
+def _replies(job: bytes, arguments: tuple[object, ...], timeout: float) -> Iterator[tuple[str, Any]]:
     def arm() -> None:
         # This timer needs no interpreter lock, so it ends even an orphan that is stuck inside native code.
         faulthandler.dump_traceback_later(timeout + _GRACE_SECONDS, exit=True)
@@ -45,8 +48,7 @@ def _replies(request: bytes, timeout: float) -> Iterator[tuple[str, Any]]:
     last: tuple[str, Any] = ("done", None)
     try:
         arm()
-        job, arguments = pickle.loads(request)
-        for item in job(*arguments):
+        for item in pickle.loads(job)(*arguments):
             faulthandler.cancel_dump_traceback_later()
             yield "item", item
             arm()
@@ -60,7 +62,7 @@ def _replies(request: bytes, timeout: float) -> Iterator[tuple[str, Any]]:
     yield last
 
 
-def _receive(requests: IO[bytes], jobs: SimpleQueue[tuple[bytes, float]]) -> None:
+def _receive(requests: IO[bytes], jobs: SimpleQueue[Request]) -> None:
     """The pipe closes when the parent ends, however it ends."""
     try:
         while True:

@@ -14,8 +14,8 @@ from brain_components.readers.folder_walk import FoundFile, walk
 
 MARKDOWN = [".md", ".markdown", ".mdx", ".mdown", ".mkd", ".txt", ".text"]
 _SAVE_AS = {
-    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), ".docx"),
-    **dict.fromkeys((".ppt", ".odp"), ".pptx"),
+    **dict.fromkeys((".doc", ".docm", ".dotx", ".odt", ".rtf", ".pages"), ".docx"),
+    **dict.fromkeys((".ppt", ".pps", ".ppsx", ".odp"), ".pptx"),
     **dict.fromkeys((".xls", ".ods", ".numbers"), ".xlsx"),
     **dict.fromkeys((".heic", ".heif", ".avif"), ".jpg"),
 }

@@ -4,7 +4,9 @@ from urllib.parse import quote
 
 import pytest
 
+from brain_components.converters import conversion
 from brain_components.notion.live.file_links import in_notions_storage
+from tests.documents.making import needs_extra, pdf_of, picture
 from tests.notion.live.stand_in import TOKEN
 from tests.notion.live.stand_in_http import Reply
 from tests.notion.live.stand_in_workspace import dashed, prop
@@ -31,6 +33,18 @@ def test_an_attachment_is_a_document_tied_to_its_page(notion, sync):
     assert (file.meta["parents"], file.meta["parent_ids"]) == (["Home", "Trip"], [home.id, page.id])
     assert TOKEN not in str(notion.downloads)
     assert "X-Amz" not in sync.everything_saved()
+
+
+@needs_extra
+def test_scanned_pages_are_reported_each_time_until_ocr_is_installed(notion, sync, monkeypatch):
+    notion.page("Trip", attach(notion, "tickets.pdf", pdf_of("The ferry leaves at noon.", picture("Walrus"))))
+    with monkeypatch.context() as without_extra:
+        without_extra.setattr(conversion, "find_spec", lambda name: None)
+        for downloads in (1, 0):
+            assert ["OCR can read page 2" in problem.reason for problem in sync().skipped] == [True]
+            assert len(notion.downloads) == downloads
+    assert not sync().skipped
+    assert ["Walrus" in file.text for file in sync.attachments()] == [True]
 
 
 def test_it_is_downloaded_once_and_follows_its_page(notion, sync):
