@@ -237,4 +237,4 @@ def _sync_function(kind: Kind) -> Callable[[SyncRun], None]:
 
 
 def _printable(problems: Sequence[Problem]) -> list[Problem]:
-    return [Problem(well_formed(problem.source), well_formed(problem.reason)) for problem in problems]
+    return [replace(one, source=well_formed(one.source), reason=well_formed(one.reason)) for one in problems]
