@@ -1,26 +1,25 @@
-"""The `Brain` object, which every front end calls. It imports Haystack only in the methods that run a graph."""
+"""The `Brain` object, which every front end calls. Each method imports what it needs, so that starting is quick."""
 
-import logging
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from brain.catalog import Catalog
 from brain.filters import Filters
-from brain.graphs.library import GraphLibrary
 from brain.notion_options import NotionOptions, notion_id
 from brain.progress import OnNotice, OnProgress
-from brain.querying import shapes, status
-from brain.querying.lookup import find_document, find_source
-from brain.querying.selection import Selection
 from brain.results import Answer, Check, FullNote, Group, Hit, IndexReport, Note, SourceInfo, Status
 from brain.settings import Settings
+from brain.shortcut import Shortcut
 
 if TYPE_CHECKING:
+    from brain.catalog import Catalog
+    from brain.graphs.library import GraphLibrary
     from brain.indexing.indexer import Indexer
+    from brain.querying.searcher import Searcher
+    from brain.querying.selection import Selection
 
 StrPath = str | os.PathLike[str]
 
@@ -35,15 +34,21 @@ class Brain:
     ```
 
     `home` and `profile` default to BRAIN_HOME and BRAIN_PROFILE. Notices go to `on_notice`, or else to the log. Where a
-    method takes `pipeline`, that is the name or the file of a graph to run in place of the usual one.
+    method takes `pipeline`, that is the name or the file of a graph to run in place of the usual one. With
+    `use_service`, searches and questions go to `brain serve` when that runs.
     """
 
     def __init__(
-        self, home: StrPath | None = None, profile: str | None = None, *, on_notice: OnNotice | None = None
+        self,
+        home: StrPath | None = None,
+        profile: str | None = None,
+        *,
+        on_notice: OnNotice | None = None,
+        use_service: bool = True,
     ) -> None:
         self._settings = Settings.locate(home, profile)
-        self._notice: OnNotice = on_notice or logging.getLogger("brain").warning
-        self.pipelines = GraphLibrary(self._settings)
+        self._notice: OnNotice = on_notice or _log
+        self._use_service = use_service
 
     def __enter__(self) -> Self:
         return self
@@ -53,11 +58,36 @@ class Brain:
 
     @property
     def home(self) -> Path:
+        """The folder of this profile."""
         return self._settings.home
+
+    @property
+    def root(self) -> Path:
+        """BRAIN_HOME, which all profiles share."""
+        return self._settings.root
+
+    @property
+    def profile(self) -> str | None:
+        return self._settings.profile
+
+    @cached_property
+    def pipelines(self) -> "GraphLibrary":
+        from brain.graphs.library import GraphLibrary
+
+        return GraphLibrary(self._settings)
+
+    def scratch(self, name: str) -> "Brain":
+        """A brain for experiments, kept inside this one's folder. It shares the graphs and settings, but no notes."""
+        from brain.scratch import ScratchSettings
+
+        other = Brain(self.root, on_notice=self._notice, use_service=False)
+        other._settings = ScratchSettings(self._settings.root, self._settings.profile, name)
+        return other
 
     def close(self) -> None:
         """Let go of the catalog and the store. Using the object again opens them again."""
-        self.pipelines.close()
+        if "pipelines" in vars(self):
+            self.pipelines.close()
         if catalog := vars(self).pop("_catalog", None):
             catalog.database.close()
 
@@ -77,8 +107,15 @@ class Brain:
         `ignore` holds patterns as in `.gitignore`, and is remembered with the folders. `rebuild` remakes the index from
         the catalog, and `refetch` reads every source again.
         """
+        from brain.indexing.quiet import Quiet
+
+        resolved = [Path(path).expanduser().resolve() for path in paths]
+        if not (notion or rebuild or refetch or pipeline) and ignore is None:
+            quiet = Quiet(self._settings, self._catalog, self.pipelines)
+            if report := quiet.report(resolved, keyword_only=keyword_only):
+                return report
         return self._indexer(on_progress, pipeline).index(
-            [Path(path).expanduser().resolve() for path in paths],
+            resolved,
             NotionOptions() if notion is True else notion or None,
             ignore,
             keyword_only=keyword_only,
@@ -86,20 +123,29 @@ class Brain:
             refetch=refetch,
         )
 
+    def refresh(self, *sources: str, give_way: Callable[[], bool] = lambda: False) -> IndexReport:
+        """Sync those of these sources that are still remembered. Embedding stops early once `give_way` is true."""
+        return self._indexer(None, None).refresh(sources, give_way)
+
     def search(
         self,
         query: str,
         *,
         k: int | None = None,
         mode: str | None = None,
+        rerank: bool = False,
         filters: Filters | None = None,
         pipeline: StrPath | None = None,
+        on_notice: OnNotice | None = None,
     ) -> list[Hit]:
         """The best passage of each of the best `k` documents. `mode` is "hybrid", "keyword" or "semantic"."""
-        from brain.querying.searcher import Searcher
-
-        searcher = Searcher(self._catalog, self.pipelines, self._notice)
-        return searcher.search(query, k, mode, filters or Filters(), _name(pipeline))
+        notice = on_notice or self._notice
+        options: dict[str, Any] = {"filters": filters or Filters(), "k": k, "mode": mode, "rerank": rerank}
+        if self._use_service and not pipeline:
+            hits = Shortcut(self.home, notice).search(query, **options)
+            if hits is not None:
+                return hits
+        return self._searcher(notice, pipeline, options).search(query)
 
     def ask(
         self,
@@ -107,38 +153,46 @@ class Brain:
         *,
         k: int | None = None,
         mode: str | None = None,
+        rerank: bool = False,
         filters: Filters | None = None,
         pipeline: StrPath | None = None,
         use_model: bool = True,
         on_text: Callable[[str], None] | None = None,
+        on_notice: OnNotice | None = None,
     ) -> Answer:
         """A cited answer from the best `k` documents.
 
         `on_text` receives the answer as it is written, in checked pieces that add up to it. If the model breaks off or
         takes back what it began with, the last piece is the whole answer, after a blank line.
         """
-        from brain.querying.searcher import Searcher
-
         notices: list[str] = []
         pieces: list[str] = []
 
         def notice(text: str) -> None:
-            notices.append(text)
-            self._notice(text)
+            if text not in notices:
+                notices.append(text)
+                (on_notice or self._notice)(text)
 
         def stream(piece: str) -> None:
             pieces.append(piece)
             if on_text:
                 on_text(piece)
 
-        searcher = Searcher(self._catalog, self.pipelines, notice)
-        answer = searcher.ask(question, k, mode, filters or Filters(), _name(pipeline), use_model, on_text and stream)
+        options: dict[str, Any] = {"filters": filters or Filters(), "k": k, "mode": mode, "rerank": rerank}
+        if self._use_service and not pipeline:
+            answer = Shortcut(self.home, notice).ask(question, on_text=stream, use_model=use_model, **options)
+            if answer is not None:
+                return answer
+        streaming = stream if on_text and not pieces else None
+        answer = self._searcher(notice, pipeline, options).ask(question, use_model, streaming)
         shown = "".join(pieces)
         stream(answer.answer[len(shown) :] if answer.answer.startswith(shown) else f"\n\n{answer.answer}")
         return replace(answer, notices=notices)
 
     def documents(self, filters: Filters | None = None, *, sort: str = "title", descending: bool = False) -> list[Note]:
         """Every document that passes the filters, sorted by a property or by title, date or modified."""
+        from brain.querying import shapes
+
         return [shapes.note(entry) for entry in self._select(filters).sorted(sort, descending=descending)]
 
     def groups(self, by: str, filters: Filters | None = None) -> list[Group]:
@@ -147,6 +201,9 @@ class Brain:
 
     def show(self, reference: str, *, live: bool = False) -> FullNote:
         """One document with its text, by id, path, title or Notion link. `live` reads the page from Notion now."""
+        from brain.querying import shapes
+        from brain.querying.lookup import find_document
+
         if not live:
             return shapes.full_note(find_document(self._catalog, reference))
         from brain.sources import notion
@@ -155,14 +212,26 @@ class Brain:
         return shapes.full_note(notion.read_page(self.pipelines.graph("ingest_notion"), id))
 
     def sources(self) -> list[SourceInfo]:
+        from brain.querying import status
+
         return status.describe_sources(self._catalog)
 
-    def remove_source(self, source: StrPath) -> int:
-        """Forget a source, and return how many documents went with it. Its files are not touched."""
-        found = find_source(self._catalog, os.fspath(source))
-        return self._indexer(None, None).forget(found)
+    def source_locations(self) -> list[str]:
+        """Each source's path, or "notion". Quicker than `sources`, which counts their documents."""
+        return [source.location for source in self._catalog.sources.all()]
+
+    def remove_source(self, source: StrPath, *, purge: bool = False) -> int:
+        """Forget a source, and return how many documents went with it. Its files are not touched.
+
+        With `purge`, the index and the catalog are written anew, so that no trace of removed text stays in their files.
+        """
+        from brain.querying.lookup import find_source
+
+        return self._indexer(None, None).forget(find_source(self._catalog, os.fspath(source)), purge=purge)
 
     def status(self) -> Status:
+        from brain.querying import status
+
         return status.describe(self._settings, self._catalog, self.pipelines)
 
     def doctor(self) -> list[Check]:
@@ -172,18 +241,38 @@ class Brain:
         return list(examine(self._settings, lambda: self._catalog, self.pipelines))
 
     @cached_property
-    def _catalog(self) -> Catalog:
+    def _catalog(self) -> "Catalog":
+        from brain.catalog import Catalog
+
         self._settings.create_home()
         return Catalog(self._settings.catalog_file)
 
-    def _select(self, filters: Filters | None) -> Selection:
+    def _select(self, filters: Filters | None) -> "Selection":
+        from brain.querying.selection import Selection
+
         return Selection(self._catalog, filters or Filters(), self._notice)
 
-    def _indexer(self, on_progress: OnProgress | None, pipeline: StrPath | None) -> "Indexer":
+    def _searcher(self, notice: OnNotice, pipeline: StrPath | None, options: dict[str, Any]) -> "Searcher":
+        from brain.querying.searcher import Request, Searcher
+
+        def mend(ids: Sequence[str] | None) -> bool:
+            return self._indexer(None, None, notice).mend(ids)
+
+        return Searcher(self._catalog, self.pipelines, Request(pipeline=_name(pipeline), **options), notice, mend)
+
+    def _indexer(
+        self, on_progress: OnProgress | None, pipeline: StrPath | None, notice: OnNotice | None = None
+    ) -> "Indexer":
         from brain.indexing.indexer import Indexer
 
         progress = on_progress or (lambda _: None)
-        return Indexer(self._settings, self._catalog, self.pipelines, progress, self._notice, _name(pipeline))
+        return Indexer(self._settings, self._catalog, self.pipelines, progress, notice or self._notice, _name(pipeline))
+
+
+def _log(notice: str) -> None:
+    import logging
+
+    logging.getLogger("brain").warning(notice)
 
 
 def _name(pipeline: StrPath | None) -> str | None:

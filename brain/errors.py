@@ -17,6 +17,7 @@ __all__ = [
     "GeneratorError",
     "GraphError",
     "IndexMismatchError",
+    "MissingExtraError",
     "ModelUnavailableError",
     "NotFoundError",
     "NotionError",
@@ -34,6 +35,14 @@ class UsageError(BrainError):
 
 class NotFoundError(BrainError):
     """A path, source, document or graph that was named does not exist."""
+
+
+class MissingExtraError(BrainError):
+    """What was asked for needs packages that the base install leaves out."""
+
+    @classmethod
+    def of(cls, what: str, extra: str) -> "MissingExtraError":
+        return cls(f'{what} needs the `{extra}` extra. Run: pip install "local-second-brain[{extra}]"')
 
 
 class GraphError(BrainError):

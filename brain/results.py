@@ -56,6 +56,8 @@ class Hit(Note):
     text: str
     #: For each signal, its raw `value` and its `part` of the score.
     signals: dict[str, dict[str, float | None]]
+    #: Whether this is a kept copy of a file that cannot be read now, and so may be out of date.
+    stale: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,8 @@ class Answer(_Result):
     #: The prompt's and the reply's tokens, as the model counted them.
     usage: dict[str, int] | None = None
     notices: list[str] = field(default_factory=list)
+    #: The excerpts that were in the prompt, or that would have been if a model had been asked.
+    context: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

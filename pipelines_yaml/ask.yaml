@@ -20,8 +20,8 @@ components:
   gate:
     type: brain_components.answering.relevance_gate.RelevanceGate
     init_parameters:
-      threshold: 0.4
-      keyword_threshold: 0.5
+      threshold: 0.24
+      keyword_threshold: 0.4
 
   # Scores each sentence, table row and code block. The embedder need not be the index's; without one, words decide.
   sentences:
@@ -91,6 +91,7 @@ components:
 
 connections:
   - {sender: search.documents, receiver: gate.documents}
+  - {sender: search.backdrop, receiver: gate.backdrop}
   - {sender: gate.documents, receiver: sentences.documents}
   - {sender: sentences.documents, receiver: quotes.documents}
   - {sender: sentences.documents, receiver: prompt.documents}

@@ -1,19 +1,39 @@
 # Query -> passages. `brain search` runs it, and so does ask.yaml. Mode, k and filters are inputs of a run.
+#
+#   reader -> vocabulary -> router -+-> query_keywords -+-> retriever -> ranker -> reranker -> passages
+#                                   +-> query_embedder -+
 metadata:
   description: Finds the best passage of each document, by keywords and meaning together.
 
 components:
+  # Finds quoted phrases, identifiers and dates in the query.
+  reader:
+    type: brain_components.retrievers.query_reader.QueryReader
+    init_parameters:
+      dates: true
+
+  # Weighs each word by its rarity, and mends small typos. The store must be the one that index.yaml writes; a null path
+  # is the brain's own index folder.
+  vocabulary:
+    type: brain_components.retrievers.vocabulary.Vocabulary
+    init_parameters:
+      language: &language english  # must match `keywords` in index.yaml
+      typos: true
+      document_store: &store
+        type: brain_components.stores.edge.EdgeDocumentStore
+        init_parameters:
+          path: null
+
   # Sends the query down one side or both. `mode` is the default for `brain search --mode`.
   router:
     type: brain_components.retrievers.query_router.QueryRouter
     init_parameters:
       mode: hybrid
 
-  # `language` must match `keywords` in index.yaml.
   query_keywords:
     type: brain_components.embedders.bm25.Bm25TextEncoder
     init_parameters:
-      language: english
+      language: *language
 
   # Any Haystack text embedder can stand here, as long as it matches `embedder` in index.yaml.
   query_embedder:
@@ -23,27 +43,57 @@ components:
       model_file: onnx/model_quantized.onnx
       lazy_load: true
 
-  # Scores every candidate on both sides and fuses the two. `fusion` is scores or ranks.
+  # Scores every candidate by its keywords, its whole note's keywords and its meaning. `fusion` is scores or ranks.
   retriever:
     type: brain_components.retrievers.hybrid_retriever.HybridRetriever
     init_parameters:
-      top_k: 10
+      top_k: &k 10
+      spare: 20
       group_by: document_id
       candidates: 100
       fusion: scores
       keyword_weight: 0.5
-      document_store:
-        type: brain_components.stores.edge.EdgeDocumentStore
-        init_parameters:
-          path: null
+      note_share: 0.35
+      # For queries in other scripts, which MiniLM cannot read. Make it null for a multilingual embedder.
+      foreign_keyword_weight: 0.8
+      document_store: *store
 
-  # Keeps the best passage of each document. A Haystack ranker can go between the retriever and this.
+  # Each number is the weight of a signal that `brain search --explain` shows. 0 turns it off.
+  ranker:
+    type: brain_components.retrievers.signal_ranker.SignalRanker
+    init_parameters:
+      coverage: 0.2
+      proximity: 0.3
+      title: 0.2
+      exact: 2.0
+      date: 1.0
+
+  # Does nothing until it is given a Haystack ranker, as the `rerank` swap does.
+  reranker:
+    type: brain_components.retrievers.blended_reranker.BlendedReranker
+    init_parameters:
+      ranker: null
+      depth: 20
+      weight: 0.6
+
+  # Keeps the best passage of each of the best documents.
   passages:
     type: brain_components.retrievers.passage_picker.PassagePicker
+    init_parameters:
+      top_k: *k
 
 connections:
+  - {sender: reader.query, receiver: vocabulary.query}
+  - {sender: vocabulary.query, receiver: router.query}
   - {sender: router.keywords, receiver: query_keywords.text}
   - {sender: router.meaning, receiver: query_embedder.text}
   - {sender: query_keywords.sparse_embedding, receiver: retriever.query_sparse_embedding}
+  - {sender: query_keywords.note_sparse_embedding, receiver: retriever.note_sparse_embedding}
   - {sender: query_embedder.embedding, receiver: retriever.query_embedding}
-  - {sender: retriever.documents, receiver: passages.documents}
+  - {sender: reader.filters, receiver: retriever.filters}
+  - {sender: reader.reading, receiver: retriever.reading}
+  - {sender: retriever.documents, receiver: ranker.documents}
+  - {sender: reader.reading, receiver: ranker.reading}
+  - {sender: vocabulary.terms, receiver: ranker.terms}
+  - {sender: ranker.documents, receiver: reranker.documents}
+  - {sender: reranker.documents, receiver: passages.documents}

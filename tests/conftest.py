@@ -19,6 +19,7 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
 _SETTINGS = ("BRAIN_PROFILE", "OLLAMA_MODEL", "NOTION_TOKEN", "NOTION_BASE_URL", "EDITOR", "VISUAL", "NO_COLOR")
+_SETTINGS += ("QDRANT_URL", "QDRANT_API_KEY", "PG_CONN_STR")
 
 
 @dataclass

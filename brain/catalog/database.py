@@ -59,6 +59,12 @@ class Database:
             with self._connection:
                 yield
 
+    def compact(self) -> None:
+        """Write the file anew and empty its log, so that nothing that was deleted stays in either."""
+        self.run("VACUUM")
+        if self.run("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+            raise CatalogError(f"Another program is reading {self.file}, so its log keeps old text until that closes.")
+
     def fact(self, key: str) -> Any:
         rows = self.run("SELECT value FROM facts WHERE key = ?", key)
         return json.loads(rows[0][0]) if rows else None

@@ -8,7 +8,15 @@ import click
 
 from brain import Answer, Filters
 from brain.cli.index import SOME_FAILED, summary, tell_problems
-from brain.cli.options import filter_options, global_options, mode_option, open_brain, pipeline_option, wants_json
+from brain.cli.options import (
+    filter_options,
+    global_options,
+    mode_option,
+    open_brain,
+    pipeline_option,
+    rerank_option,
+    wants_json,
+)
 from brain.cli.passages import caption
 from brain.cli.progress import progress_display
 from brain.cli.terminal import one_line, safe, say, say_json, tell
@@ -19,6 +27,7 @@ from brain.cli.terminal import one_line, safe, say, say_json, tell
 @click.option("--from", "source", type=click.Path(), metavar="PATH", help="Index PATH first, and ask within it.")
 @click.option("-k", type=click.IntRange(1), metavar="N", help="How many documents to consider.  [default: 5]")
 @mode_option
+@rerank_option
 @click.option("--no-model", is_flag=True, help="Quote the notes, even if a model is there.")
 @filter_options
 @pipeline_option
@@ -28,6 +37,7 @@ def ask(
     source: str | None,
     k: int | None,
     mode: str | None,
+    rerank: bool,
     no_model: bool,
     filters: Filters,
     pipeline: str | None,
@@ -47,7 +57,14 @@ def ask(
         filters = replace(filters, within=Path(source).expanduser().resolve())
     stream = None if wants_json() else output.text
     answer = brain.ask(
-        " ".join(words), k=k, mode=mode, filters=filters, pipeline=pipeline, use_model=not no_model, on_text=stream
+        " ".join(words),
+        k=k,
+        mode=mode,
+        rerank=rerank,
+        filters=filters,
+        pipeline=pipeline,
+        use_model=not no_model,
+        on_text=stream,
     )
     if wants_json():
         say_json(answer.to_dict())

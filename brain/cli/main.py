@@ -2,11 +2,12 @@
 
 import io
 import sys
+from functools import cache
 from typing import Any
 
 import click
 
-from brain.cli import ask, documents, index, pipelines, search, status
+from brain.cli import ask, documents, index, pipelines, search, serve, status
 from brain.cli.options import Globals, global_options
 from brain.cli.terminal import one_line, say, tell
 from brain.errors import BrainError, UsageError
@@ -15,6 +16,16 @@ _INTERRUPTED = 130
 
 
 class _Brain(click.Group):
+    """Other packages add commands through the `brain.commands` entry point, which is read only when needed."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return sorted({*super().list_commands(context), *_added_commands()})
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name not in self.commands and name in _added_commands():
+            self.add_command(_added_commands()[name].load(), name)
+        return super().get_command(context, name)
+
     def invoke(self, context: click.Context) -> Any:
         # Made here, so that the subcommands share it.
         options = context.ensure_object(Globals)
@@ -30,6 +41,13 @@ class _Brain(click.Group):
                 raise
             tell(f"Error: {_explained(error)}", "red")
             context.exit(2 if isinstance(error, UsageError) else 1)
+
+
+@cache
+def _added_commands() -> dict[str, Any]:
+    from importlib.metadata import entry_points
+
+    return {point.name: point for point in entry_points(group="brain.commands")}
 
 
 def _explained(error: Exception) -> str:
@@ -70,7 +88,7 @@ def completion(shell: str) -> None:
 
 for _command in (
     *(index.index, search.search, ask.ask, documents.list_documents, documents.show),
-    *(status.status, status.sources, status.doctor, pipelines.pipelines, completion),
+    *(status.status, status.sources, status.doctor, pipelines.pipelines, serve.serve, completion),
 ):
     cli.add_command(_command)
 

@@ -38,12 +38,16 @@ def wants_json() -> bool:
     return click.get_current_context().ensure_object(Globals).json
 
 
-def open_brain(on_notice: Callable[[str], None] = tell) -> Brain:
+def open_brain(on_notice: Callable[[str], None] = tell, *, use_service: bool = True) -> Brain:
     """The brain for this command, closed when the command ends. Each notice is given once."""
     context = click.get_current_context()
     configure_logging(debug=context.ensure_object(Globals).debug)
     return context.with_resource(
-        Brain(profile=context.ensure_object(Globals).profile, on_notice=functools.cache(on_notice))
+        Brain(
+            profile=context.ensure_object(Globals).profile,
+            on_notice=functools.cache(on_notice),
+            use_service=use_service,
+        )
     )
 
 
@@ -92,6 +96,9 @@ def complete_graphs(*kinds: str) -> Callable[[click.Context, click.Parameter, st
 
 pipeline_option = click.option(
     "--pipeline", metavar="NAME_OR_FILE", type=click.Path(), help="Run this graph in place of the usual one."
+)
+rerank_option = click.option(
+    "--rerank", is_flag=True, help="Let a cross-encoder refine the order. Needs the rerank extra."
 )
 mode_option = click.option(
     "--mode", type=click.Choice(["hybrid", "keyword", "semantic"]), help="How to match.  [default: hybrid]"

@@ -5,7 +5,15 @@ from typing import BinaryIO
 import click
 
 from brain import Filters, Hit
-from brain.cli.options import filter_options, global_options, mode_option, open_brain, pipeline_option, wants_json
+from brain.cli.options import (
+    filter_options,
+    global_options,
+    mode_option,
+    open_brain,
+    pipeline_option,
+    rerank_option,
+    wants_json,
+)
 from brain.cli.passages import caption, snippet
 from brain.cli.terminal import bold, dim, say, say_json, tell
 from brain.lines import read_lines
@@ -15,6 +23,7 @@ from brain.lines import read_lines
 @click.argument("words", nargs=-1, metavar="QUERY")
 @click.option("-k", type=click.IntRange(1), metavar="N", help="How many documents.  [default: 10]")
 @mode_option
+@rerank_option
 @click.option("--explain", is_flag=True, help="Show each signal's part in a score.")
 @click.option("--batch", type=click.File("rb"), metavar="FILE", help="One query a line; - is standard input.")
 @filter_options
@@ -24,6 +33,7 @@ def search(
     words: tuple[str, ...],
     k: int | None,
     mode: str | None,
+    rerank: bool,
     explain: bool,
     batch: BinaryIO | None,
     filters: Filters,
@@ -34,7 +44,7 @@ def search(
         raise click.UsageError("Give a QUERY or --batch FILE.")
     brain = open_brain()
     for query in read_lines(batch.read()) if batch else [" ".join(words)]:
-        hits = brain.search(query, k=k, mode=mode, filters=filters, pipeline=pipeline)
+        hits = brain.search(query, k=k, mode=mode, rerank=rerank, filters=filters, pipeline=pipeline)
         if wants_json():
             say_json({"query": query, "results": [hit.to_dict() for hit in hits]})
             continue

@@ -59,13 +59,16 @@ def sources(context: click.Context) -> None:
 
 @sources.command()
 @click.argument("source", type=click.Path(readable=False))
+@click.option(
+    "--purge", is_flag=True, help="Also rewrite the index and the catalog, so that no trace of its text stays."
+)
 @global_options
-def remove(source: str) -> None:
+def remove(source: str, purge: bool) -> None:
     """Forget a source and its documents.
 
     SOURCE is a path, or `notion`. Your files are not touched.
     """
-    removed = open_brain().remove_source(source)
+    removed = open_brain().remove_source(source, purge=purge)
     if wants_json():
         say_json({"source": source, "removed": removed})
     else:

@@ -31,6 +31,11 @@ def encoders(definition: Definition) -> dict[str, tuple[str, str]]:
 def check_agreement(index: Definition, search: Definition) -> None:
     """Raise if the search graph would encode a query differently from how the index graph encodes chunks."""
     indexed = encoders(index)
+    languages = {name: spec["init_parameters"].get("language") for name, spec in search.components.items()}
+    for name, spec in search.components.items():
+        encoder = encoders(search).get("keyword encoder", (name,))[0]
+        if class_name(spec) == "Vocabulary" and (languages[name] or "english") != (languages[encoder] or "english"):
+            raise search.error(name, f"its language differs from that of '{encoder}'. Make both the same.")
     for kind, (name, signature) in encoders(search).items():
         if kind in indexed and indexed[kind][1] != signature:
             other, theirs = indexed[kind]

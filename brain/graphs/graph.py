@@ -16,12 +16,17 @@ from haystack.core.serialization import (
 )
 from haystack.utils.auth import EnvVarSecret
 
-from brain.errors import BrainError, GraphError
+from brain.errors import BrainError, GraphError, MissingExtraError
 from brain.graphs.definition import Definition, class_name, typed_specs, unknown_name
 from brain.graphs.roles import ROLES
 from brain.settings import Settings
+from brain_components.model_files import cached_folder
 
 allow_deserialization_module("brain_components")
+
+# The extra that a type needs, by a part of its path.
+_EXTRAS = {"sentence_transformers": "rerank", "qdrant": "qdrant", "pgvector": "pgvector", "docling": "layout"}
+_WHOLE_MODEL = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
 
 
 @dataclass(frozen=True)
@@ -129,8 +134,8 @@ def _build(definition: Definition, settings: Settings) -> Pipeline:
     for name, spec in definition.components.items():
         try:
             classes = [_checked_class(nested) for nested in typed_specs(spec)]
-            instance = component_from_dict(classes[0], deepcopy(spec), name, DeserializationCallbacks(use_settings))
-            pipeline.add_component(name, instance)
+            callbacks = DeserializationCallbacks(use_settings)
+            pipeline.add_component(name, component_from_dict(classes[0], _with_local_models(spec), name, callbacks))
         except Exception as error:
             raise definition.error(name, _brief(error)) from error
     for connection in definition.connections:
@@ -151,6 +156,9 @@ def _checked_class(spec: dict[str, Any]) -> type:
             module = path.partition(".")[0]
             remedy = f"Check the spelling; if the module is yours, set HAYSTACK_DESERIALIZATION_ALLOWLIST={module}."
             raise GraphError(f"unknown or untrusted type '{path}'. {remedy}") from error
+        for part, extra in _EXTRAS.items():
+            if part in path and _lacks_package(error):
+                raise MissingExtraError.of(path.rpartition(".")[2], extra) from error
         raise GraphError(f"unknown type '{path}'. Check the spelling, and that its package is installed.") from error
     if (defined_as := f"{found.__module__}.{found.__name__}") != path:
         raise GraphError(f"a type must name the module that defines it. Write '{defined_as}'.")
@@ -161,6 +169,24 @@ def _checked_class(spec: dict[str, Any]) -> type:
     if problem:
         raise GraphError(f"{class_name(spec)}: {problem}")
     return found
+
+
+def _lacks_package(error: BaseException | None) -> bool:
+    while error and not isinstance(error, ModuleNotFoundError):
+        error = error.__cause__
+    return error is not None
+
+
+def _with_local_models(spec: dict[str, Any]) -> dict[str, Any]:
+    """sentence-transformers asks huggingface.co about a model at every start, unless it is given a folder."""
+    spec = deepcopy(spec)
+    inner = (spec["init_parameters"].get("pipeline") or {}).get("components", {}) if "Graph" in class_name(spec) else {}
+    for nested in (nested for one in (spec, *inner.values()) for nested in typed_specs(one)):
+        parameters = nested.get("init_parameters") or {}
+        is_named = class_name(nested).startswith("SentenceTransformers") and isinstance(parameters.get("model"), str)
+        if is_named and not parameters.get("revision") and (folder := cached_folder(parameters["model"], _WHOLE_MODEL)):
+            parameters["model"] = str(folder)
+    return spec
 
 
 def _root(error: BaseException) -> BaseException:

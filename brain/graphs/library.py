@@ -1,17 +1,22 @@
 """The graphs of one brain: the shipped ones, the user's edited copies, and the swaps that are on."""
 
+import hashlib
 import json
+import os
 import shutil
+import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from importlib import resources
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from brain.errors import GraphError, NotFoundError
 from brain.graphs.agreement import check_agreement, check_window
 from brain.graphs.definition import Definition, class_name, read_graph, typed_specs, unknown_name
+from brain.graphs.filling import NAMES, from_settings
 from brain.graphs.roles import ROLES
 from brain.graphs.swaps import Swap, apply_swaps
 from brain.settings import Settings
@@ -21,8 +26,9 @@ if TYPE_CHECKING:
 
     from brain.graphs.graph import Graph
 
-_SHIPPED = Path(str(resources.files("brain.pipelines_yaml")))
+_SHIPPED = Path(str(import_module("brain.pipelines_yaml").__file__)).parent
 _ACTIVE_FORMAT = 1
+_MOST_KEPT = 16
 
 
 @dataclass(frozen=True)
@@ -43,12 +49,16 @@ class GraphLibrary:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._folder = settings.graphs_folder
-        self._built: dict[Path, Graph] = {}
+        #: Where the user's own graphs and swaps are.
+        self.folder = settings.graphs_folder
+        self._built: list[Graph] = []
+        self._chosen: dict[tuple[object, ...], tuple[str, Graph]] = {}
+        self._mutex = threading.RLock()
+        self._on_trial: Sequence[str] = ()
 
     def list(self) -> Sequence[GraphInfo]:
         """Every graph, then every swap."""
-        active = self.active_swaps()
+        active = [*self._implied_swaps(), *self.active_swaps()]
         return [
             GraphInfo(name, kind, file, _description(file), self._is_users(file), kind == "graph" or name in active)
             for kind, files in (("graph", self._files()), ("swap", self._files("swaps")))
@@ -77,7 +87,7 @@ class GraphLibrary:
         file = self._named(name)
         if self._is_users(file):
             return file
-        copy = self._folder / file.relative_to(_SHIPPED)
+        copy = self.folder / file.relative_to(_SHIPPED)
         self._make_folder(copy.parent)
         shutil.copyfile(file, copy)
         return copy
@@ -101,17 +111,28 @@ class GraphLibrary:
     def use(self, *names: str) -> Sequence[str]:
         """Turn on swaps, named or given as files. Returns those that were turned off because they conflict."""
         before = self.active_swaps()
-        chosen = [self._swap(name) for name in before if name in self._files("swaps")]
-        for swap in map(self._swap, names):
-            chosen = [other for other in chosen if other.name != swap.name and not other.conflicts_with(swap)] + [swap]
+        chosen = self._joined([self._swap(name) for name in before if name in self._files("swaps")], names)
         self._check_together(chosen)
         for swap in chosen:
             if swap.file != self._files("swaps").get(swap.name):
-                self._make_folder(self._folder / "swaps")
-                shutil.copyfile(swap.file, self._folder / "swaps" / f"{swap.name}.yaml")
+                self._make_folder(self.folder / "swaps")
+                shutil.copyfile(swap.file, self.folder / "swaps" / f"{swap.name}.yaml")
         after = [swap.name for swap in chosen]
         self._set_active(after)
         return [name for name in before if name not in after]
+
+    def try_out(self, *names: str) -> None:
+        """Turn on swaps for this object alone, in place of those tried before. Nothing is saved."""
+        self._on_trial = [str(self._swap(name).file) for name in names]
+
+    def is_swap(self, name: str) -> bool:
+        """Whether a name or a file is a swap, and not a graph."""
+        if name in self._files() or name in self._files("swaps"):
+            return name not in self._files()
+        try:
+            return bool(self._swap(name))
+        except (NotFoundError, GraphError):
+            return False
 
     def turn_off(self, *names: str, missing_ok: bool = False) -> None:
         active = self.active_swaps()
@@ -142,12 +163,30 @@ class GraphLibrary:
     def graph(self, role: str) -> "Graph":
         return self.choose(None, role)[1]
 
-    def choose(self, pipeline: str | None, *roles: str) -> tuple[str, "Graph"]:
-        """The graph that `--pipeline` names and which of the roles it has; without a name, the first role's graph."""
-        graph = self._build(self.definition(pipeline or roles[0]))
-        role = next((role for role in roles if pipeline and graph.fits(role)), roles[0])
-        graph.check_role(role)
-        return role, graph
+    def choose(self, pipeline: str | None, *roles: str, swaps: Sequence[str] = ()) -> tuple[str, "Graph"]:
+        """The graph that `--pipeline` names and which of the roles it has; without a name, the first role's graph.
+
+        `swaps` are on for this graph alone, even if it is a file.
+        """
+        key = (pipeline, roles, tuple(swaps), self.stamp(*([Path(pipeline).expanduser()] if pipeline else [])))
+        with self._mutex:
+            if key not in self._chosen:
+                in_use = self._joined(self._swaps_in_use(), swaps)
+                definition = apply_swaps(self.definition(pipeline or roles[0], in_use), [*map(self._swap, swaps)])
+                graph = self._build(definition, in_use)
+                role = next((role for role in roles if pipeline and graph.fits(role)), roles[0])
+                graph.check_role(role)
+                self._chosen = dict([*self._chosen.items(), (key, (role, graph))][-_MOST_KEPT:])
+            return self._chosen[key]
+
+    def stamp(self, *others: Path) -> str:
+        """Changes whenever a graph might run differently: with the user's files, the swaps and the settings."""
+        own = [*self.folder.glob("*.yaml"), *self.folder.glob("swaps/*.yaml"), self.folder / "active.json"]
+        digest = hashlib.sha256(json.dumps([self._on_trial, *map(self._settings.get, NAMES)]).encode())
+        for file in (*sorted(own), *map(Path, self._on_trial), *others):
+            with suppress(OSError, ValueError), file.open("rb") as opened:
+                digest.update(os.fsencode(file) + opened.read(2_000_000))
+        return digest.hexdigest()
 
     def searching_with(self, ask: "Graph", search: "Graph") -> "Graph":
         """The ask graph with another search graph in it."""
@@ -161,22 +200,25 @@ class GraphLibrary:
         """The graph that a SearchGraph component runs."""
         parameters = outer.definition.components[component]["init_parameters"]
         file = self._files().get(parameters.get("name") or "search", outer.definition.file)
-        if file in self._built and self._built[file].definition.data == parameters["pipeline"]:
-            return self._built[file]
-        return self._build(Definition(outer.definition.file / component, parameters["pipeline"]))
+        built = (graph for graph in self._built if graph.definition.data == parameters["pipeline"])
+        return next(built, None) or self._build(Definition(file, parameters["pipeline"]))
 
     def close(self) -> None:
-        for graph in self._built.values():
-            graph.close()
-        self._built.clear()
+        with self._mutex:
+            for graph in self._built:
+                graph.close()
+            self._built.clear()
+            self._chosen.clear()
 
     def _build(self, definition: Definition, swaps: Sequence[Swap] | None = None) -> "Graph":
         from brain.graphs.graph import Graph
 
         filled = self._filled(definition, swaps)
-        built = self._built.get(filled.file)
-        if built is None or built.definition != filled:
-            built = self._built[filled.file] = Graph(filled, self._settings)
+        with self._mutex:
+            built = next((graph for graph in self._built if graph.definition == filled), None)
+            if built is None:
+                built = Graph(filled, self._settings)
+                self._built = [*self._built, built][-_MOST_KEPT:]
         return built
 
     def _filled(self, definition: Definition, swaps: Sequence[Swap] | None = None) -> Definition:
@@ -184,7 +226,7 @@ class GraphLibrary:
         for name, component in data["components"].items():
             for spec in typed_specs(component):
                 parameters = spec["init_parameters"] = spec.get("init_parameters") or {}
-                for key, value in _from_settings(class_name(spec), self._settings).items():
+                for key, value in from_settings(class_name(spec), self._settings).items():
                     if parameters.get(key) is None and value is not None:
                         parameters[key] = value
                 if class_name(spec) == "SearchGraph" and parameters.get("pipeline") is None:
@@ -209,7 +251,7 @@ class GraphLibrary:
         check_agreement(graphs["index"].definition, graphs["search"].definition)
 
     def _files(self, subfolder: str = "") -> dict[str, Path]:
-        folders = (_SHIPPED / subfolder, self._folder / subfolder)
+        folders = (_SHIPPED / subfolder, self.folder / subfolder)
         return dict(sorted({file.stem: file for folder in folders for file in folder.glob("*.yaml")}.items()))
 
     def _named(self, name: str) -> Path:
@@ -219,7 +261,7 @@ class GraphLibrary:
         return files[name]
 
     def _is_users(self, file: Path) -> bool:
-        return file.is_relative_to(self._folder)
+        return file.is_relative_to(self.folder)
 
     def _swap(self, name: str) -> Swap:
         file = self._files("swaps").get(name) or Path(name).expanduser().resolve()
@@ -232,11 +274,20 @@ class GraphLibrary:
         for name in self.active_swaps():
             if name not in files:
                 raise GraphError(f"The swap '{name}' is on but its file is gone. Run: brain pipelines use --off {name}")
-        return [Swap.read(files[name]) for name in self.active_swaps()]
+        return self._joined([], [*self._implied_swaps(), *self.active_swaps(), *self._on_trial])
+
+    def _implied_swaps(self) -> Sequence[str]:
+        return ["qdrant"] if self._settings.get("QDRANT_URL") else []
+
+    def _joined(self, swaps: Sequence[Swap], names: Sequence[str]) -> Sequence[Swap]:
+        """The swaps with the named ones added. Of two that conflict, the later stays."""
+        for swap in map(self._swap, names):
+            swaps = [*(other for other in swaps if other.name != swap.name and not other.conflicts_with(swap)), swap]
+        return swaps
 
     def active_swaps(self) -> Sequence[str]:
         """The names of the swaps that are on."""
-        file = self._folder / "active.json"
+        file = self.folder / "active.json"
         try:
             return [str(name) for name in json.loads(file.read_bytes())["swaps"]]
         except FileNotFoundError:
@@ -245,25 +296,14 @@ class GraphLibrary:
             raise GraphError(f"{file} cannot be read. Delete it, then turn your swaps on again.") from error
 
     def _set_active(self, names: Sequence[str]) -> None:
-        self._make_folder(self._folder)
-        draft = self._folder / "active.json.new"
+        self._make_folder(self.folder)
+        draft = self.folder / "active.json.new"
         draft.write_text(json.dumps({"format": _ACTIVE_FORMAT, "swaps": names}), encoding="utf-8")
-        draft.replace(self._folder / "active.json")
+        draft.replace(self.folder / "active.json")
 
     def _make_folder(self, folder: Path) -> None:
         self._settings.create_home()
         folder.mkdir(parents=True, exist_ok=True)
-
-
-def _from_settings(name: str, settings: Settings) -> dict[str, Any]:
-    """What the settings offer to a class of this name."""
-    if name == "EdgeDocumentStore":
-        return {"path": str(settings.index_folder)}
-    if name == "NotionFetcher":
-        return {"base_url": settings.get("NOTION_BASE_URL")}
-    if name.startswith("Ollama"):
-        return {"url": settings.ollama_url, "model": settings.get("OLLAMA_MODEL") if "Generator" in name else None}
-    return {}
 
 
 def _description(file: Path) -> str:

@@ -18,4 +18,4 @@ def outbound_notices(definition: Definition) -> Iterator[str]:
             elif class_name(spec).startswith("Ollama") and is_cloud_model(str(parameters.get("model"))):
                 host = "ollama.com"
             if host:
-                yield f"'{name}' runs at {host}, not on this machine: your question and passages are sent there."
+                yield f"'{name}' runs at {host}, not on this machine: your text is sent there."

@@ -15,8 +15,8 @@ class Role:
 
 # A graph has the first role that it fits.
 ROLES = {
-    "ask": Role("query", ("filters", "mode", "top_k", "use_model", "on_text", "today"), "answer"),
-    "search": Role("query", ("filters", "mode", "top_k", "per_document"), "documents"),
+    "ask": Role("query", ("filters", "mode", "top_k", "embed", "notes", "use_model", "on_text", "today"), "answer"),
+    "search": Role("query", ("filters", "mode", "top_k", "embed", "notes", "per_document"), "documents"),
     "ingest_files": Role("sources", ("list_only", "ignore", "exclude", "cache", "on_page"), "documents"),
     "ingest_export": Role("export", (), "documents"),
     "ingest_notion": Role("crawl", (), "documents"),

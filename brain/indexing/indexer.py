@@ -1,7 +1,7 @@
 """One run of `brain index`, from the sources to the store."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +16,8 @@ from brain.graphs.agreement import check_agreement
 from brain.graphs.graph import Graph
 from brain.graphs.library import GraphLibrary
 from brain.graphs.outbound import outbound_notices
+from brain.indexing.advice import suggest_embedder
+from brain.indexing.quiet import QUIET, Quiet
 from brain.indexing.store_writer import StoreWriter
 from brain.notion_options import NOTION, NotionOptions
 from brain.progress import OnNotice, OnProgress, Progress
@@ -25,6 +27,7 @@ from brain.sources import folder
 from brain.sources.converter import FileConverter
 from brain.sources.run import SyncRun
 from brain_components.notion.export.detect import is_export
+from brain_components.stores.edge import EdgeDocumentStore
 from brain_components.text.decoding import well_formed
 
 _ROLES = ("index", "ingest_files", "ingest_export", "ingest_notion")
@@ -50,6 +53,7 @@ class Indexer:
         self._progress = progress
         self._notice = notice
         self._chosen = dict([graphs.choose(pipeline, *_ROLES)]) if pipeline else {}
+        self._has_own_graph = bool(pipeline)
         self._skipped: list[Problem] = []
         self._failed: list[Problem] = []
         self._told_of_servers = False
@@ -64,10 +68,50 @@ class Indexer:
         rebuild: bool,
         refetch: bool,
     ) -> IndexReport:
-        started = time.monotonic()
         if ignore is not None and not paths:
             raise UsageError("Ignore patterns belong to a folder. Name the folder too.")
         named = {path: self._kind(path) for path in paths}
+        return self._update(
+            lambda: self._remember(named, notion, ignore) or self._remembered(rebuild and not refetch),
+            embed=not keyword_only,
+            rebuild=rebuild,
+            refetch=refetch,
+        )
+
+    def refresh(self, locations: Collection[str], give_way: Callable[[], bool]) -> IndexReport:
+        """Sync these sources. It adds none, so one that has just been removed stays so."""
+        return self._update(
+            lambda: [s for s in self._catalog.sources.all() if s.location in locations], give_way=give_way
+        )
+
+    def mend(self, ids: Sequence[str] | None) -> bool:
+        """For a search that cannot wait: read these notes again, or with None rebuild the store from the catalog."""
+        writer = StoreWriter(self._catalog, self._graph("index"), self._progress, self._notice)
+        with suppress(Timeout), self._turn(wait=False):
+            if ids is None:
+                self._notice("The index was missing or damaged, so it is being rebuilt from the catalog.")
+                writer.run(rebuild=True, embed=False)
+            elif writer.is_in_charge():
+                entries = self._catalog.documents.get(ids).values()
+                for source in self._catalog.sources.all():
+                    paths = [Path(entry.meta["file_path"]) for entry in entries if entry.source_id == source.id]
+                    folder.read_again(self._sync_run(source, False, self._progress), paths)
+                writer.update(ids)
+            return True
+        return False
+
+    def _update(
+        self,
+        choose: Callable[[], list[Source]],
+        *,
+        embed: bool = True,
+        rebuild: bool = False,
+        refetch: bool = False,
+        give_way: Callable[[], bool] | None = None,
+    ) -> IndexReport:
+        started = time.monotonic()
+        quiet = Quiet(self._settings, self._catalog, self._graphs)
+        is_plain = not (self._has_own_graph or rebuild or give_way)
         usual = "index" not in self._chosen
         index = self._graph("index")
         if usual:
@@ -78,30 +122,41 @@ class Indexer:
         with self._turn():
             before = self._catalog.ledger.revisions()
             known = {source.id for source in self._catalog.sources.all()}
-            sources = self._remember(named, notion, ignore) or self._remembered(rebuild and not refetch)
+            sources = choose()
+            snapshot = quiet.snapshot(sources) if is_plain and isinstance(index.store(), EdgeDocumentStore) else None
             progress = self._progress if rebuild else self._publishing(index)
             outcomes = [self._sync(source, refetch, progress, is_new=source.id not in known) for source in sources]
             errors = [*filter(None, outcomes)]
             self._catalog.conversions.drop_unused()
-            writer.run(rebuild=rebuild, embed=not keyword_only)
+            writer.run(rebuild=rebuild, embed=embed, give_way=give_way)
             if len(sources) == len(errors) == 1 and not isinstance(errors[0], NotFoundError):
                 raise errors[0]
-            after = self._catalog.documents.revisions()
-        synced = {source.id for source in sources}
+            report = self._report(before, None if rebuild else sources, writer, time.monotonic() - started)
+            if snapshot:
+                # Closing the store can still change its files.
+                index.store().close()
+                quiet.record(snapshot, sources, replace(report, skipped=self._skipped))
+            if report.added:
+                suggest_embedder(self._catalog, index.definition, self._notice)
+            return report
+
+    def _report(
+        self, before: Mapping[str, str | None], sources: list[Source] | None, writer: StoreWriter, seconds: float
+    ) -> IndexReport:
+        after = self._catalog.documents.revisions()
+        synced = {source.id for source in (self._catalog.sources.all() if sources is None else sources)}
         return IndexReport(
             added=sum(id not in before for id in after),
             updated=sum(id in before and before[id] != revision for id, (revision, _) in after.items()),
             removed=sum(id not in after for id in before),
-            unchanged=sum(
-                before.get(id) == revision and (rebuild or source in synced) for id, (revision, source) in after.items()
-            ),
+            unchanged=sum(before.get(id) == revision and source in synced for id, (revision, source) in after.items()),
             chunks_embedded=writer.chunks_embedded,
             skipped=_printable(self._skipped),
             failed=_printable([*self._failed, *writer.failed]),
-            seconds=round(time.monotonic() - started, 2),
+            seconds=round(seconds, 2),
         )
 
-    def forget(self, source: Source) -> int:
+    def forget(self, source: Source, *, purge: bool) -> int:
         """Drop a source and return how many documents went with it."""
         writer = StoreWriter(self._catalog, self._graph("index"), self._progress, self._notice)
         with self._turn():
@@ -115,19 +170,27 @@ class Indexer:
                 )
             self._catalog.sources.forget(source)
             self._catalog.conversions.drop_unused()
-            writer.settle()
+            if purge:
+                writer.run(rebuild=True, embed=False)
+                self._catalog.ledger.drop_unused_vectors()
+                self._catalog.database.compact()
+            else:
+                writer.settle()
             return len(before.keys() - self._catalog.documents.revisions().keys())
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _turn(self, *, wait: bool = True) -> Iterator[None]:
         """One writer at a time. Searches do not wait for this, and leave out what is being changed."""
         lock = FileLock(self._settings.home / "index.lock")
         try:
             lock.acquire(timeout=0.2)
         except Timeout:
+            if not wait:
+                raise
             self._notice("Another `brain index` is running; waiting for it to finish.")
             lock.acquire()
         try:
+            self._catalog.database.set_fact(QUIET, None)
             self._catalog.database.set_fact("unsettled", True)
             yield
         finally:
@@ -202,12 +265,15 @@ class Indexer:
             self._notice("There are no sources yet. Add one with `brain index FOLDER` or `brain index --notion`.")
         return [s for s in sources if not at_hand_only or (s.kind != "notion" and Path(s.location).exists())]
 
+    def _sync_run(self, source: Source, refetch: bool, progress: OnProgress) -> SyncRun:
+        files = self._files(progress, refetch)
+        return SyncRun(source, self._catalog, self._settings, self._graph, files, refetch, progress, self._notice)
+
     def _sync(self, source: Source, refetch: bool, progress: OnProgress, *, is_new: bool) -> BrainError | None:
         """Sync one source, and return the error if it could not be read at all."""
         if not self._catalog.sources.find(source.location):
             return None
-        files = self._files(progress, refetch)
-        run = SyncRun(source, self._catalog, self._settings, self._graph, files, refetch, progress, self._notice)
+        run = self._sync_run(source, refetch, progress)
         failure = None
         try:
             _sync_function(source.kind)(run)

@@ -1,12 +1,14 @@
 """Runs the index graph until the store holds exactly what the catalog does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from pathlib import PurePath
 from typing import Any
 
 from haystack import Document
 
 from brain.batches import batches
 from brain.catalog import Catalog
+from brain.catalog.documents import Entry
 from brain.catalog.ledger import Vectors, Written
 from brain.errors import GraphError, ModelUnavailableError, StoreDamagedError
 from brain.graphs.agreement import encoders
@@ -20,6 +22,7 @@ _INDEX_VERSION = 1
 # Documents and characters in a batch. Embedding is slow, so its batches are small: a kill loses at most one.
 _KEYWORD_BATCH = (256, 600_000)
 _VECTOR_BATCH = (64, 80_000)
+_YIELDING_BATCH = (16, 12_000)
 # So many failures in a row are the graph's fault and not the documents'.
 _FAILURES_IN_A_ROW = 3
 _OPTIMIZE_AFTER_CHUNKS = 1000
@@ -49,7 +52,7 @@ class StoreWriter:
     def chunks_embedded(self) -> int:
         return self._vectors.added
 
-    def run(self, *, rebuild: bool, embed: bool) -> None:
+    def run(self, *, rebuild: bool, embed: bool, give_way: Callable[[], bool] | None = None) -> None:
         """Keywords first, so that everything can be found in seconds; then vectors, for recent documents first."""
         recipe = self._recipe()
         built_by = self._catalog.database.fact("recipe")
@@ -68,11 +71,26 @@ class StoreWriter:
             self._write_keywords()
         self._catalog.database.set_fact("unsettled", bool(self.failed))
         if embed:
-            self._write_vectors()
+            self._write_vectors(self._ledger.without_vectors(), give_way)
+        if give_way and give_way():
+            return
         if self._changed_chunks and not self.failed:
             self._ledger.drop_unused_vectors()
         if self._changed_chunks >= _OPTIMIZE_AFTER_CHUNKS and hasattr(self._store, "optimize"):
             self._store.optimize()
+
+    def is_in_charge(self) -> bool:
+        """Whether the store was built by this graph."""
+        return bool(self._catalog.database.fact("recipe") == self._recipe())
+
+    def update(self, ids: Collection[str]) -> None:
+        """Bring just these documents up to date, with vectors if the rest have theirs."""
+        complete = not self._ledger.totals().without_vectors
+        self._write_all(
+            "Indexing keywords", [w for w in self._ledger.outdated() if w[0] in ids], _KEYWORD_BATCH, embed=False
+        )
+        if complete:
+            self._write_vectors(self._ledger.without_vectors(), None)
 
     def settle(self) -> None:
         """Take removed documents out of the store, and start no other work."""
@@ -109,15 +127,24 @@ class StoreWriter:
         self._remove_orphans()
         self._write_all("Indexing keywords", self._ledger.outdated(), _KEYWORD_BATCH, embed=False)
 
-    def _write_vectors(self) -> None:
+    def _write_vectors(self, waiting: Sequence[_Waiting], give_way: Callable[[], bool] | None) -> None:
         try:
-            self._write_all("Embedding", self._ledger.without_vectors(), _VECTOR_BATCH, embed=True)
+            self._write_all("Embedding", waiting, _YIELDING_BATCH if give_way else _VECTOR_BATCH, True, give_way)
         except ModelUnavailableError as error:
             self.failed.append(Problem("embedding model", f"{error} Until then, keyword search works."))
 
-    def _write_all(self, stage: str, waiting: Sequence[_Waiting], limits: tuple[int, int], *, embed: bool) -> None:
+    def _write_all(
+        self,
+        stage: str,
+        waiting: Sequence[_Waiting],
+        limits: tuple[int, int],
+        embed: bool,
+        give_way: Callable[[], bool] | None = None,
+    ) -> None:
         done = 0
         for batch in batches(waiting, *limits, size=lambda document: document[2]):
+            if give_way and give_way():
+                return
             self._progress(Progress(stage, done, len(waiting), "documents"))
             self._write_or_split(batch, embed)
             done += len(batch)
@@ -140,8 +167,9 @@ class StoreWriter:
 
     def _write(self, revisions: dict[str, str], embed: bool) -> None:
         """New chunks go in before old ones go out, so a search never finds a document missing."""
+        roots = {source.id: source.location for source in self._catalog.sources.all() if source.kind == "folder"}
         documents = [
-            Document(id=id, content=entry.text, meta=_chunk_meta(id, entry.meta))
+            Document(id=id, content=entry.text, meta=_chunk_meta(entry, roots))
             for id, entry in self._catalog.documents.get(revisions, with_text=True).items()
         ]
         if not embed:
@@ -169,8 +197,12 @@ class StoreWriter:
         return Written(id, revision, len(chunks), hashes, embedded == len(chunks) or "embedder" not in self._encoders)
 
 
-def _chunk_meta(id: str, meta: dict[str, Any]) -> dict[str, Any]:
-    return {"document_id": id, **{key: meta[key] for key in _CHUNK_META if meta.get(key)}}
+def _chunk_meta(entry: Entry, roots: dict[int, str]) -> dict[str, Any]:
+    meta = {"document_id": entry.id, **{key: entry.meta[key] for key in _CHUNK_META if entry.meta.get(key)}}
+    root, file = roots.get(entry.source_id or 0), entry.meta.get("file_path")
+    if root and file and (folders := PurePath(file).parts[len(PurePath(root).parts) : -1]):
+        meta["folders"] = list(folders)
+    return meta
 
 
 def _of_documents(ids: list[str]) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """Runs the search and ask graphs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from brain.catalog import Catalog
-from brain.errors import GraphError, IndexMismatchError, ModelUnavailableError, UsageError
+from brain.errors import GraphError, IndexMismatchError, ModelUnavailableError, StoreDamagedError, UsageError
 from brain.filters import Filters
 from brain.graphs.agreement import check_agreement, check_window, encoders
 from brain.graphs.definition import Definition
@@ -13,6 +14,8 @@ from brain.graphs.library import GraphLibrary
 from brain.graphs.outbound import outbound_notices
 from brain.progress import OnNotice
 from brain.querying import shapes
+from brain.querying.directory import CatalogDirectory
+from brain.querying.freshness import Drift, drifted
 from brain.querying.selection import Selection
 from brain.results import Answer, Hit
 from brain_components.answering.relevance_gate import NOT_FOUND
@@ -22,69 +25,82 @@ from brain_components.text.decoding import well_formed
 
 MAX_QUERY_CHARACTERS = 20_000
 MAX_K = 10_000
+# A search is repeated while it turns up changed files, but a folder that was wholly rewritten needs `brain index`.
+_ROUNDS = 4
+
+#: Reads these notes again, or with None rebuilds the store. Returns False if another writer is at work.
+Mend = Callable[[Sequence[str] | None], bool]
+
+
+@dataclass(frozen=True)
+class Request:
+    filters: Filters
+    k: int | None
+    mode: str | None
+    rerank: bool
+    pipeline: str | None
 
 
 class Searcher:
-    def __init__(self, catalog: Catalog, graphs: GraphLibrary, notice: OnNotice) -> None:
+    """One search or question."""
+
+    def __init__(self, catalog: Catalog, graphs: GraphLibrary, request: Request, notice: OnNotice, mend: Mend) -> None:
         self._catalog = catalog
         self._graphs = graphs
-        self._notice = notice
+        self._request = request
+        self._swaps = ["rerank"] * request.rerank
+        self._mend = mend
+        self._tell = notice
+        self._told: set[str] = set()
+        self._passing: set[str] | None = None
+        self._drift: dict[str, Drift] = {}
 
-    def search(self, query: str, k: int | None, mode: str | None, filters: Filters, pipeline: str | None) -> list[Hit]:
-        inputs = _inputs(query, k, mode)
-        graph = self._graphs.choose(pipeline, "search")[1]
-        self._check_index(graph.definition)
-        for notice in outbound_notices(graph.definition):
-            self._notice(notice)
-        outputs = self._run(graph, graph, inputs, filters)
-        return shapes.hits(self._catalog, outputs.gather("documents"))[:k]
+    def search(self, query: str) -> list[Hit]:
+        inputs = _inputs(query, self._request)
+        graph = self._graphs.choose(self._request.pipeline, "search", swaps=self._swaps)[1]
+        self._check(graph.definition, graph.definition)
+        hits = shapes.hits(self._catalog, self._current(graph, inputs))[: self._request.k]
+        return [replace(hit, stale=True) if hit.id in self._drift else hit for hit in hits]
 
-    def ask(
-        self,
-        question: str,
-        k: int | None,
-        mode: str | None,
-        filters: Filters,
-        pipeline: str | None,
-        use_model: bool,
-        on_text: Callable[[str], None] | None,
-    ) -> Answer:
-        inputs = _inputs(question, k, mode) | {"use_model": use_model}
+    def ask(self, question: str, use_model: bool, on_text: Callable[[str], None] | None) -> Answer:
+        inputs = _inputs(question, self._request)
+        role, graph = self._graphs.choose(self._request.pipeline, "ask", "search", swaps=self._swaps)
+        search, step = graph, None
+        if role == "search":
+            graph = self._graphs.searching_with(self._graphs.graph("ask"), search)
+        for name, instance in graph.pipeline.walk():
+            if isinstance(instance, SearchGraph):
+                search, step = self._graphs.inner(graph, name), instance
+        self._check(search.definition, *([graph.definition] if use_model else []))
+        check_window(graph.definition)
+        if step:
+            # The files are checked before a model reads them.
+            self._current(search, {"top_k": step.top_k, "per_document": step.per_document} | inputs)
+        inputs["use_model"] = use_model
         if on_text:
             # Haystack would copy a bound method, and its object with it; a plain function passes as it is.
             inputs["on_text"] = lambda text: on_text(text)  # noqa: PLW0108
-        role, graph = self._graphs.choose(pipeline, "ask", "search")
-        search = graph
-        if role == "search":
-            graph = self._graphs.searching_with(self._graphs.graph("ask"), search)
-        else:
-            search = self._inner_search(graph)
-        self._check_index(search.definition)
-        check_window(graph.definition)
-        sending = [search.definition, graph.definition] if use_model else [search.definition]
-        for notice in dict.fromkeys(notice for definition in sending for notice in outbound_notices(definition)):
-            self._notice(notice)
-        outputs = self._run(graph, search, inputs, filters)
+        outputs = self._run(graph, search, inputs)
         if not outputs.by_component:
             return Answer(NOT_FOUND, found=False, model=None, citations=[])
         answer = outputs.first("answer")
         if answer is None:
             raise GraphError(f"{graph.definition.file}: the run ended without an answer. Check the connections.")
-        citations = shapes.citations(self._catalog, answer.documents)
+        citations = [replace(c, stale=c.id in self._drift) for c in shapes.citations(self._catalog, answer.documents)]
         found = bool(answer.meta.get("found", citations))
         if found and not answer.meta.get("model"):
             self._notice("This answer quotes your notes; no model wrote it.")
         details = {key: answer.meta[key] for key in ("cut", "unverified", "usage") if key in answer.meta}
-        return Answer(answer.data, found, answer.meta.get("model"), citations, **details)
+        return Answer(
+            answer.data, found, answer.meta.get("model"), citations, **details, context=outputs.gather("context")
+        )
 
-    def _inner_search(self, ask: Graph) -> Graph:
-        """The search graph that an ask graph runs, or the ask graph itself if it does its own searching."""
-        for name, instance in ask.pipeline.walk():
-            if isinstance(instance, SearchGraph):
-                return self._graphs.inner(ask, name)
-        return ask
+    def _notice(self, text: str) -> None:
+        if text not in self._told:
+            self._told.add(text)
+            self._tell(text)
 
-    def _check_index(self, search: Definition) -> None:
+    def _check(self, search: Definition, *others: Definition) -> None:
         built = self._catalog.database.fact("encoders") or {}
         for kind, (_, signature) in encoders(search).items():
             if built.get(kind, signature) != signature:
@@ -93,47 +109,82 @@ class Searcher:
                     f"The index was built with another {kind} ({built[kind]}) than {search.file.name} uses "
                     f"({signature}). Run `brain index` to rebuild it."
                 )
+        if self._request.rerank and "reranker" not in search.components:
+            raise GraphError(f"{search.file}: it has no component called 'reranker', so --rerank would do nothing.")
+        for definition in (search, *others):
+            for notice in outbound_notices(definition):
+                self._notice(notice)
 
-    def _run(self, graph: Graph, search: Graph, inputs: dict[str, Any], filters: Filters) -> Outputs:
+    def _current(self, graph: Graph, inputs: dict[str, Any]) -> list[Any]:
+        """Search until every result is what its file says now. A changed note is read again, if that is quick."""
+        for left in reversed(range(_ROUNDS)):
+            chunks = self._run(graph, graph, inputs).gather("documents")
+            new = drifted(self._catalog, {str(chunk.meta.get("document_id")) for chunk in chunks} - self._drift.keys())
+            changed = [id for id, drift in new.items() if drift is Drift.CHANGED]
+            mended = bool(left and changed and not self._request.pipeline and self._mend(changed))
+            self._drift |= drifted(self._catalog, new) if mended else new
+            if not mended and all(drift is Drift.UNCHECKED for drift in new.values()):
+                break
+        if left_out := self._left_out():
+            what = "1 result whose file has" if len(left_out) == 1 else f"{len(left_out):,} results whose files have"
+            self._notice(f"Left out {what} changed, moved or gone. Run `brain index`.")
+        if len(self._drift) > len(left_out):
+            self._notice("Some results may be out of date: their files cannot be read now. `brain status` says more.")
+        return [chunk for chunk in chunks if chunk.meta.get("document_id") not in left_out]
+
+    def _left_out(self) -> set[str]:
+        return {id for id, drift in self._drift.items() if drift is not Drift.UNCHECKED}
+
+    def _run(self, graph: Graph, search: Graph, inputs: dict[str, Any]) -> Outputs:
+        try:
+            return self._run_once(graph, search, inputs)
+        except StoreDamagedError:
+            if self._request.pipeline or not self._mend(None):
+                raise
+        return self._run_once(graph, search, inputs)
+
+    def _run_once(self, graph: Graph, search: Graph, inputs: dict[str, Any]) -> Outputs:
         totals = self._catalog.ledger.totals()
-        scope = self._scope(filters)
+        inputs = inputs | {"filters": self._scope(), "notes": CatalogDirectory(self._catalog)}
         if not totals.documents:
             started = self._catalog.sources.all()
             self._notice(f"Nothing is indexed yet. Run `brain index{'' if started else ' FOLDER'}`.")
             return Outputs({})
-        if filters and not graph.takes("filters"):
+        if self._request.filters and not graph.takes("filters"):
             raise GraphError(f"{graph.definition.file}: no component takes 'filters', so they cannot be applied.")
-        if not search.store().count_documents():
-            raise IndexMismatchError("The index is missing. Run `brain index` to rebuild it from the catalog.")
+        if totals.chunks and not search.store().count_documents() and self._catalog.ledger.totals().chunks:
+            raise StoreDamagedError("The index is missing. Run `brain index` to rebuild it from the catalog.")
         if totals.without_vectors and inputs.get("mode") != "keyword":
             self._notice(
                 f"{totals.without_vectors:,} of {totals.documents:,} documents can be found by keyword only, "
                 "until `brain index` has embedded them."
             )
-            if totals.without_vectors == totals.documents:
-                inputs.setdefault("mode", "keyword")
-        inputs["filters"] = scope
+            inputs["embed"] = totals.without_vectors < totals.documents or inputs.get("mode") == "semantic"
         try:
             outputs = graph.run(inputs)
         except ModelUnavailableError as error:
-            if inputs.get("mode") == "semantic" or not graph.takes("mode"):
+            if inputs.get("mode") == "semantic" or not graph.takes("embed"):
                 raise
             self._notice(f"{error} Searching by keyword only.")
-            outputs = graph.run(inputs | {"mode": "keyword"})
+            outputs = graph.run(inputs | {"embed": False})
         for notice in outputs.gather("notices"):
             self._notice(notice)
         return outputs
 
-    def _scope(self, filters: Filters) -> dict[str, Any] | None:
+    def _scope(self) -> dict[str, Any] | None:
         """The store's filter: the documents that pass, less those whose old text it still holds."""
-        stale = self._catalog.ledger.stale() if self._catalog.database.fact("unsettled") else []
-        if filters:
-            passing = {entry.id for entry in Selection(self._catalog, filters, self._notice).entries}
-            return {"field": "meta.document_id", "operator": "in", "value": sorted(passing.difference(stale))}
-        return {"field": "meta.document_id", "operator": "not in", "value": stale} if stale else None
+        old = self._left_out().union(self._catalog.ledger.stale() if self._catalog.database.fact("unsettled") else ())
+        if not self._request.filters:
+            return {"field": "meta.document_id", "operator": "not in", "value": sorted(old)} if old else None
+        if self._passing is None:
+            self._passing = {
+                entry.id for entry in Selection(self._catalog, self._request.filters, self._notice).entries
+            }
+        return {"field": "meta.document_id", "operator": "in", "value": sorted(self._passing - old)}
 
 
-def _inputs(query: str, k: int | None, mode: str | None) -> dict[str, Any]:
+def _inputs(query: str, request: Request) -> dict[str, Any]:
+    k, mode = request.k, request.mode
     if not query.strip():
         raise UsageError("The query is empty. Give some words to look for.")
     if len(query) > MAX_QUERY_CHARACTERS:

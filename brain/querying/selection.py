@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.errors import UsageError
-from brain.filters import Filters
+from brain.filters import Filters, several
 from brain.progress import OnNotice
 from brain.querying.conditions import Condition, folded, members, parse_day, sort_key
 from brain.querying.shapes import day_of
@@ -28,18 +28,18 @@ class Selection:
     """The documents that pass the filters, in `entries`."""
 
     def __init__(self, catalog: Catalog, filters: Filters, notice: OnNotice) -> None:
-        conditions = [Condition.parse(text) for text in _several(filters.where)]
+        conditions = [Condition.parse(text) for text in several(filters.where)]
         after, before = _day("after", filters.after), _day("before", filters.before)
         self._all = self.entries = list(catalog.documents)
         self._roots = {source.id: Path(source.location) for source in catalog.sources.all()}
-        if places := _several(filters.within):
-            inside = {place: self._inside(place) for place in places}
+        if places := several(filters.within):
+            inside = {place: self._inside(place, filters.relative_to) for place in places}
             for place in (place for place, ids in inside.items() if not ids):
                 notice(
                     f"Nothing that is indexed is in {place!r}. Give a folder, a file, or a page's or database's title."
                 )
             self.entries = [entry for entry in self.entries if any(entry.id in ids for ids in inside.values())]
-        for tag in _several(filters.tags):
+        for tag in several(filters.tags):
             self.entries = [entry for entry in self.entries if _has_tag(entry, folded(tag).lstrip("#"))]
         if after:
             self.entries = [entry for entry in self.entries if (day_of(entry) or "") >= after]
@@ -92,20 +92,25 @@ class Selection:
             values = {entry.id: values.get(entry.id) for entry in self._all if _shelf(entry) in shelves}
         self.entries = [entry for entry in self.entries if entry.id in values and condition.matches(values[entry.id])]
 
-    def _inside(self, place: str) -> set[str]:
-        path = Path(os.path.realpath(os.path.expanduser(place)))  # noqa: PTH111
+    def _inside(self, place: str, base: str | None) -> set[str]:
+        path = Path(os.path.realpath(Path(base or "", os.path.expanduser(place))))  # noqa: PTH111
         prefix = folded(path.as_posix()).rstrip("/") + "/"
         files = {
             entry.id: folded(Path(file).as_posix()) for entry in self._all if (file := entry.meta.get("file_path"))
         }
         on_disk = {id for id, file in files.items() if f"{file}/".startswith(prefix)}
         on_disk |= {entry.id for entry in self._all if self._roots.get(entry.source_id or 0) == path}
+        embedders = {entry.id: {note["id"] for note in entry.meta.get("embedded_in") or ()} for entry in self._all}
+
+        def with_embedded(ids: set[str]) -> set[str]:
+            return ids | {id for id, notes in embedders.items() if not notes.isdisjoint(ids)}
+
         if Path(place).is_absolute():
-            return on_disk
+            return with_embedded(on_disk)
         id, trail = page_id(place), _trail(re.split(r"[/\\]| > ", place))
         named = (entry for entry in self._all if any(trail in own for own in self._trails(entry)))
         linked = (entry for entry in self._all if id and id in (entry.id, *(entry.meta.get("parent_ids") or ())))
-        return on_disk | {entry.id for entries in (named, linked) for entry in entries}
+        return with_embedded(on_disk | {entry.id for entries in (named, linked) for entry in entries})
 
     def _trails(self, entry: Entry) -> list[str]:
         """The names that lead to a document: its parents and title, and its folders and file."""
@@ -120,10 +125,6 @@ class Selection:
 
 def _trail(names: Iterable[str]) -> str:
     return "/" + "".join(f"{folded(name)}/" for name in names if name.strip(". "))
-
-
-def _several(given: Sequence[str | os.PathLike[str]] | str | os.PathLike[str]) -> list[str]:
-    return [os.fspath(given)] if isinstance(given, str | os.PathLike) else [os.fspath(one) for one in given]
 
 
 def _day(name: str, given: date | str | None) -> str | None:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -23,8 +24,7 @@ from brain_components.readers.folder_walk import FoundFile
 from brain_components.text.dates import timestamp
 from brain_components.text.decoding import well_formed
 
-# FAT keeps times to two seconds, so a file this fresh could change again and keep its stamp.
-_SETTLE_NS = 2_000_000_000
+_QUICK_BYTES = 1_000_000
 
 _States = dict[str, dict[str, Any]]
 
@@ -71,6 +71,16 @@ def sync(run: SyncRun) -> None:
         tie(copies, known, {file_id(file.path): notes for file, notes in embedders.items()})
         unread = {id: state for id, state in unread.items() if id in found}
         run.catalog.sources.set_state(run.source, {"device": device, "unread": unread})
+
+
+def read_again(run: SyncRun, paths: Sequence[Path]) -> None:
+    """Read those of these files that are notes, and so quick to read, without looking at the rest of the folder."""
+    files = []
+    for path in paths:
+        with suppress(OSError):
+            file = FoundFile.of(path, path.stat())
+            files += [file] if run.files.is_note(path.name) and file.size <= _QUICK_BYTES and path.is_file() else []
+    _read(files, {}, {}, run)
 
 
 def enclosing_folder(catalog: Catalog, source: Source) -> Source | None:
@@ -126,7 +136,7 @@ def _read(files: Sequence[FoundFile], known: _States, unread: _States, run: Sync
     with run.catalog.database.transaction():
         for file, result in zip(read, results, strict=True):
             id, state = file_id(file.path), _state(file, run) | result.state
-            if abs(started - file.modified_ns) < _SETTLE_NS:
+            if file.is_fresh(started):
                 state["stamp"] = None
             run.report(str(file.path), state)
             if result.document:
@@ -144,8 +154,7 @@ def _read(files: Sequence[FoundFile], known: _States, unread: _States, run: Sync
 
 
 def _state(file: FoundFile, run: SyncRun) -> dict[str, Any]:
-    stamp = f"{file.size} {file.modified_ns} {file.changed_ns}"
-    return {"path": str(file.path), "stamp": stamp, "recipe": run.files.recipe}
+    return {"path": str(file.path), "stamp": file.stamp, "recipe": run.files.recipe}
 
 
 def _edited(file: FoundFile) -> str:

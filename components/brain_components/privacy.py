@@ -1,6 +1,7 @@
 """Keeps libraries from reporting usage, and tells what would leave the machine."""
 
 import os
+import re
 import sys
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -32,6 +33,11 @@ def is_on_this_machine(url: str) -> bool:
     except ValueError:
         return host == "localhost"
     return address.is_loopback or address.is_unspecified
+
+
+def without_credentials(url: str) -> str:
+    """`url` as it may be shown: without a name and a password."""
+    return re.sub(r"(?<=://)[^/]*@", "", url)
 
 
 def is_cloud_model(name: str) -> bool:

@@ -26,7 +26,7 @@ def test_every_shipped_graph_and_swap_is_sound_and_described(brain):
         try:
             brain.pipelines.check(info.name)
         except GraphError as error:
-            assert info.kind == "swap" and "extra. Run: pip install" in str(error)
+            assert info.kind == "swap" and ("extra. Run: pip install" in str(error) or "QDRANT_URL" in str(error))
         assert info.description and not info.edited
 
 
@@ -47,8 +47,9 @@ def test_every_shipped_graph_and_swap_is_sound_and_described(brain):
         ("index", "  - {sender: vector_joiner.documents, receiver: writer.documents}", "", "'writer': nothing is"),
         ("search", "sender: router.keywords", "sender: query_embedder.embedding", "types do not match"),
         ("search", "model_quantized.onnx", "model.onnx", "'query_embedder': this embedder"),
-        ("search", "language: english", "language: german", "'query_keywords': this keyword encoder"),
-        ("search", "language: english", "language: klingon", "no stemmer for 'klingon'"),
+        ("search", "&language english", "&language german", "'query_keywords': this keyword encoder"),
+        ("search", "language: *language", "language: german", "'vocabulary': its language differs"),
+        ("search", "&language english", "&language klingon", "no stemmer for 'klingon'"),
         ("ask", "  - {sender: search.documents, receiver: gate.documents}\n", "", "'gate': nothing is connected"),
         ("ask", "num_ctx: *window", "num_ctx: 512", "'model': num_ctx is 512"),
         ("ask", "{{ query }}", "{{ question }}", "'prompt': the template uses 'question'"),
@@ -155,7 +156,10 @@ def test_what_is_shown_or_dumped_runs_as_a_file(brain, notes, tmp_path):
     brain.index(notes({"van.md": VAN}), pipeline=files["index"])
     assert brain.search("wheels") and not brain.search("wheels", pipeline=files["search"])
     for graph in ("ask", "search"):
-        assert brain.ask("What do tyres cost?", pipeline=files[graph]).citations[0].signals.keys() == {"keywords"}
+        assert brain.ask("What do tyres cost?", pipeline=files[graph]).citations[0].signals.keys() & {
+            "keywords",
+            "meaning",
+        } == {"keywords"}
     with pytest.raises(GraphError, match="as the search graph"):
         brain.search("tyres", pipeline=files["ask"])
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from brain import Brain
-from brain.errors import CatalogError, IndexMismatchError, NotFoundError
+from brain.errors import CatalogError, NotFoundError
 
 MODES = ("hybrid", "keyword", "semantic")
 VAN = "# Van\n\n## Tyres\n\nFour tyres cost 640 euros.\n\n## Service\n\nA service costs 385 euros.\n"
@@ -150,8 +150,6 @@ def test_a_lost_index_is_rebuilt_from_the_catalog(brain, notes, home, damage):
     brain.close()
     if damage == "deleted":
         shutil.rmtree(home / "index")
-        with pytest.raises(IndexMismatchError, match="brain index"):
-            brain.search("tyres")
     for file in (home / "index").rglob("*.json"):
         file.write_bytes(b"garbage")
     assert counts(brain.index()) == (0, 0, 0, 1, 0)

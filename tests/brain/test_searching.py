@@ -10,7 +10,8 @@ from brain.querying.conditions import Condition
 
 TOMORROW = date.today() + timedelta(1)
 FILES = {
-    "Projects/van.md": "---\nStatus: Done\ndue: 2025-12-31\nbudget: 900\ntags: [home/van]\npaid: true\n---\n# Van\nPlan.",
+    "Projects/van.md": "---\nStatus: Done\ndue: 2025-12-31\nbudget: 900\ntags: [home/van]\npaid: true\n---\n"
+    "# Van\nPlan.",
     "Projects/shed.md": f"---\nstatus: in progress\ndue: {TOMORROW}\nbudget: 10000\nowners: [Me, Sister]\n---\nPlan.",
     "Projects/Old/boat.md": "---\nstatus: DONE\ndue:\naliases: [Dinghy]\ndate: 2020-06-01\n---\n# Boat\nPlan. #Home",
     "Projects/idea.md": "# Idea\nPlan.",

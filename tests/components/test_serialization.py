@@ -29,6 +29,8 @@ def parameters(name, tmp_path):
         "OnnxDocumentEmbedder": {"prefix": "passage: ", "threads": 1},
         "PromptFitter": {"template": "{{ query }}\n{{ notes }}", "context_window": 999},
         "SearchGraph": {"pipeline": inner, "top_k": 2},
+        "BlendedReranker": {"ranker": OnnxDocumentEmbedder(threads=3), "depth": 7},
+        "Vocabulary": {"document_store": EdgeDocumentStore(tmp_path), "typos": False},
         "SentenceRanker": {"embedder": OnnxDocumentEmbedder(threads=3)},
     }.get(name, {})
 
@@ -42,7 +44,7 @@ def test_a_component_survives_dump_and_load(name, tmp_path):
     assert loaded.dumps() == pipeline.dumps()
     for key, value in given.items():
         restored = getattr(loaded.get_component("it"), key)
-        assert restored == value or (type(restored) is type(value) and key in ("document_store", "embedder"))
+        assert restored == value or (type(restored) is type(value) and key in ("document_store", "embedder", "ranker"))
 
 
 def test_the_shown_graphs_run_in_plain_haystack(brain, notes):

@@ -66,13 +66,11 @@ class PromptFitter:
         if self._room("", [], date.min) < 4 * _SMALLEST_EXCERPT:
             raise ValueError("context_window leaves no room for notes. Raise it, or lower answer_tokens.")
 
-    @component.output_types(prompt=list[ChatMessage], documents=list[Document], notices=list[str])
+    @component.output_types(prompt=list[ChatMessage], documents=list[Document], context=list[str], notices=list[str])
     def run(
         self, query: str, documents: list[Document], today: date | None = None, use_model: bool = True
     ) -> dict[str, Any]:
-        """With `use_model` false there is no prompt, so no model runs."""
-        if not use_model:
-            return {"documents": []}
+        """With `use_model` false there is no prompt, so no model runs. `context` has the excerpts either way."""
         today = today or date.today()
         question = cut_to_tokens(_inert(query), self._room("", [], today) // 2)
         notes: list[dict[str, Any]] = []
@@ -87,6 +85,9 @@ class PromptFitter:
             notes.append(_note(len(notes) + 1, excerpt, cut_to_tokens(text, room)))
             used.append(excerpt.passage)
             left -= estimate_tokens(f"{note['title']} {text}")
+        context = [note["text"] for note in notes]
+        if not use_model:
+            return {"documents": [], "context": context}
         prompt = [
             ChatMessage.from_system(self.instructions),
             ChatMessage.from_user(self._render(question, notes, today)),
@@ -94,7 +95,7 @@ class PromptFitter:
         notices = (
             [] if question == _inert(query) else ["The question is too long for the model, which saw only its start."]
         )
-        return {"prompt": prompt, "documents": used, "notices": notices}
+        return {"prompt": prompt, "documents": used, "context": context, "notices": notices}
 
     def _excerpts(self, query: str, documents: list[Document], budget: int) -> list[Excerpt]:
         """The best excerpt of each passage that is worth reading. The best passage gets the most room."""

@@ -1,14 +1,21 @@
 """Decides whether the notes touch a question at all, before any model is asked."""
 
+import math
 from typing import Any
 
 from haystack import Document, GeneratedAnswer, component
 
 from brain_components.answering.spans import passage_words
 from brain_components.parameters import check_share
+from brain_components.retrievers.search_graph import Backdrop
 from brain_components.text.keywords import content_words
 
 NOT_FOUND = "Not found: your notes do not seem to cover this."
+
+# The thresholds were set with an embedder that gives unrelated sentences this cosine.
+_USUAL_UNRELATED = 0.05
+# Once the subject is known to be there, a passage that falls this short may still hold the answer.
+_SLACK = 0.15
 
 
 def not_found(query: str) -> GeneratedAnswer:
@@ -27,27 +34,45 @@ class RelevanceGate:
     ```
     """
 
-    def __init__(self, threshold: float = 0.4, meaning_weight: float = 0.6, keyword_threshold: float = 0.5) -> None:
-        """Their weighted mean must reach `threshold`. With no cosine, the share must reach `keyword_threshold`."""
-        for name, value in (("threshold", threshold), ("meaning_weight", meaning_weight)):
-            check_share(name, value)
-        check_share("keyword_threshold", keyword_threshold)
+    def __init__(
+        self,
+        threshold: float = 0.24,
+        growth: float = 0.025,
+        coverage_weight: float = 0.3,
+        keyword_threshold: float = 0.4,
+    ) -> None:
+        """The cosine plus `coverage_weight` times the share must reach `threshold` + `growth` × ln(chunks).
+
+        It grows because the best of many chunks is closer by chance. With no cosine, the share must reach
+        `keyword_threshold`.
+        """
         self.threshold = threshold
-        self.meaning_weight = meaning_weight
+        self.growth = growth
+        self.coverage_weight = coverage_weight
         self.keyword_threshold = keyword_threshold
+        for name in ("threshold", "growth", "coverage_weight", "keyword_threshold"):
+            check_share(name, getattr(self, name))
 
     @component.output_types(documents=list[Document], answer=GeneratedAnswer)
-    def run(self, query: str, documents: list[Document]) -> dict[str, Any]:
+    def run(self, query: str, documents: list[Document], backdrop: Backdrop | None = None) -> dict[str, Any]:
+        if asked_for := [passage for passage in documents if passage.meta.get("asked_for")]:
+            return {"documents": asked_for}
         wanted = content_words(query)
-        margins = [self._margin(passage, wanted) for passage in documents]
+        margins = [self._margin(passage, wanted, backdrop or Backdrop(1000, _USUAL_UNRELATED)) for passage in documents]
         if max(margins, default=-1) < 0:
             return {"answer": not_found(query)}
-        # Once the subject is known to be there, a passage that falls just short may still hold the answer.
-        return {"documents": [passage for passage, margin in zip(documents, margins, strict=True) if margin >= -0.1]}
+        return {"documents": [passage for passage, margin in zip(documents, margins, strict=True) if margin >= -_SLACK]}
 
-    def _margin(self, passage: Document, wanted: set[str]) -> float:
-        share = len(wanted & passage_words(passage)) / max(1, len(wanted))
-        cosine: float | None = passage.meta.get("scores", {}).get("meaning")
-        if cosine is None:
+    def _margin(self, passage: Document, wanted: set[str], backdrop: Backdrop) -> float:
+        scores: dict[str, float] = passage.meta.get("scores", {})
+        share = (
+            scores["coverage"] if "coverage" in scores else len(wanted & passage_words(passage)) / max(1, len(wanted))
+        )
+        # A note of the very day that is asked about seldom spells that day out.
+        share = min(1.0, share + 0.4 * scores.get("date", 0) ** 2)
+        if "meaning" not in scores:
             return share - self.keyword_threshold
-        return self.meaning_weight * cosine + (1 - self.meaning_weight) * share - self.threshold
+        # Some embedders put all texts close together, so their scale is stretched to match.
+        cosine = 1 - (1 - scores["meaning"]) * (1 - _USUAL_UNRELATED) / max(0.02, 1 - backdrop.unrelated)
+        needed = self.threshold + self.growth * math.log(max(10, backdrop.chunks))
+        return cosine + self.coverage_weight * share - needed

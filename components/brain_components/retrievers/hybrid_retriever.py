@@ -8,19 +8,20 @@ from haystack import Document, component
 from haystack.dataclasses import SparseEmbedding
 
 from brain_components.parameters import check_choice, check_count, check_share
-from brain_components.stores.edge import EdgeDocumentStore
-from brain_components.stores.edge_points import KEYWORDS, MEANING
+from brain_components.retrievers.reading import Reading, of_notes
+from brain_components.stores.hybrid_store import KEYWORDS, MEANING, HybridStore, check_hybrid
 
+NOTE = "note"
 _RANK_OFFSET = 60
 _CHUNKS_PER_GROUP = 5
 
 
 @component
 class HybridRetriever:
-    """Finds candidates by either vector, scores each by both, and fuses the two into a score from 0 to 1.
+    """Finds candidates by either vector, scores each by both, and fuses the scores into one from 0 to 1.
 
-    Given one vector, it ranks by that alone. `meta["scores"]` keeps the raw scores, and `meta["parts"]` what each
-    added to the fused one.
+    Given one vector, it ranks by that alone. With `note_sparse_embedding`, the BM25 score of a chunk's whole note
+    counts beside its own. `meta["scores"]` keeps the raw scores, and `meta["parts"]` what each added to the fused one.
 
     ```python
     retriever = HybridRetriever(EdgeDocumentStore("index"), top_k=5)
@@ -30,66 +31,111 @@ class HybridRetriever:
 
     def __init__(
         self,
-        document_store: EdgeDocumentStore,
+        document_store: HybridStore,
         top_k: int = 10,
         group_by: str | None = None,
         candidates: int = 100,
         fusion: str = "scores",
         keyword_weight: float = 0.5,
+        note_share: float = 0.35,
+        foreign_keyword_weight: float | None = None,
+        spare: int = 0,
     ) -> None:
         """With `group_by`, a meta key, `top_k` counts groups, and the best few chunks of each are returned.
 
-        `fusion` is "scores", a weighted mean of each side's score as a share of its best, or "ranks",
-        reciprocal rank fusion.
+        `fusion` is "scores", a weighted mean of each side's score as a share of its best, or "ranks", reciprocal rank
+        fusion. `note_share` is the note's part of `keyword_weight`. `foreign_keyword_weight` replaces that for a query
+        that is not in Latin letters. `spare` more than `top_k` are returned, for a ranker to choose from.
         """
-        if not isinstance(document_store, EdgeDocumentStore):
-            raise ValueError("document_store must be an EdgeDocumentStore.")
+        check_hybrid(document_store)
         check_count("top_k", top_k)
         check_count("candidates", candidates)
+        check_count("spare", spare, minimum=0)
         check_choice("fusion", fusion, ("scores", "ranks"))
         check_share("keyword_weight", keyword_weight)
+        check_share("note_share", note_share)
+        check_share("foreign_keyword_weight", foreign_keyword_weight or 0)
         self.document_store = document_store
         self.top_k = top_k
         self.group_by = group_by
         self.candidates = candidates
         self.fusion = fusion
         self.keyword_weight = keyword_weight
+        self.note_share = note_share
+        self.foreign_keyword_weight = foreign_keyword_weight
+        self.spare = spare
 
     @component.output_types(documents=list[Document])
     def run(
         self,
         query_embedding: list[float] | None = None,
         query_sparse_embedding: SparseEmbedding | None = None,
+        note_sparse_embedding: SparseEmbedding | None = None,
+        reading: Reading | None = None,
         filters: dict[str, Any] | None = None,
         top_k: int | None = None,
     ) -> dict[str, list[Document]]:
-        top_k = top_k or self.top_k
-        limit = max(self.candidates, top_k)
-        found = latest = self.document_store.search(query_embedding, query_sparse_embedding, filters, limit)
-        # A few long documents can fill the list of candidates, so look again without them.
-        while len(latest) >= limit and len(groups := {self._group(chunk) for chunk in found}) < top_k:
-            unseen = {"field": f"meta.{self.group_by}", "operator": "not in", "value": list(groups)}
-            narrowed = {"operator": "AND", "conditions": [filters, unseen]} if filters else unseen
-            latest = self.document_store.search(query_embedding, query_sparse_embedding, narrowed, limit)
-            found = [*found, *latest]
-        taken: Counter[Any] = Counter()
-        best = []
-        for chunk in self._fused(found):
-            group = self._group(chunk)
-            if (group in taken or len(taken) < top_k) and taken[group] < _CHUNKS_PER_GROUP:
-                taken[group] += 1
-                best.append(chunk)
-        return {"documents": best}
+        if query_embedding is None and query_sparse_embedding is None:
+            return {"documents": []}
+        top_k, reading = top_k or self.top_k, reading or Reading()
+        found = self._find(query_embedding, query_sparse_embedding, filters, top_k)
+        invited: dict[str, Document] = {}
+        for notes in reading.candidates:
+            within = of_notes(notes, filters)
+            own = self._find(query_embedding, query_sparse_embedding, within, top_k)
+            if len({self._group(chunk) for chunk in own.values()}) < min(top_k, len(notes)):
+                own = self._find(None, None, within, top_k) | own
+            invited |= own
+        chunks = self._with_notes(list((invited | found).values()), note_sparse_embedding)
+        foreign = self.foreign_keyword_weight if reading.foreign_script else None
+        fused = self._fused(chunks, self.keyword_weight if foreign is None else foreign)
+        best = self._best(fused, top_k + self.spare)
+        others = (chunk for chunk in fused if chunk.id in invited and chunk.id not in best)
+        return {"documents": [*best.values(), *self._best(list(others), len(invited)).values()]}
 
     def close(self) -> None:
         self.document_store.close()
 
+    def _find(
+        self, embedding: list[float] | None, sparse: SparseEmbedding | None, filters: dict[str, Any] | None, top_k: int
+    ) -> dict[str, Document]:
+        limit = max(self.candidates, top_k)
+        found = latest = self.document_store.search(embedding, sparse, filters, limit)
+        # A few long documents can fill the list of candidates, so look again without them.
+        while len(latest) >= limit and len(groups := {self._group(chunk) for chunk in found}) < top_k:
+            unseen = {"field": f"meta.{self.group_by}", "operator": "not in", "value": list(groups)}
+            narrowed = {"operator": "AND", "conditions": [filters, unseen]} if filters else unseen
+            latest = self.document_store.search(embedding, sparse, narrowed, limit)
+            found = [*found, *latest]
+        return {chunk.id: chunk for chunk in found}
+
+    def _with_notes(self, chunks: list[Document], query: SparseEmbedding | None) -> list[Document]:
+        notes = {chunk.meta["document_id"] for chunk in chunks if "document_id" in chunk.meta}
+        if not query or not notes or not self.note_share:
+            return chunks
+        holders = self.document_store.search(None, query, of_notes(notes, None), len(notes))
+        scores = {holder.meta["document_id"]: holder.meta["scores"][KEYWORDS] for holder in holders}
+        for chunk in chunks if scores else ():
+            chunk.meta["scores"][NOTE] = scores.get(chunk.meta.get("document_id"), 0.0)
+        return chunks
+
     def _group(self, chunk: Document) -> Any:
         return chunk.meta.get(self.group_by, chunk.id) if self.group_by else chunk.id
 
-    def _fused(self, chunks: list[Document]) -> list[Document]:
-        weights = {KEYWORDS: self.keyword_weight, MEANING: 1 - self.keyword_weight}
-        scaled = {side: self._scaled(chunks, side) for side in weights}
+    def _best(self, fused: list[Document], groups: int) -> dict[str, Document]:
+        taken: Counter[Any] = Counter()
+        best = {}
+        for chunk in fused:
+            group = self._group(chunk)
+            if (group in taken or len(taken) < groups) and taken[group] < _CHUNKS_PER_GROUP:
+                taken[group] += 1
+                best[chunk.id] = chunk
+        return best
+
+    def _fused(self, chunks: list[Document], keyword_weight: float) -> list[Document]:
+        scaled = {side: self._scaled(chunks, side) for side in (KEYWORDS, NOTE, MEANING)}
+        note_weight = keyword_weight * self.note_share if scaled[NOTE] else 0
+        weights = {KEYWORDS: keyword_weight - note_weight, NOTE: note_weight, MEANING: 1 - keyword_weight}
         fused = []
         for chunk in chunks:
             # A chunk that still waits for its embedding is judged by its keywords alone.
@@ -97,13 +143,13 @@ class HybridRetriever:
             total = sum(weights[side] for side in sides)
             parts = {side: scaled[side][chunk.id] * (weights[side] / total if total else 1) for side in sides}
             fused.append(replace(chunk, score=sum(parts.values()), meta={**chunk.meta, "parts": parts}))
-        return sorted(fused, key=lambda chunk: (-(chunk.score or 0), chunk.id))
+        return sorted(fused, key=lambda chunk: (-(chunk.score or 0), chunk.meta.get("position", 0), chunk.id))
 
     def _scaled(self, chunks: list[Document], side: str) -> dict[str, float]:
         raw = {chunk.id: chunk.meta["scores"][side] for chunk in chunks if side in chunk.meta["scores"]}
         if self.fusion == "ranks":
-            ranked = enumerate(sorted(raw, key=lambda id: (-raw[id], id)))
-            return {id: _RANK_OFFSET / (_RANK_OFFSET + rank) if raw[id] else 0.0 for rank, id in ranked}
+            ranks = {score: rank for rank, score in enumerate(sorted(set(raw.values()), reverse=True))}
+            return {id: _RANK_OFFSET / (_RANK_OFFSET + ranks[score]) if score else 0.0 for id, score in raw.items()}
         # A BM25 score starts at 0, but where cosines start depends on the model.
         low = min(raw.values(), default=0.0) if side == MEANING and len(raw) > 1 else 0.0
         span = max(raw.values(), default=0.0) - low

@@ -10,7 +10,7 @@ from brain_components.text.keywords import content_words
 
 @component
 class PassagePicker:
-    """Keeps the best passages of each document, best first.
+    """Keeps the best passages of each of the first `top_k` documents, best first.
 
     Front matter is short and holds the title, so it scores well. It gives way to the note's text unless it has a word
     of the query that the text lacks.
@@ -20,13 +20,15 @@ class PassagePicker:
     ```
     """
 
-    def __init__(self, per_document: int = 1) -> None:
+    def __init__(self, per_document: int = 1, top_k: int = 10) -> None:
+        check_count("top_k", top_k)
+        self.top_k = top_k
         check_count("per_document", per_document)
         self.per_document = per_document
 
     @component.output_types(documents=list[Document])
     def run(
-        self, documents: list[Document], query: str = "", per_document: int | None = None
+        self, documents: list[Document], query: str = "", per_document: int | None = None, top_k: int | None = None
     ) -> dict[str, list[Document]]:
         groups: dict[str, list[Document]] = {}
         for chunk in documents:
@@ -34,7 +36,7 @@ class PassagePicker:
         wanted = content_words(query)
         picked = [
             chunk
-            for group in groups.values()
+            for group in list(groups.values())[: top_k or self.top_k]
             for chunk in _text_first(group, wanted)[: per_document or self.per_document]
         ]
         return {"documents": sorted(picked, key=lambda chunk: -(chunk.score or 0))}
@@ -47,4 +49,8 @@ def _text_first(group: list[Document], wanted: set[str]) -> list[Document]:
     if wanted & content_words(head.content or "") - content_words(f"{text.meta.get('context')} {text.content}"):
         return group
     # The note keeps its rank, and the parts still add up to its score.
-    return [replace(text, score=head.score, meta={**text.meta, "parts": head.meta.get("parts")}), *rest, head]
+    return [
+        replace(text, score=head.score, meta=text.meta | {key: head.meta.get(key, {}) for key in ("parts", "scores")}),
+        *rest,
+        head,
+    ]

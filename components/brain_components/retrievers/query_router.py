@@ -1,4 +1,4 @@
-"""The first step of a search."""
+"""Chooses the sides of a search."""
 
 from haystack import component
 
@@ -21,8 +21,9 @@ class QueryRouter:
         self.mode = mode
 
     @component.output_types(keywords=str, meaning=str)
-    def run(self, query: str, mode: str | None = None) -> dict[str, str]:
-        mode = mode or self.mode
+    def run(self, query: str, mode: str | None = None, embed: bool = True) -> dict[str, str]:
+        """`embed` is false while there is no model or no vector, and leaves only keywords."""
+        mode = (mode or self.mode) if embed else "keyword"
         check_choice("mode", mode, MODES)
         sides = {"hybrid": ("keywords", "meaning"), "keyword": ("keywords",), "semantic": ("meaning",)}
         return dict.fromkeys(sides[mode], query)

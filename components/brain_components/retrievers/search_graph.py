@@ -1,10 +1,34 @@
 """Lets one graph use the search graph without repeating it."""
 
+import re
+from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
+import numpy as np
 from haystack import Document, Pipeline, component, default_to_dict
 
 from brain_components.parameters import check_count
+from brain_components.retrievers.reading import NoteDirectory
+
+_UNRELATED = (
+    "Simmer the lentils with cumin until they are soft.",
+    "The treaty ended a war between two kingdoms.",
+    "Restart the router if the connection drops.",
+    "Glaciers carve valleys over thousands of years.",
+    "The violinist tuned up before the concert.",
+    "Interest on the loan is due every quarter.",
+)
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """What a score must be seen against."""
+
+    #: How many chunks were searched.
+    chunks: int
+    #: The cosine that the embedder gives sentences with nothing in common.
+    unrelated: float
 
 
 @component
@@ -27,6 +51,7 @@ class SearchGraph:
         self.pipeline = pipeline
         self.top_k = top_k
         self.per_document = per_document
+        self._unrelated: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return default_to_dict(
@@ -44,17 +69,36 @@ class SearchGraph:
         if self.pipeline:
             self.pipeline.close()
 
-    @component.output_types(documents=list[Document])
+    @component.output_types(documents=list[Document], backdrop=Backdrop, notices=list[str])
     def run(
-        self, query: str, filters: dict[str, Any] | None = None, mode: str | None = None, top_k: int | None = None
-    ) -> dict[str, list[Document]]:
+        self,
+        query: str,
+        filters: dict[str, Any] | None = None,
+        mode: str | None = None,
+        top_k: int | None = None,
+        embed: bool = True,
+        today: date | None = None,
+        notes: NoteDirectory | None = None,
+    ) -> dict[str, Any]:
         if self.pipeline is None:
             raise ValueError(f"No pipeline was given for '{self.name}'. Load this graph with Brain().pipelines.load.")
-        inputs: dict[str, Any] = {"query": query, "filters": filters, "mode": mode}
-        inputs |= {"top_k": top_k or self.top_k, "per_document": self.per_document}
+        inputs: dict[str, Any] = {"query": query, "filters": filters, "mode": mode, "embed": embed}
+        inputs |= {"top_k": top_k or self.top_k, "per_document": self.per_document, "today": today, "notes": notes}
         data = {
             name: {socket: inputs[socket] for socket in sockets if inputs.get(socket) is not None}
             for name, sockets in self.pipeline.inputs().items()
         }
         outputs = self.pipeline.run(data).values()
-        return {"documents": [document for output in outputs for document in output.get("documents", ())]}
+        documents = [document for output in outputs for document in output.get("documents", ())]
+        notices = [notice for output in outputs for notice in output.get("notices", ())]
+        return {"documents": documents, "backdrop": self._backdrop(self.pipeline, documents), "notices": notices}
+
+    def _backdrop(self, pipeline: Pipeline, documents: list[Document]) -> Backdrop:
+        parts: list[Any] = [instance for _, instance in pipeline.walk()]
+        store = next((part.document_store for part in parts if hasattr(part, "document_store")), None)
+        embedder = next((part for part in parts if re.search("(?<!Sparse)TextEmbedder$", type(part).__name__)), None)
+        if self._unrelated is None and embedder and any("meaning" in d.meta.get("scores", {}) for d in documents):
+            vectors = np.array([embedder.run(text=text)["embedding"] for text in _UNRELATED])
+            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+            self._unrelated = float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
+        return Backdrop(store.count_documents() if store else len(documents), self._unrelated or 0.0)

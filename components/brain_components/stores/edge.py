@@ -2,8 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +15,6 @@ from haystack.utils.filters import document_matches_filter
 
 from brain_components.parameters import check_texts
 from brain_components.stores.edge_points import (
-    KEYWORDS,
-    MEANING,
     native_filter,
     sparse_vector,
     storable,
@@ -25,6 +22,7 @@ from brain_components.stores.edge_points import (
     to_point,
     unit_vector,
 )
+from brain_components.stores.hybrid_store import KEYWORDS, MEANING
 from brain_components.stores.shared_shard import SharedShard
 
 _PAGE = 1000
@@ -133,11 +131,7 @@ class EdgeDocumentStore:
         filters: dict[str, Any] | None = None,
         limit: int = 100,
     ) -> list[Document]:
-        """The best `limit` documents by each vector given, in no order.
-
-        Each is scored by both, whichever found it: `meta["scores"]` has "meaning" (a cosine; absent if the document has
-        no embedding) and "keywords" (BM25).
-        """
+        """See `HybridStore.search`."""
         with self._shared.operation(self.timeout, exact_counts=sparse_embedding is not None) as shard:
             queries = {}
             if sparse_embedding is not None and sparse_embedding.indices:
@@ -152,13 +146,19 @@ class EdgeDocumentStore:
                 if others := found - scores[name].keys():
                     scores[name] |= _nearest(shard, query, edge.Filter(must=[edge.HasIdCondition(others)]), len(others))
             records = shard.retrieve(list(found), with_payload=True, with_vector=False)
-        documents = []
-        for record in records:
+            if embedding is None and sparse_embedding is None:
+                records = shard.scroll(edge.ScrollRequest(None, limit, allowed, True, False))[0]
+        documents = [to_document(record) for record in records]
+        for record, document in zip(records, documents, strict=True):
             own = {name: side[record.id] for name, side in scores.items() if record.id in side}
-            document = to_document(record)
-            unmatched = {KEYWORDS: 0.0} if KEYWORDS in scores else {}
-            documents.append(replace(document, meta={**document.meta, "scores": unmatched | own}))
+            document.meta["scores"] = {KEYWORDS: 0.0} | own if KEYWORDS in scores else own
         return documents
+
+    def best_scores(self, terms: Sequence[int]) -> list[float]:
+        """See `HybridStore.best_scores`."""
+        with self._shared.operation(self.timeout, exact_counts=True) as shard:
+            queries = (edge.Query.Nearest(edge.SparseVector([term], [1.0]), using=KEYWORDS) for term in terms)
+            return [max(_nearest(shard, query, None, 1).values(), default=0.0) for query in queries]
 
     def _prepare(self, shard: edge.EdgeShard, sizes: set[int]) -> None:
         for field in set(self.indexed_fields) - shard.info().payload_schema.keys():

@@ -13,10 +13,8 @@ import qdrant_edge as edge
 from haystack import Document
 from haystack.dataclasses import ByteStream, SparseEmbedding
 
+from brain_components.stores.hybrid_store import KEYWORDS, MEANING
 from brain_components.text.decoding import well_formed
-
-MEANING = "meaning"
-KEYWORDS = "keywords"
 
 
 def point_id(document_id: str) -> UUID:

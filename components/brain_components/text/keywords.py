@@ -56,6 +56,26 @@ def content_words(text: str, language: str = "english") -> set[str]:
     }
 
 
+def telling_terms(text: str, language: str = "english") -> list[str]:
+    """One term for each word that is no stop word, in order, for judging how near words stand to each other."""
+    return [
+        term
+        for token in _tokens(text)
+        if token.lower() not in STOP_WORDS
+        for term in _expand(token, language, False)[: None if is_unspaced(token) else 1]
+    ]
+
+
+def folded(text: str) -> str:
+    """`text` without case and accents."""
+    return text.lower() if text.isascii() else _unaccented(text).casefold().translate(_LETTERS)
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether `text` begins in a script that is written without spaces."""
+    return not text.isascii() and bool(_IS_UNSPACED.match(text))
+
+
 @cache
 def stemmer(language: str) -> Any:
     """The Snowball stemmer of a language, or None for the language "none"."""
@@ -68,13 +88,15 @@ def stemmer(language: str) -> Any:
 
 
 def _tokens(text: str) -> list[str]:
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFKD", text)))
-    return _TOKEN.findall(text)
+    return _TOKEN.findall(text if text.isascii() else _unaccented(text))
+
+
+def _unaccented(text: str) -> str:
+    return unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFKD", text)))
 
 
 def _expand(token: str, language: str, in_document: bool) -> tuple[str, ...]:
-    if token.isascii() or not _IS_UNSPACED.match(token):
+    if not is_unspaced(token):
         return _word_terms(token, language) if len(token) <= _LONGEST else _parts(token, language)
     pairs = tuple(map("".join, pairwise(token)))
     # One Han character can be a whole word, so documents hold them singly as well.

@@ -1,0 +1,25 @@
+"""What an index run suggests, once, when it sees the notes."""
+
+from brain.catalog import Catalog
+from brain.graphs.agreement import encoders
+from brain.graphs.definition import Definition
+from brain.progress import OnNotice
+from brain_components.model_files import DEFAULT_MODEL
+from brain_components.text.language import is_foreign
+
+_SAMPLE = 300
+_FOREIGN_SHARE = 0.2
+
+
+def suggest_embedder(catalog: Catalog, index: Definition, notice: OnNotice) -> None:
+    if DEFAULT_MODEL not in encoders(index).get("embedder", ("", ""))[1] or catalog.database.fact("told of languages"):
+        return
+    # Ids are hashes, so the first few are a fair sample.
+    rows = catalog.database.run("SELECT substr(text, 1, 2000) FROM documents ORDER BY id LIMIT ?", _SAMPLE)
+    foreign = sum(is_foreign(row[0]) for row in rows)
+    if foreign >= max(2, len(rows) * _FOREIGN_SHARE):
+        catalog.database.set_fact("told of languages", True)
+        notice(
+            f"About {foreign / len(rows):.0%} of your notes are not in English, and the default embedder knows only "
+            "that. To find them by meaning too, run `brain pipelines use multilingual`, then `brain index`."
+        )

@@ -1,0 +1,99 @@
+"""Keeps the index in step with its sources for as long as the service runs."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from brain import Brain, BrainError, IndexReport
+from brain.progress import OnNotice
+from brain.service.watcher import Watcher
+
+logger = logging.getLogger(__name__)
+
+_SURVEY_SECONDS = 1
+# Network drives and linked folders report no changes.
+_RESCAN_SECONDS = 600
+_RETRY_SECONDS = 30
+
+
+class Upkeep:
+    def __init__(
+        self, brain: Brain, notion_seconds: float, on_report: Callable[[IndexReport], None], notice: OnNotice
+    ) -> None:
+        self._brain = brain
+        self._notion_seconds = notion_seconds
+        self._on_report = on_report
+        self._notice = notice
+        self._watchers: dict[Path, Watcher] = {}
+        self._changed: set[Path] = set()
+        self._mutex = threading.Lock()
+        self._wake = threading.Event()
+        self._stopped = threading.Event()
+        #: When each job is next due, by `time.monotonic`.
+        self._due = {"folders": time.monotonic() + _RESCAN_SECONDS, "notion": 0.0}
+        self._thread = threading.Thread(target=self._run, name="upkeep", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self, patience: float) -> bool:
+        """Returns whether the work in hand ended in time. If not, it is safe to exit all the same."""
+        self._stopped.set()
+        self._wake.set()
+        self._thread.join(patience)
+        return not self._thread.is_alive()
+
+    def _run(self) -> None:
+        while not self._stopped.is_set():
+            try:
+                self._round()
+            except Exception as error:
+                if not isinstance(error, BrainError):
+                    logger.exception("Indexing failed.")
+                self._notice(f"Error: {error}")
+                self._due["folders"] = time.monotonic() + _RETRY_SECONDS
+            self._wake.wait(_SURVEY_SECONDS)
+        for watcher in self._watchers.values():
+            watcher.stop()
+
+    def _round(self) -> None:
+        locations = self._brain.source_locations()
+        local = {Path(location) for location in locations if location != "notion"}
+        self._watch({*local, self._brain.pipelines.folder})
+        with self._mutex:
+            changed, self._changed = self._changed, set()
+            if not self._stopped.is_set():
+                self._wake.clear()
+        if self._is_due("folders", _RESCAN_SECONDS) or self._brain.pipelines.folder in changed:
+            changed |= local | {self._brain.pipelines.folder}
+        if changed and locations:
+            self._sync([str(path) for path in changed & local])
+        elif "notion" in locations and self._notion_seconds and self._is_due("notion", self._notion_seconds):
+            self._sync(["notion"])
+
+    def _sync(self, sources: list[str]) -> None:
+        # A saved note must not wait behind a long queue for vectors; the run that reads it takes that queue up again.
+        self._on_report(self._brain.refresh(*sources, give_way=self._wake.is_set))
+
+    def _is_due(self, job: str, interval: float) -> bool:
+        if time.monotonic() < self._due[job]:
+            return False
+        self._due[job] = time.monotonic() + interval
+        return True
+
+    def _watch(self, paths: set[Path]) -> None:
+        for path, watcher in list(self._watchers.items()):
+            if path not in paths or not watcher.is_current:
+                self._watchers.pop(path).stop()
+                if path in paths:
+                    self._note_change(path)
+        for path in paths - self._watchers.keys():
+            if path.exists():
+                self._watchers[path] = Watcher(path, self._brain.root, self._note_change, self._notice)
+
+    def _note_change(self, path: Path) -> None:
+        with self._mutex:
+            self._changed.add(path)
+            self._wake.set()

@@ -1,0 +1,77 @@
+"""Tells when something under a path has changed."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from brain.progress import OnNotice
+
+
+class Watcher:
+    """Calls `on_change` after each burst of changes, and once when it has begun, for what happened before."""
+
+    def __init__(self, path: Path, ignored: Path | None, on_change: Callable[[Path], None], notice: OnNotice) -> None:
+        self._path = path
+        self._ignored = ignored if ignored and path in ignored.parents else None
+        self._on_change = on_change
+        self._notice = notice
+        self._stopped = threading.Event()
+        self._identity = _identity(path)
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+        self._thread.start()
+
+    @property
+    def is_current(self) -> bool:
+        """False once its folder has been replaced or mounted anew, which ends the system's reports."""
+        return self._thread.is_alive() and _identity(self._path) == self._identity
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        for polling in (None, True):
+            try:
+                self._watch(polling)
+                return
+            except FileNotFoundError:
+                return
+            except (OSError, RuntimeError) as error:
+                self._notice(f"Changes in {self._path} cannot be watched ({error}), so they will show more slowly.")
+        self._stopped.wait()
+
+    def _watch(self, polling: bool | None) -> None:
+        from watchfiles import watch
+
+        # An editor that saves by renaming replaces the file, so for a single file its folder is watched.
+        whole = self._path.is_dir()
+        bursts = watch(
+            self._path if whole else self._path.parent,
+            watch_filter=lambda _, name: self._matters(Path(name)),
+            debounce=400,
+            step=40,
+            stop_event=self._stopped,
+            rust_timeout=200,
+            yield_on_timeout=True,
+            force_polling=polling,
+            poll_delay_ms=2000,
+            recursive=whole,
+            ignore_permission_denied=True,
+        )
+        for number, changes in enumerate(bursts):
+            if changes or not number:
+                self._on_change(self._path)
+
+    def _matters(self, path: Path) -> bool:
+        if not path.is_relative_to(self._path) or (self._ignored and path.is_relative_to(self._ignored)):
+            return False
+        parts = path.relative_to(self._path).parts
+        return not any(part == "node_modules" or (part.startswith(".") and part != ".brainignore") for part in parts)
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = (path if path.is_dir() else path.parent).stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

@@ -1,0 +1,35 @@
+"""Tells English from other languages, well enough to choose an embedder."""
+
+import re
+from collections import Counter
+
+_WORD = re.compile(r"[^\W\d_]+")
+_ENGLISH = frozenset(
+    "the and of to is that it for with was are this you be have not how what when which from can my".split()  # noqa: SIM905
+)
+# Short, frequent words of German, French, Spanish, Italian, Portuguese, Dutch, the Nordic languages, Polish, Czech,
+# Turkish, Indonesian and Vietnamese that are no English words.
+_OTHER = frozenset(
+    """der das und ist nicht ein eine einen einer ich mit auf für von zu den dem des wie wird oder aus im wann welche
+    le la les est une pour que qui dans pas sur avec je du et au ce de un el los las por para con una como cómo qué del
+    en es il di che della sono não uma em het een van niet ik voor hoe och att är det som på og ikke jeg nie się jest na
+    że jak ve bir bu için ile yang dan untuk tidak và của là không""".split()  # noqa: SIM905
+)
+_SAMPLE = 2000
+
+
+def is_foreign_script(text: str) -> bool:
+    """Whether a good part of its letters are not Latin. A lone α or β does not count."""
+    words = _WORD.findall(text[:_SAMPLE])
+    other = (word for word in words if len(word) > 1 and word[-1] > "\u036f" and not "\u1e00" <= word[-1] <= "\u1eff")
+    return sum(map(len, other)) * 4 > sum(map(len, words))
+
+
+def is_foreign(text: str) -> bool:
+    """Whether there is evidence of a language other than English. Code and bare keywords give none."""
+    if is_foreign_script(text):
+        return True
+    words = Counter(_WORD.findall(text[:_SAMPLE].lower()))
+    english = sum(count for word, count in words.items() if word in _ENGLISH)
+    other = sum(count for word, count in words.items() if word in _OTHER or (len(word) > 2 and not word.isascii()))
+    return other > english and other * 12 >= words.total()

@@ -1,0 +1,11 @@
+"""Sets everything up and runs the tests: python scripts/run_tests.py [PYTEST ARGUMENTS]"""
+
+import sys
+
+import environment
+
+EXTRAS = ("dev", "documents", "evals", "pgvector", "qdrant")
+
+if __name__ == "__main__":
+    environment.prepare(EXTRAS)
+    sys.exit(environment.run("-m", "pytest", "--numprocesses=logical", "--maxprocesses=4", *sys.argv[1:]))

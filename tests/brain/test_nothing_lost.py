@@ -1,0 +1,60 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from brain import Brain
+from scripts import kill_test
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+
+def test_after_kills_at_random_moments_the_next_run_ends_as_a_clean_one_does(tmp_path):
+    outcome = kill_test.run(tmp_path, kills=4, notes=30, seed=1)
+    assert outcome.kills == 4 and outcome.differences == []
+
+
+def test_purging_leaves_none_of_the_text_in_the_home(brain, notes, home, tmp_path):
+    (tmp_path / "kept.md").write_text("# Kept\n\nFour tyres cost 640 euros.", encoding="utf-8")
+    folder = notes({"diary.md": "# Zanzibar\n\nAn earlier quokka.", "table.csv": "name,secret\nZanzibar,quokka\n"})
+    brain.index(folder, tmp_path / "kept.md")
+    brain.index(notes({"diary.md": "# Zanzibar\n\nThe password is xylophone."}))
+    assert brain.remove_source(folder, purge=True) == 2
+    for file in (file for file in home.rglob("*") if file.is_file() and file.suffix != ".lock"):
+        data = file.read_bytes().lower()
+        assert not any(word in data for word in (b"zanzibar", b"quokka", b"xylophone", b"diary")), file
+    assert brain.search("wheels", mode="semantic")[0].title == "Kept" and brain.index().chunks_embedded == 0
+
+
+@posix_only
+def test_ctrl_c_stops_a_run_and_the_next_goes_on(home, tmp_path):
+    kill_test.write_notes(tmp_path / "many", 150, seed=2)
+    code = (
+        "import os, signal; from brain.cli import progress, main\n"
+        "progress._PLAIN_LINE_SECONDS = 0; signal.signal(signal.SIGINT, signal.default_int_handler); main.main()"
+    )
+    command = [sys.executable, "-c", code, "index", tmp_path / "many"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+        next(line for line in run.stderr if line.startswith("Embedding"))
+        run.send_signal(signal.SIGINT)
+        assert "Nothing is lost" in run.stderr.read() and run.wait() == 130
+    with Brain(home) as brain:
+        assert 0 < brain.status().without_vectors <= brain.index(keyword_only=True).unchanged == 150
+
+
+@posix_only
+@pytest.mark.parametrize("limit", [20_000, 2_000_000], ids=["catalog", "store"])
+def test_a_disk_that_takes_no_more_is_a_clear_error_and_nothing_is_lost(brain, notes, limit):
+    code = (
+        "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); from brain.cli.main import main\n"
+        f"resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit})); main()"
+    )
+    folder = notes({"van.md": "Four tyres cost 640 euros."})
+    run = subprocess.run(
+        [sys.executable, "-B", "-c", code, "index", folder], capture_output=True, text=True, check=False
+    )
+    assert run.returncode == 1 and "free space" in run.stderr and "Traceback" not in run.stderr
+    brain.index(folder)
+    assert brain.search("tyres")

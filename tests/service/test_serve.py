@@ -1,0 +1,210 @@
+"""The real `brain serve`, started once for the module."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import httpx
+import pytest
+
+from brain import Brain, Filters
+from brain.errors import UsageError
+from brain.rendezvous import Rendezvous
+from tests.scripted_ollama import ScriptedOllama
+
+VAN = "# Van\n\nFour tyres cost 640 euros."
+
+
+@dataclass
+class Service:
+    home: Path
+    folder: Path
+    url: str
+    process: subprocess.Popen
+    ollama: ScriptedOllama | None = None
+
+    def post(self, path, body, **headers):
+        token = (self.home / "serve.token").read_text(encoding="utf-8")
+        headers = {"Authorization": f"Bearer {token}", **headers}
+        return httpx.post(self.url + path, json=body, headers=headers, trust_env=False, timeout=120)
+
+    def texts(self, query, **options):
+        return [hit["text"] for hit in self.post("/v1/search", {"query": query, **options}).json()["results"]]
+
+
+@contextmanager
+def serving(home, folder, *arguments, **settings):
+    environment = {**os.environ, "BRAIN_HOME": str(home), **settings}
+    command = [sys.executable, "-m", "brain", "serve", "--json", *arguments]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield Service(home, folder, json.loads(process.stdout.readline())["url"], process)
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    home, folder = tmp_path_factory.mktemp("served-home"), tmp_path_factory.mktemp("served-notes")
+    (folder / "van.md").write_text(VAN, encoding="utf-8")
+    with Brain(home, "default") as brain:
+        brain.index(folder)
+    with ScriptedOllama() as ollama, serving(home, folder, OLLAMA_HOST=ollama.url) as service:
+        service.ollama = ollama
+        yield service
+
+
+@pytest.fixture
+def service(running, monkeypatch):
+    monkeypatch.setenv("BRAIN_HOME", str(running.home))
+    monkeypatch.setenv("OLLAMA_HOST", running.ollama.url)
+    return running
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+
+
+def run_watching_imports(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "brain", *arguments]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    return done.stdout, any(f" {name}" in done.stderr for name in ("haystack", "onnxruntime", "numpy"))
+
+
+def test_commands_use_the_service_and_get_what_they_would_alone(service):
+    printed, loaded = run_watching_imports("search", "tyres", "--json")
+    with Brain(use_service=False) as alone:
+        assert json.loads(printed)["results"] == [hit.to_dict() for hit in alone.search("tyres")]
+    service.ollama.pieces = ["Four tyres cost ", "640 euros [7]."]
+    answer, loaded_to_ask = run_watching_imports("ask", "What do tyres cost?")
+    assert answer.startswith("Four tyres cost 640 euros. [1]\n\n[1] Van")
+    assert not loaded and not loaded_to_ask
+
+
+def test_errors_filters_and_settings_are_the_callers(service, monkeypatch, dead_address):
+    monkeypatch.chdir(service.folder)
+    with Brain() as brain:
+        assert brain.search("tyres", filters=Filters(within="."))
+        with pytest.raises(UsageError, match="No document has the property"):
+            brain.search("tyres", filters=Filters(where="colour=red"))
+        assert "pipelines" not in vars(brain)
+        monkeypatch.setenv("OLLAMA_HOST", dead_address)
+        assert brain.ask("What do tyres cost?").model is None
+
+
+def test_saved_renamed_and_deleted_notes_follow(service):
+    note, draft = service.folder / "new" / "soup.md", service.folder / "new" / ".soup.md.swp"
+    note.parent.mkdir()
+    note.write_text("Simmer the leeks.", encoding="utf-8")
+    eventually(lambda: service.texts("leeks", mode="keyword"))
+    draft.write_text("Roast the parsnips.", encoding="utf-8")
+    draft.replace(note)
+    eventually(lambda: service.texts("parsnips", mode="keyword"))
+    eventually(lambda: service.texts("cooking vegetables", mode="semantic")[0] == "Roast the parsnips.")
+    note.unlink()
+    with Brain() as brain:
+        eventually(lambda: "soup" not in [note.title for note in brain.documents()])
+
+
+def test_a_source_that_is_added_meanwhile_is_watched(service, cli, tmp_path):
+    file = tmp_path / "single.md"
+    file.write_text("A heron.", encoding="utf-8")
+    cli("index", file)
+    assert service.texts("heron", mode="keyword")
+    (tmp_path / "draft").write_text("A kingfisher.", encoding="utf-8")
+    (tmp_path / "draft").replace(file)
+    eventually(lambda: service.texts("kingfisher", mode="keyword"))
+    cli("sources", "remove", file)
+    assert not service.texts("kingfisher", mode="keyword")
+
+
+def test_an_edited_graph_takes_effect_and_a_broken_one_is_reported(service):
+    with Brain() as brain:
+        file = brain.pipelines.edit("search")
+        assert service.texts("wheels")
+        file.write_text(file.read_text("utf-8").replace("mode: hybrid", "mode: keyword"), "utf-8")
+        assert not service.texts("wheels")
+        file.write_text("components: [", "utf-8")
+        assert "invalid YAML" in service.post("/v1/search", {"query": "wheels"}).json()["error"]["message"]
+        brain.pipelines.reset("search")
+    assert service.texts("wheels")
+
+
+@pytest.mark.parametrize(
+    ("body", "headers", "status"),
+    [
+        ({"query": "tyres"}, {"Authorization": ""}, 401),
+        ({"query": "tyres"}, {"Authorization": "Bearer wrong"}, 401),
+        ({"query": "tyres"}, {"Host": "notes.example"}, 403),
+        ({"query": "tyres"}, {"Origin": "https://notes.example"}, 403),
+        ({"query": "tyres"}, {"Origin": "null"}, 403),
+        ({"qeury": "tyres"}, {}, 400),
+        ({"query": "tyres", "k": 0}, {}, 400),
+        (["tyres"], {}, 400),
+        ({"query": "x" * 1_100_000}, {}, 413),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_request_is_refused_and_shown_no_notes(service, body, headers, status):
+    response = service.post("/v1/search", body, **headers)
+    assert response.status_code == status and response.json().keys() == {"error"}
+
+
+def test_the_api_answers_whole_or_as_a_stream(service):
+    service.ollama.pieces = ["Four tyres cost 640 euros."]
+    whole = service.post("/v1/ask", {"question": "What do tyres cost?"}).json()
+    lines = service.post("/v1/ask", {"question": "What do tyres cost?", "stream": True}).text.splitlines()
+    *events, last = map(json.loads, lines)
+    assert "".join(event.get("text", "") for event in events) == last["answer"] == whole["answer"]
+    assert whole["citations"][0]["quote"] == "Four tyres cost 640 euros."
+
+
+def test_there_is_one_service_and_its_token_is_private(service, cli):
+    assert "already runs" in cli("serve", code=1).err
+    assert os.name != "posix" or (service.home / "serve.token").stat().st_mode & 0o077 == 0
+
+
+def test_commands_carry_on_alone_after_a_kill_and_a_stop_is_clean(brain, home, notes):
+    brain.index(notes({"van.md": VAN}), keyword_only=True)
+    with serving(home, notes()) as service:
+        eventually(lambda: brain.status().without_vectors == 0)
+        service.process.kill()
+    assert (home / "serve.json").exists() and brain.search("wheels")
+    with serving(home, notes()) as service:
+        assert service.texts("wheels")
+    assert os.name != "posix" or (service.process.returncode == 0 and not (home / "serve.json").exists())
+
+
+@pytest.mark.parametrize("version", [None, "0.0.1"])
+def test_another_program_on_the_port_or_another_version_learns_nothing(brain, home, notes, version):
+    heard = []
+
+    class Stranger(BaseHTTPRequestHandler):
+        def do_GET(self):
+            heard.append(f"{self.requestline} {self.headers}")
+            self.send_response_only(200)
+            self.end_headers()
+            self.wfile.write(b'{"proof": "trust me"}')
+
+        do_POST = do_GET
+
+    brain.index(notes({"van.md": VAN}), keyword_only=True)
+    with HTTPServer(("127.0.0.1", 0), Stranger) as stranger:
+        threading.Thread(target=stranger.serve_forever, args=(0.02,), daemon=True).start()
+        token = Rendezvous(home).token()
+        Rendezvous(home).announce(stranger.server_port)
+        if version:
+            (home / "serve.json").write_text(json.dumps({"port": stranger.server_port, "version": version}), "utf-8")
+        assert brain.search("tyres")[0].title == "Van"
+        stranger.shutdown()
+    assert len(heard) == (0 if version else 1) and token not in str(heard) and "tyres" not in str(heard)
