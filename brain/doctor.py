@@ -17,7 +17,8 @@ from brain_components.answering.ollama_server import OllamaServer
 from brain_components.converters.conversion import INSTALL_EXTRA
 from brain_components.converters.image_converter import ImageConverter
 from brain_components.converters.office_converter import OfficeConverter
-from brain_components.embedders.onnx import OnnxTextEmbedder, needed_files
+from brain_components.embedders.engines import needed_files
+from brain_components.embedders.onnx import OnnxTextEmbedder
 from brain_components.model_files import cached_folder
 
 _SYNCED_FOLDERS = ("dropbox", "onedrive", "google drive", "mobile documents", "cloudstorage", "nextcloud")

@@ -42,6 +42,7 @@ components:
       model: Xenova/all-MiniLM-L6-v2
       model_file: onnx/model_quantized.onnx
       lazy_load: true
+      engine: onnxruntime  # the same vectors as fastembed gives, with a quicker start
 
   # Scores every candidate by its keywords, its whole note's keywords and its meaning. `fusion` is scores or ranks.
   retriever:

@@ -1,8 +1,11 @@
 """The `brain` command: its groups, and how errors become exit statuses."""
 
+import atexit
+import gc
 import io
 import sys
 from functools import cache
+from types import ModuleType
 from typing import Any
 
 import click
@@ -94,6 +97,11 @@ for _command in (
 
 
 def main() -> None:
+    # Importing Haystack makes so many objects that the collector's usual pace costs a tenth of a search.
+    gc.set_threshold(200_000, 20, 20)
+    atexit.register(gc.freeze)
+    # Haystack imports its telemetry client even when that is off. An empty one is quicker, and can send nothing.
+    sys.modules.setdefault("posthog", ModuleType("posthog"))
     # Redirected output on Windows would otherwise be in a code page that most notes do not fit.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -23,6 +23,7 @@ _LAYOUT = re.compile(r"^[ \xa0-]++|:[ \xa0]++", re.MULTILINE)
 # These change how a component works and never what it produces.
 _OPERATIONAL = frozenset(
     {"threads", "batch_size", "progress_bar", "timeout", "lazy_load", "keep_alive", "cache_dir", "local_files_only"}
+    | {"engine"}
 )
 
 

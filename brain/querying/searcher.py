@@ -18,7 +18,6 @@ from brain.querying.directory import CatalogDirectory
 from brain.querying.freshness import Drift, drifted
 from brain.querying.selection import Selection
 from brain.results import Answer, Hit
-from brain_components.answering.relevance_gate import NOT_FOUND
 from brain_components.retrievers.query_router import MODES
 from brain_components.retrievers.search_graph import SearchGraph
 from brain_components.text.decoding import well_formed
@@ -63,6 +62,8 @@ class Searcher:
         return [replace(hit, stale=True) if hit.id in self._drift else hit for hit in hits]
 
     def ask(self, question: str, use_model: bool, on_text: Callable[[str], None] | None) -> Answer:
+        from brain_components.answering.relevance_gate import NOT_FOUND
+
         inputs = _inputs(question, self._request)
         role, graph = self._graphs.choose(self._request.pipeline, "ask", "search", swaps=self._swaps)
         search, step = graph, None

@@ -17,16 +17,17 @@ _failures: dict[str, tuple[float, str]] = {}
 
 def cached_folder(model: str, files: Sequence[str]) -> Path | None:
     """The folder that holds all of `files`, if this machine has one. Uses no network."""
-    folder: Path | None = Path(model).expanduser()
-    if not Path(model).expanduser().is_dir():
-        from huggingface_hub import try_to_load_from_cache
+    folder = Path(model).expanduser()
+    try:
+        if not folder.is_dir():
+            # The cache's layout is documented, and the library's own look-up takes 0.1 s to import.
+            from huggingface_hub.constants import HF_HUB_CACHE
 
-        try:
-            found = try_to_load_from_cache(model, files[0])
-        except ValueError:
-            found = None
-        folder = Path(found).parents[files[0].count("/")] if isinstance(found, str) else None
-    return folder if folder and all((folder / file).is_file() for file in files) else None
+            repository = Path(HF_HUB_CACHE, "--".join(["models", *model.split("/")]))
+            folder = repository / "snapshots" / (repository / "refs" / "main").read_text(encoding="utf-8").strip()
+        return folder if all((folder / file).is_file() for file in files) else None
+    except (OSError, ValueError):
+        return None
 
 
 def model_folder(model: str, files: Sequence[str]) -> Path:

@@ -80,7 +80,7 @@ def test_other_scripts_accents_and_case_work_by_keyword(typed, query, expected):
 
 @pytest.mark.parametrize(
     ("typo", "expected"),
-    [("kuberentes", "kubernetes.md"), ("kubernets ingres", "kubernetes.md"), ("ptarmigon", "birds.md")],
+    [("kuberentes", "kubernetes.md"), ("kubrnetes ingres", "kubernetes.md"), ("ptarmigon", "birds.md")],
 )
 def test_a_small_typo_still_finds_the_note_except_in_keyword_mode(typed, typo, expected):
     notices = []

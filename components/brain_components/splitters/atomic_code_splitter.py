@@ -9,10 +9,12 @@ from typing import Any
 
 from haystack import Document, component
 
+from brain_components.chunk import Chunk
 from brain_components.errors import ModelUnavailableError
 from brain_components.model_files import DEFAULT_MODEL, model_folder
 from brain_components.parameters import check_count
 from brain_components.splitters.packing import pack
+from brain_components.splitters.token_counter import TokenCounter
 from brain_components.splitters.units import Unit, UnitMaker
 from brain_components.text.blocks import Block, parse_blocks
 from brain_components.text.plain import plain, without_image_data
@@ -53,23 +55,19 @@ class AtomicCodeSplitter:
         check_count("max_tokens", max_tokens, minimum=32)
         self.max_tokens = max_tokens
         self.tokenizer = tokenizer
-        self._loaded: Any = None
+        self._loaded: TokenCounter | None = None
         self._unavailable: str | None = None
 
     def warm_up(self) -> None:
         if self._loaded or not self.tokenizer:
             return
-        from tokenizers import Tokenizer
-
         try:
-            self._loaded = Tokenizer.from_file(str(model_folder(self.tokenizer, ["tokenizer.json"]) / "tokenizer.json"))
+            self._loaded = TokenCounter(model_folder(self.tokenizer, ["tokenizer.json"]) / "tokenizer.json")
         except ModelUnavailableError:
             self._unavailable = (
                 f"The tokenizer of {self.tokenizer} could not be fetched, so chunk sizes were estimated."
             )
             return
-        self._loaded.no_truncation()
-        self._loaded.no_padding()
         self._unavailable = None
 
     @component.output_types(documents=list[Document], notices=list[str])
@@ -99,7 +97,7 @@ class AtomicCodeSplitter:
                     **({"page": page} if page else {}),
                 }
                 id = hashlib.sha256(f"{document.id} {position}".encode()).hexdigest()[:32]
-                yield Document(id=id, content=_passage(text, first, last), meta=meta)
+                yield Chunk(id=id, content=_passage(text, first, last), meta=meta)
                 position += 1
 
     def _passages(self, text: str, section: Sequence[Block], context: str) -> Iterator[tuple[Unit, Unit]]:
@@ -142,10 +140,7 @@ class AtomicCodeSplitter:
         for text in texts:
             size = -(-len(text) // _CHARACTERS_PER_TOKEN)
             if len(text) <= longest:
-                tokens = (
-                    len(self._loaded.encode(text, add_special_tokens=False)) if self._loaded else estimate_tokens(text)
-                )
-                size = max(size, tokens)
+                size = max(size, (self._loaded or estimate_tokens)(text))
             sizes.append(size)
         return sizes
 

@@ -13,6 +13,7 @@ from haystack.document_stores.errors import DuplicateDocumentError
 from haystack.document_stores.types import DuplicatePolicy
 from haystack.utils.filters import document_matches_filter
 
+from brain_components.chunk import Chunk
 from brain_components.parameters import check_texts
 from brain_components.stores.edge_points import (
     native_filter,
@@ -148,7 +149,7 @@ class EdgeDocumentStore:
             records = shard.retrieve(list(found), with_payload=True, with_vector=False)
             if embedding is None and sparse_embedding is None:
                 records = shard.scroll(edge.ScrollRequest(None, limit, allowed, True, False))[0]
-        documents = [to_document(record) for record in records]
+        documents = [to_document(record, Chunk) for record in records]
         for record, document in zip(records, documents, strict=True):
             own = {name: side[record.id] for name, side in scores.items() if record.id in side}
             document.meta["scores"] = {KEYWORDS: 0.0} | own if KEYWORDS in scores else own

@@ -13,6 +13,7 @@ import qdrant_edge as edge
 from haystack import Document
 from haystack.dataclasses import ByteStream, SparseEmbedding
 
+from brain_components.chunk import Chunk
 from brain_components.stores.hybrid_store import KEYWORDS, MEANING
 from brain_components.text.decoding import well_formed
 
@@ -28,19 +29,19 @@ def to_point(document: Document, order: int) -> edge.Point:
     vectors: dict[str, Any] = {}
     if document.embedding is not None:
         vectors[MEANING] = unit_vector(document.embedding)
-        if vectors[MEANING] != document.embedding:
-            # As text, because the engine's reading of numbers in a payload is not exact.
+        if vectors[MEANING] != document.embedding and not isinstance(document, Chunk):
+            # As text, because the engine's reading of numbers in a payload is not exact. A chunk can do without.
             payload["embedding"] = json.dumps([float(value) for value in document.embedding])
     if document.sparse_embedding is not None:
         vectors[KEYWORDS] = sparse_vector(document.sparse_embedding)
     return edge.Point(point_id(document.id), vectors, storable(payload))
 
 
-def to_document(point: edge.Record | edge.ScoredPoint) -> Document:
+def to_document(point: edge.Record | edge.ScoredPoint, kind: type[Document] = Document) -> Document:
     payload = point.payload or {}
     vectors: dict[str, Any] = point.vector if isinstance(point.vector, dict) else {}
     embedding, sparse = vectors.get(MEANING), vectors.get(KEYWORDS)
-    return Document(
+    return kind(
         id=payload["id"],
         content=payload["content"],
         meta=payload["meta"],

@@ -1,9 +1,10 @@
 """qdrant-haystack's store, fitted to our retrievers."""
 
+import os
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from haystack import Document
@@ -20,6 +21,16 @@ from qdrant_client.http.exceptions import ApiException
 from brain_components.errors import StoreError
 from brain_components.privacy import is_on_this_machine, without_credentials
 from brain_components.stores.hybrid_store import KEYWORDS, MEANING, with_scores
+
+
+@dataclass
+class _Local:
+    """Local mode admits one client, and each component that names the folder has a store of its own."""
+
+    client: QdrantClient | None = None
+
+
+_LOCAL: dict[str, _Local] = {}
 
 
 class QdrantStore(QdrantDocumentStore):
@@ -43,6 +54,7 @@ class QdrantStore(QdrantDocumentStore):
         if bool(url) == bool(path):
             raise ValueError("it needs either a url or a path. Set QDRANT_URL.")
         direct = {"check_compatibility": False, "trust_env": not is_on_this_machine(url)} if url else {}
+        self._shared = None if url else _LOCAL.setdefault(os.path.realpath(path or ""), _Local())
         super().__init__(
             url=url,
             path=path,
@@ -55,6 +67,18 @@ class QdrantStore(QdrantDocumentStore):
             force_disable_check_same_thread=True,
             client_kwargs=direct,
         )
+
+    def close(self) -> None:
+        if self._shared:
+            self._client, self._shared.client = self._shared.client, None
+        super().close()
+
+    def _initialize_client(self) -> None:
+        if self._shared:
+            self._client = self._shared.client
+        super()._initialize_client()
+        if self._shared:
+            self._shared.client = self._client
 
     def count_documents(self) -> int:
         with self._connected():

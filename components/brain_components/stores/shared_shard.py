@@ -22,6 +22,7 @@ from brain_components.errors import BrainError, StoreBusyError, StoreDamagedErro
 _POLL_SECONDS = 0.05
 # Opening is the dear part, so an owner may finish a quick run of operations before it gives way.
 _TENURE_SECONDS = 0.3
+_NO_ROOM_OR_RIGHT = ("space", "storagefull", "quota", "too large", "denied", "read-only")
 
 
 class SharedShard:
@@ -143,7 +144,7 @@ class SharedShard:
 
     def _failure(self, error: BaseException) -> BrainError:
         cause = " ".join(str(error).split())[:200]
-        if isinstance(error, OSError) or any(sign in cause.lower() for sign in ("space", "denied", "read-only")):
+        if isinstance(error, OSError) or any(sign in str(error).lower() for sign in _NO_ROOM_OR_RIGHT):
             return StoreError(
                 f"Cannot write to the index in {self.folder} ({cause}). Check free space and permissions."
             )

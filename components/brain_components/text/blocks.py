@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import Literal
@@ -16,6 +16,9 @@ Kind = Literal["front_matter", "heading", "prose", "fence", "indented_code", "ta
 
 _KINDS: dict[str, Kind] = {"paragraph_open": "prose", "fence": "fence", "code_block": "indented_code"}
 _TABLE_RULE = re.compile(r"[ \t>]*+\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+$")
+_PLAIN_TEXT = re.compile(r"""[^\W\d_]|[\[("'!]|`[^`]|[_*]{1,2}[^\W_]""")
+_PLAIN_HEADING = re.compile(r"(#{1,6}) ([^\s#](?:.*[^\s#])?)")
+_PLAIN_FENCE = re.compile(r"(`{3,})[^`]*")
 # The parser's tokens take hundreds of times the memory of their text, so a long note is parsed in parts.
 _WINDOW_LINES = 2000
 
@@ -66,6 +69,46 @@ def _parser() -> MarkdownIt:
 
 
 def _parse(lines: list[str], first: int) -> Iterator[_Lines]:
+    """Most blocks are plain to see, and the parser is slow, so it gets only the others."""
+    while first < len(lines):
+        line, stop = lines[first], first + 1
+        if not line:
+            pass
+        elif heading := _PLAIN_HEADING.fullmatch(line):
+            yield _Lines("heading", first, stop, heading[2], len(heading[1]))
+        elif fence := _PLAIN_FENCE.fullmatch(line):
+            closes = re.compile(rf" {{0,3}}{fence[1]}`*[ \t]*").fullmatch
+            stop = next((number + 1 for number in range(stop, len(lines)) if closes(lines[number])), len(lines))
+            yield _Lines("fence", first, stop, fence[1])
+        else:
+            stop = next((n for n in range(stop, len(lines)) if not lines[n - 1] and _ends_all(lines[n])), len(lines))
+            if any("```" in one or "~~~" in one for one in lines[first:stop]):
+                yield from _parse_fully(lines, first)
+                return
+            yield from _plain_run(lines, first, stop) or _moved(_parse_fully(lines[first:stop], 0), first)
+        first = stop
+
+
+def _ends_all(line: str) -> bool:
+    """Whether, after an empty line, this one closes every list and quote."""
+    return bool(_PLAIN_TEXT.match(line) or _PLAIN_HEADING.fullmatch(line) or _PLAIN_FENCE.fullmatch(line))
+
+
+def _plain_run(lines: list[str], first: int, stop: int) -> list[_Lines] | None:
+    """The blocks of one paragraph, or of a list whose items are a line each."""
+    filled = [number for number in range(first, stop) if lines[number]]
+    if all(_PLAIN_TEXT.match(lines[number]) for number in filled):
+        return [_Lines("prose", first, filled[-1] + 1)]
+    if all(lines[number][:2] in ("- ", "* ") and _PLAIN_TEXT.match(lines[number], 2) for number in filled):
+        return [_Lines("prose", number, number + 1) for number in filled]
+    return None
+
+
+def _moved(blocks: Iterator[_Lines], offset: int) -> Iterator[_Lines]:
+    return (replace(block, first=block.first + offset, stop=block.stop + offset) for block in blocks)
+
+
+def _parse_fully(lines: list[str], first: int) -> Iterator[_Lines]:
     size = _WINDOW_LINES
     while first < len(lines):
         tokens = _parser().parse("\n".join(lines[first : first + size]))

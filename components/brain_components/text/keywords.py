@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from py_rust_stemmers import SnowballStemmer
@@ -13,7 +13,8 @@ _HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002fa1f"
 _UNSPACED = f"{_HAN}\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3\u3005\u3041-\u30fa\u30fc-\u30ff\uac00-\ud7a3"
 # `\w` leaves out the vowel signs of Indic scripts.
 _WORD = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])++"
-_TOKEN = re.compile(rf"[{_UNSPACED}]+|@?{_WORD}(?:(?:[-./\\:@]|_++|::){_WORD})*+(?:\+\+|#(?!\w))?")
+_TOKEN = r"@?{0}(?:(?:[-./\\:@]|_++|::){0})*+(?:\+\+|#(?!\w))?"
+_ASCII_TOKEN = re.compile(_TOKEN.format("[A-Za-z0-9]++"))
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _IS_HAN = re.compile(f"[{_HAN}]")
 _PART = re.compile(_WORD)
@@ -22,6 +23,7 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u00ad]")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _LONGEST = 100
+_MOST_REMEMBERED = 100_000
 
 STOP_WORDS = frozenset(
     """a about after again all also am an and any anything are as at be because been before being both but by can could
@@ -34,7 +36,7 @@ STOP_WORDS = frozenset(
 
 def document_terms(text: str, language: str = "english") -> list[str]:
     """Every term of `text`, with repeats. Stop words stay, so that a query made only of them can still match."""
-    return [term for token in _tokens(text) for term in _expand(token, language, True)]
+    return list(chain.from_iterable(map(_remembered(language).__getitem__, _tokens(text))))
 
 
 def query_terms(text: str, language: str = "english") -> list[str]:
@@ -87,8 +89,33 @@ def stemmer(language: str) -> Any:
         ) from error
 
 
+class _Expansions(dict[str, tuple[str, ...]]):
+    """The document terms of each token seen. A plain look-up is several times quicker than a cached call."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def __missing__(self, token: str) -> tuple[str, ...]:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        terms = _expand(token, self._language, True)
+        if len(token) <= _LONGEST and not is_unspaced(token):
+            self[token] = terms
+        return terms
+
+
+@cache
+def _remembered(language: str) -> _Expansions:
+    return _Expansions(language)
+
+
 def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text if text.isascii() else _unaccented(text))
+    return _ASCII_TOKEN.findall(text) if text.isascii() else _any_token().findall(_unaccented(text))
+
+
+@cache
+def _any_token() -> re.Pattern[str]:
+    return re.compile(f"[{_UNSPACED}]+|{_TOKEN.format(_WORD)}")
 
 
 def _unaccented(text: str) -> str:

@@ -21,12 +21,14 @@ def wikilinks(text: str) -> list[str]:
 
 def without_links(text: str) -> str:
     """`text` with each link and image reduced to its label."""
-    return _LINK.sub(r"\1", text)
+    return _LINK.sub(r"\1", text) if "](" in text else text
 
 
 def plain(text: str) -> str:
     """`text` without link targets, layout tags and escapes."""
-    text = _WIKILINK.sub(lambda link: link[1].replace("|", " "), without_image_data(text))
+    text = without_image_data(text)
+    if "[[" in text:
+        text = _WIKILINK.sub(lambda link: link[1].replace("|", " "), text)
     return _MARKUP.sub("", without_links(text))
 
 

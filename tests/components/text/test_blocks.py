@@ -1,6 +1,8 @@
 from itertools import pairwise
+from unittest import mock
 
-from hypothesis import given
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from brain_components.text import blocks
 from brain_components.text.blocks import parse_blocks
@@ -32,3 +34,16 @@ def test_abbreviations_and_numbers_do_not_end_a_sentence():
         "来年です。",
         "次は何？",
     ]
+
+
+_LINES = ["", "", "", " ", "Text", "*b* c", "`a`", "[a]: b", "# H", "## H ##", "#", "- a", "* [b]"]
+_LINES += ["```", "```py", "````", "  ```", "\t```", "~~~", "- ```", "> q", "> ```", "===", "---", "1. a"]
+_LINES += ["  more", "    code", "a | b", "-|-"]
+
+
+@settings(max_examples=600)
+@given(st.lists(st.sampled_from(_LINES), max_size=14).map("\n".join))
+def test_the_short_cut_for_plain_blocks_agrees_with_the_parser(text):
+    quickly = parse_blocks(text)
+    with mock.patch.object(blocks, "_parse", blocks._parse_fully):
+        assert quickly == parse_blocks(text)
