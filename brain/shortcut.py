@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -46,26 +45,35 @@ class Shortcut:
     def _replies(self, action: str, request: dict[str, Any]) -> Iterator[dict[str, Any]]:
         if not (found := self._rendezvous.find()):
             return
-        from http.client import HTTPConnection, HTTPException
-
         port, token = found
         challenge = os.urandom(16).hex()
         try:
-            with closing(HTTPConnection("127.0.0.1", port, _GREETING_SECONDS)) as connection:
-                # Another program may have the port by now, and must see neither the token nor the query.
-                connection.request("GET", f"/v1/hello?challenge={challenge}&action={action}")
-                greeting = json.loads(connection.getresponse().read(1000))
-                if greeting != {"proof": proof(token, challenge, port, action)} or not connection.sock:
-                    return
-                connection.sock.settimeout(_SILENCE_SECONDS[action])
-                headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-                connection.request("POST", f"/v1/{action}", json.dumps(request).encode(), headers)
-                with connection.getresponse() as response:
-                    for line in response:
-                        reply = json.loads(line)
-                        if "error" not in reply:
-                            yield reply
-                        elif reply["error"]["type"] in errors.__all__:
-                            raise getattr(errors, reply["error"]["type"])(reply["error"]["message"])
-        except (OSError, HTTPException, ValueError, OverflowError):
+            # Another program may have the port by now, and must see neither the token nor the query.
+            hello = f"GET /v1/hello?challenge={challenge}&action={action}"
+            if list(_exchange(port, hello, _GREETING_SECONDS)) != [{"proof": proof(token, challenge, port, action)}]:
+                return
+            for reply in _exchange(port, f"POST /v1/{action}", _SILENCE_SECONDS[action], token, request):
+                if "error" not in reply:
+                    yield reply
+                elif reply["error"]["type"] in errors.__all__:
+                    raise getattr(errors, reply["error"]["type"])(reply["error"]["message"])
+        except (OSError, ValueError, OverflowError):
             return
+
+
+def _exchange(port: int, start: str, timeout: float, token: str = "", request: object = None) -> Iterator[Any]:
+    """Each line of JSON in the reply. In HTTP/1.0 that is all there is to read, and `http.client` is slow to import."""
+    import socket
+
+    body = json.dumps(request).encode() if request else b""
+    headers = {"Host": f"127.0.0.1:{port}", "Content-Length": len(body), "Authorization": f"Bearer {token or 'none'}"}
+    head = "".join([f"{start} HTTP/1.0\r\n", *(f"{name}: {value}\r\n" for name, value in headers.items()), "\r\n"])
+    with socket.socket() as connection:
+        connection.settimeout(_GREETING_SECONDS)
+        connection.connect(("127.0.0.1", port))
+        connection.settimeout(timeout)
+        connection.sendall(head.encode() + body)
+        with connection.makefile("rb") as reply:
+            while reply.readline(10_000).strip():
+                pass
+            yield from map(json.loads, reply if token else [reply.readline(1000)])

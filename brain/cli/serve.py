@@ -1,8 +1,5 @@
 """`brain serve`."""
 
-import logging
-from datetime import datetime
-
 import click
 
 from brain import IndexReport, Problem
@@ -27,6 +24,9 @@ def serve(port: int, notion_every: float) -> None:
 
     Other commands find the service and use it. It also offers an HTTP API, on this machine only.
     """
+    import logging
+    from datetime import datetime
+
     from brain.service.server import serve as run
 
     brain = open_brain(use_service=False)

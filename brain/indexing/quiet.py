@@ -86,6 +86,7 @@ class Quiet:
             files = [
                 Path(top, name) for top, _, names in os.walk(self._settings.index_folder / "shard") for name in names
             ]
-            listing = sorted(f"{file} {file.stat().st_size}" for file in files)
+            # Opening the store, as any search does, folds its journals in.
+            listing = sorted(f"{file} {file.stat().st_size}" for file in files if "journal" not in file.name)
             return hashlib.sha256(os.fsencode("\n".join(listing))).hexdigest() if files else None
         return None

@@ -38,7 +38,7 @@ def serve(
         port = listener.getsockname()[1]
         app = application(brain, rendezvous.token(), port)
         config = uvicorn.Config(
-            app, log_config=None, access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=1
+            app, http="h11", log_config=None, access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=1
         )
         # uvicorn raises the signal again once it has stopped.
         signal.signal(signal.SIGTERM, signal.default_int_handler)

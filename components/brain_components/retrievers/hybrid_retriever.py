@@ -88,10 +88,15 @@ class HybridRetriever:
             invited |= own
         chunks = self._with_notes(list((invited | found).values()), note_sparse_embedding)
         foreign = self.foreign_keyword_weight if reading.foreign_script else None
-        fused = self._fused(chunks, self.keyword_weight if foreign is None else foreign)
-        best = self._best(fused, top_k + self.spare)
-        others = (chunk for chunk in fused if chunk.id in invited and chunk.id not in best)
-        return {"documents": [*best.values(), *self._best(list(others), len(invited)).values()]}
+        parts = self._parts(chunks, self.keyword_weight if foreign is None else foreign)
+        chunks.sort(key=lambda chunk: (-sum(parts[chunk.id].values()), chunk.meta.get("position", 0), chunk.id))
+        best = self._best(chunks, top_k + self.spare)
+        best |= self._best([chunk for chunk in chunks if chunk.id in invited and chunk.id not in best], len(invited))
+        scored = (
+            replace(one, score=sum(parts[id].values()), meta={**one.meta, "parts": parts[id]})
+            for id, one in best.items()
+        )
+        return {"documents": list(scored)}
 
     def close(self) -> None:
         self.document_store.close()
@@ -113,8 +118,7 @@ class HybridRetriever:
         notes = {chunk.meta["document_id"] for chunk in chunks if "document_id" in chunk.meta}
         if not query or not notes or not self.note_share:
             return chunks
-        holders = self.document_store.search(None, query, of_notes(notes, None), len(notes))
-        scores = {holder.meta["document_id"]: holder.meta["scores"][KEYWORDS] for holder in holders}
+        scores = self.document_store.note_scores(query, list(notes))
         for chunk in chunks if scores else ():
             chunk.meta["scores"][NOTE] = scores.get(chunk.meta.get("document_id"), 0.0)
         return chunks
@@ -132,18 +136,17 @@ class HybridRetriever:
                 best[chunk.id] = chunk
         return best
 
-    def _fused(self, chunks: list[Document], keyword_weight: float) -> list[Document]:
+    def _parts(self, chunks: list[Document], keyword_weight: float) -> dict[str, dict[str, float]]:
         scaled = {side: self._scaled(chunks, side) for side in (KEYWORDS, NOTE, MEANING)}
         note_weight = keyword_weight * self.note_share if scaled[NOTE] else 0
         weights = {KEYWORDS: keyword_weight - note_weight, NOTE: note_weight, MEANING: 1 - keyword_weight}
-        fused = []
+        parts = {}
         for chunk in chunks:
             # A chunk that still waits for its embedding is judged by its keywords alone.
             sides = [side for side in weights if chunk.id in scaled[side]]
             total = sum(weights[side] for side in sides)
-            parts = {side: scaled[side][chunk.id] * (weights[side] / total if total else 1) for side in sides}
-            fused.append(replace(chunk, score=sum(parts.values()), meta={**chunk.meta, "parts": parts}))
-        return sorted(fused, key=lambda chunk: (-(chunk.score or 0), chunk.meta.get("position", 0), chunk.id))
+            parts[chunk.id] = {side: scaled[side][chunk.id] * (weights[side] / total if total else 1) for side in sides}
+        return parts
 
     def _scaled(self, chunks: list[Document], side: str) -> dict[str, float]:
         raw = {chunk.id: chunk.meta["scores"][side] for chunk in chunks if side in chunk.meta["scores"]}

@@ -155,6 +155,16 @@ class EdgeDocumentStore:
             document.meta["scores"] = {KEYWORDS: 0.0} | own if KEYWORDS in scores else own
         return documents
 
+    def note_scores(self, sparse_embedding: SparseEmbedding, notes: list[str]) -> dict[str, float]:
+        """See `HybridStore.note_scores`."""
+        query = edge.Query.Nearest(sparse_vector(sparse_embedding), using=KEYWORDS)
+        with self._shared.operation(self.timeout, exact_counts=True) as shard:
+            within = self._filter(shard, {"field": "meta.document_id", "operator": "in", "value": notes})
+            request = edge.QueryRequest(
+                len(notes), query=query, filter=within, with_payload=["meta.document_id"], with_vector=False
+            )
+            return {(point.payload or {})["meta"]["document_id"]: point.score for point in shard.query(request)}
+
     def best_scores(self, terms: Sequence[int]) -> list[float]:
         """See `HybridStore.best_scores`."""
         with self._shared.operation(self.timeout, exact_counts=True) as shard:

@@ -26,6 +26,9 @@ class HybridStore(Protocol):
         no embedding) and "keywords" (BM25).
         """
 
+    def note_scores(self, sparse_embedding: SparseEmbedding, notes: list[str]) -> dict[str, float]:
+        """The BM25 score by `meta["document_id"]`, for terms that one chunk of each of these notes holds for it."""
+
     def best_scores(self, terms: Sequence[int]) -> list[float]:
         """For each index of a sparse vector, the best BM25 score that it alone gives any document, or 0."""
 
@@ -39,6 +42,13 @@ def with_scores(document: Document, scores: Mapping[str, Mapping[str, float]]) -
     own = {side: by_id[document.id] for side, by_id in scores.items() if document.id in by_id}
     unmatched = {KEYWORDS: 0.0} if KEYWORDS in scores else {}
     return replace(document, meta={**document.meta, "scores": unmatched | own})
+
+
+def searched_note_scores(store: HybridStore, sparse_embedding: SparseEmbedding, notes: list[str]) -> dict[str, float]:
+    """`note_scores` for a store that has no quicker way."""
+    within = {"field": "meta.document_id", "operator": "in", "value": notes}
+    found = store.search(None, sparse_embedding, within, len(notes))
+    return {chunk.meta["document_id"]: chunk.meta["scores"][KEYWORDS] for chunk in found}
 
 
 def check_hybrid(store: object) -> None:

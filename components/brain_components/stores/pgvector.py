@@ -18,7 +18,7 @@ from haystack_integrations.document_stores.pgvector.filters import _convert_filt
 from psycopg.sql import SQL, Composable, Identifier
 
 from brain_components.errors import StoreError
-from brain_components.stores.hybrid_store import KEYWORDS, MEANING, with_scores
+from brain_components.stores.hybrid_store import KEYWORDS, MEANING, searched_note_scores, with_scores
 
 # The stock table, with a vector of any size. PostgreSQL's own text search has no BM25, so terms get a table too.
 _TABLES = (
@@ -109,6 +109,9 @@ class PgvectorStore(PgvectorDocumentStore):
             found = set(self._scored("SELECT id, 0 FROM {chunks} WHERE true {filter} LIMIT %s", [], filters, limit))
         rows = self._rows("SELECT id, content, meta FROM {chunks} WHERE id = ANY(%s)", list(found))
         return [with_scores(Document(id=id, content=text, meta=meta or {}), scores) for id, text, meta in rows]
+
+    def note_scores(self, sparse_embedding: SparseEmbedding, notes: list[str]) -> dict[str, float]:
+        return searched_note_scores(self, sparse_embedding, notes)
 
     def best_scores(self, terms: Sequence[int]) -> list[float]:
         """See `HybridStore.best_scores`."""

@@ -20,7 +20,7 @@ from qdrant_client.http.exceptions import ApiException
 
 from brain_components.errors import StoreError
 from brain_components.privacy import is_on_this_machine, without_credentials
-from brain_components.stores.hybrid_store import KEYWORDS, MEANING, with_scores
+from brain_components.stores.hybrid_store import KEYWORDS, MEANING, searched_note_scores, with_scores
 
 
 @dataclass
@@ -128,6 +128,9 @@ class QdrantStore(QdrantDocumentStore):
                     found[name] |= {one.id: one for one in query(within, len(others))}
         scores = {name: {id: one.score or 0.0 for id, one in side.items()} for name, side in found.items()}
         return [with_scores(replace(document, score=None), scores) for document in documents.values()]
+
+    def note_scores(self, sparse_embedding: SparseEmbedding, notes: list[str]) -> dict[str, float]:
+        return searched_note_scores(self, sparse_embedding, notes)
 
     def best_scores(self, terms: Sequence[int]) -> list[float]:
         """See `HybridStore.best_scores`."""
