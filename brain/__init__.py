@@ -5,14 +5,34 @@ from brain.errors import BrainError
 from brain.filters import Filters
 from brain.notion_options import NotionOptions
 from brain.progress import Progress
-from brain.results import Answer, Check, Citation, FullNote, Group, Hit, IndexReport, Note, Problem, SourceInfo, Status
+from brain.results import (
+    Answer,
+    Change,
+    Check,
+    Citation,
+    Conversation,
+    Draft,
+    FullNote,
+    Group,
+    Hit,
+    IndexReport,
+    Note,
+    Problem,
+    SourceInfo,
+    Status,
+    ToolRun,
+    Turn,
+)
 
 __all__ = [
     "Answer",
     "Brain",
     "BrainError",
+    "Change",
     "Check",
     "Citation",
+    "Conversation",
+    "Draft",
     "Filters",
     "FullNote",
     "Group",
@@ -24,4 +44,6 @@ __all__ = [
     "Progress",
     "SourceInfo",
     "Status",
+    "ToolRun",
+    "Turn",
 ]

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,10 +16,15 @@ from brain.shortcut import Shortcut
 
 if TYPE_CHECKING:
     from brain.catalog import Catalog
+    from brain.chat.conversations import Conversations
+    from brain.chat.workshop import Workshop
     from brain.graphs.library import GraphLibrary
     from brain.indexing.indexer import Indexer
     from brain.querying.searcher import Searcher
     from brain.querying.selection import Selection
+    from brain.writing.changes import Changes
+    from brain.writing.memory import Memory
+    from brain.writing.notes import Notes
 
 StrPath = str | os.PathLike[str]
 
@@ -76,6 +81,24 @@ class Brain:
 
         return GraphLibrary(self._settings)
 
+    @cached_property
+    def conversations(self) -> "Conversations":
+        from brain.chat.conversations import Conversations
+
+        return Conversations(self._workshop)
+
+    @property
+    def notes(self) -> "Notes":
+        return self._workshop.notes
+
+    @property
+    def memory(self) -> "Memory":
+        return self._workshop.memory
+
+    @property
+    def changes(self) -> "Changes":
+        return self._workshop.changes
+
     def scratch(self, name: str) -> "Brain":
         """A brain for experiments, kept inside this one's folder. It shares the graphs and settings, but no notes."""
         from brain.scratch import ScratchSettings
@@ -86,8 +109,8 @@ class Brain:
 
     def close(self) -> None:
         """Let go of the catalog and the store. Using the object again opens them again."""
-        if "pipelines" in vars(self):
-            self.pipelines.close()
+        for part in filter(None, map(vars(self).get, ("pipelines", "conversations"))):
+            part.close()
         if catalog := vars(self).pop("_catalog", None):
             catalog.database.close()
 
@@ -223,11 +246,17 @@ class Brain:
     def remove_source(self, source: StrPath, *, purge: bool = False) -> int:
         """Forget a source, and return how many documents went with it. Its files are not touched.
 
-        With `purge`, the index and the catalog are written anew, so that no trace of removed text stays in their files.
+        With `purge`, the index and the catalog are written anew, so that no trace of removed text stays in their files,
+        and the answers that drew on it are blanked in conversations and logs.
         """
         from brain.querying.lookup import find_source
 
-        return self._indexer(None, None).forget(find_source(self._catalog, os.fspath(source)), purge=purge)
+        found = find_source(self._catalog, os.fspath(source))
+        if purge:
+            from brain.chat.purging import scrub
+
+            scrub(self._workshop, found)
+        return self._indexer(None, None).forget(found, purge=purge)
 
     def status(self) -> Status:
         from brain.querying import status
@@ -246,6 +275,16 @@ class Brain:
 
         self._settings.create_home()
         return Catalog(self._settings.catalog_file)
+
+    @cached_property
+    def _workshop(self) -> "Workshop":
+        from brain.chat.workshop import Workshop
+
+        def searcher(filters: Filters, pipeline: str | None, notice: OnNotice) -> "Searcher":
+            return self._searcher(notice, pipeline, {"filters": filters, "k": None, "mode": None, "rerank": False})
+
+        live = partial(self.show, live=True)
+        return Workshop.assemble(self._settings, lambda: self._catalog, self.pipelines, searcher, live, self._notice)
 
     def _select(self, filters: Filters | None) -> "Selection":
         from brain.querying.selection import Selection

@@ -12,8 +12,10 @@ from brain_components.errors import (
 )
 
 __all__ = [
+    "AmbiguousError",
     "BrainError",
     "CatalogError",
+    "ConflictError",
     "GeneratorError",
     "GraphError",
     "IndexMismatchError",
@@ -21,6 +23,7 @@ __all__ = [
     "ModelUnavailableError",
     "NotFoundError",
     "NotionError",
+    "ReadOnlyError",
     "StoreBusyError",
     "StoreDamagedError",
     "StoreError",
@@ -35,6 +38,22 @@ class UsageError(BrainError):
 
 class NotFoundError(BrainError):
     """A path, source, document or graph that was named does not exist."""
+
+
+class AmbiguousError(NotFoundError):
+    """Several notes or facts fit what was said. `choices` has a reference that fits only one, for each."""
+
+    def __init__(self, message: str, choices: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.choices = choices
+
+
+class ReadOnlyError(BrainError):
+    """The document belongs to a source, and only the brain's own notes can be changed."""
+
+
+class ConflictError(BrainError):
+    """A file is no longer as it was when a change to it was worked out."""
 
 
 class MissingExtraError(BrainError):

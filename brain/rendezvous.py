@@ -10,8 +10,15 @@ from pathlib import Path
 from brain.version import __version__
 
 # A service that was started with other values of these would answer from another store or another model.
-_DECISIVE: dict[str, tuple[str, ...]] = {"search": ("QDRANT_URL", "PG_CONN_STR")}
-_DECISIVE["ask"] = (*_DECISIVE["search"], "OLLAMA_HOST", "OLLAMA_MODEL")
+_DECISIVE: dict[str, tuple[str, ...]] = {"search": ("QDRANT_URL", "PG_CONN_STR", "BRAIN_TRACE_URL", "BRAIN_TRACE_TEXT")}
+_DECISIVE["ask"] = (
+    *_DECISIVE["search"],
+    "OLLAMA_HOST",
+    "OLLAMA_MODEL",
+    "OPENAI_BASE_URL",
+    "OPENAI_MODEL",
+    "BRAIN_MEMORY",
+)
 #: Changes with every installation, since two checkouts can carry one version number.
 BUILD = f"{__version__}+{Path(__file__).with_name('api.py').stat().st_mtime_ns}"
 

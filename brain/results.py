@@ -87,6 +87,79 @@ class Answer(_Result):
     context: list[str] = field(default_factory=list)
 
 
+ChangeAction = Literal["add", "update", "delete", "remember", "forget", "undo", "tool"]
+ChangeStatus = Literal["pending", "applied", "rejected", "void", "failed", "undone"]
+
+
+@dataclass(frozen=True)
+class Change(_Result):
+    """A change to a note or to long-term memory, or the call of an added tool. A pending one waits for a yes."""
+
+    id: str
+    action: ChangeAction
+    #: "void" if its file changed before the yes came.
+    status: ChangeStatus
+    #: Such as 'Delete the note “Tyres”'.
+    description: str
+    #: The exact change as a unified diff; for a tool, its arguments.
+    diff: str
+    #: A sentence on what has come of it.
+    outcome: str
+    path: str | None
+    #: The file's whole text once it is changed.
+    text: str | None
+    conversation: str | None
+    created: str
+
+
+@dataclass(frozen=True)
+class ToolRun(_Result):
+    name: str
+    arguments: dict[str, Any]
+    #: What the model was told.
+    result: str
+    failed: bool = False
+    #: False if the message itself called for it, and no model did.
+    by_model: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn(Answer):
+    """A message and what came of it."""
+
+    #: The id with which to go on.
+    conversation: str
+    question: str
+    created: str
+    tools: list[ToolRun] = field(default_factory=list)
+    #: What it changed or proposed, as each stands now.
+    changes: list[Change] = field(default_factory=list)
+
+    @property
+    def pending(self) -> list[Change]:
+        """The changes that wait for `Brain.changes.approve` or `reject`."""
+        return [change for change in self.changes if change.status == "pending"]
+
+
+@dataclass(frozen=True)
+class Conversation(_Result):
+    id: str
+    #: How it began.
+    title: str
+    started: str
+    updated: str
+    turns: int
+
+
+@dataclass(frozen=True)
+class Draft(_Result):
+    """The text of a picture. Nothing has been saved."""
+
+    text: str
+    #: The vision model that read it, or None for OCR.
+    model: str | None
+
+
 @dataclass(frozen=True)
 class Group(_Result):
     #: None for the documents in which the property is empty.

@@ -2,7 +2,8 @@
 #
 #   search -> gate -> sentences -+-> prompt -> model -> checker -> answer
 #              |                 +-> quotes --------------^
-#              +-> "not found"
+#              +-> recall -> memory's answer, or "not found"
+#   memory -> prompt, checker, recall
 metadata:
   description: Answers a question from the notes, with citations that are checked in code.
 
@@ -22,6 +23,21 @@ components:
     init_parameters:
       threshold: 0.24
       keyword_threshold: 0.4
+
+  # MEMORY.md, the last days' chat logs, and older ones that bear on the question. A null folder is the brain's own.
+  memory:
+    type: brain_components.memory.memory_injector.MemoryInjector
+    init_parameters:
+      folder: null
+      days: 3
+      fact_tokens: 200
+      log_tokens: 100
+
+  # Where the notes have nothing, quotes the memory that holds this share of the question's words, marked as memory.
+  recall:
+    type: brain_components.memory.memory_answerer.MemoryAnswerer
+    init_parameters:
+      min_share: 0.6
 
   # Scores each sentence, table row and code block. The embedder need not be the index's; without one, words decide.
   sentences:
@@ -69,7 +85,7 @@ components:
       min_share: &support 0.5
 
   # Any Haystack chat generator can stand here. A null url is OLLAMA_HOST; a null model is OLLAMA_MODEL, or else a
-  # suitable installed one.
+  # suitable installed one. chat.yaml uses this model too.
   model:
     type: brain_components.answering.ollama_generator.OllamaGenerator
     init_parameters:
@@ -92,6 +108,11 @@ components:
 connections:
   - {sender: search.documents, receiver: gate.documents}
   - {sender: search.backdrop, receiver: gate.backdrop}
+  - {sender: gate.answer, receiver: recall.refusal}
+  - {sender: memory.memory, receiver: recall.memory}
+  - {sender: memory.memory, receiver: prompt.memory}
+  - {sender: memory.memory, receiver: stream.memory}
+  - {sender: memory.memory, receiver: checker.memory}
   - {sender: gate.documents, receiver: sentences.documents}
   - {sender: sentences.documents, receiver: quotes.documents}
   - {sender: sentences.documents, receiver: prompt.documents}

@@ -6,6 +6,11 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
+def call(tool, /, **arguments):
+    """The piece with which a model calls a tool."""
+    return {"tool_calls": [{"function": {"name": tool, "arguments": arguments}}]}
+
+
 class ScriptedOllama:
     """`pieces` is the reply. A piece is text, the fields of a message, or a function to call at that point."""
 
@@ -13,6 +18,8 @@ class ScriptedOllama:
         self.models = [{"name": "scripted:latest", "model": "scripted:latest", "size": 2_000_000_000}]
         self.loaded = []
         self.pieces = ["Hello."]
+        #: The pieces of the next replies, which come before `pieces`.
+        self.replies = []
         #: None ends the stream without its last chunk.
         self.done_reason = "stop"
         self.prompt_tokens = 100
@@ -61,7 +68,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._begin(script.failures.pop(0), {"error": "the runner crashed"})
             return
         self._begin(200, None)
-        for piece in script.pieces:
+        for piece in script.replies.pop(0) if script.replies else script.pieces:
             if callable(piece):
                 piece()
                 continue

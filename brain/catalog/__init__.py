@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from brain.catalog.changes import Journal
 from brain.catalog.conversions import Conversions
 from brain.catalog.database import Database
 from brain.catalog.documents import Copies, Documents
 from brain.catalog.ledger import Ledger
 from brain.catalog.sources import Source, Sources
+from brain.catalog.turns import Turns
 
 
 class Catalog:
@@ -16,6 +18,8 @@ class Catalog:
         self.documents = Documents(self.database)
         self.ledger = Ledger(self.database)
         self.conversions = Conversions(self.database)
+        self.journal = Journal(self.database)
+        self.turns = Turns(self.database)
 
     def copies(self, source: Source) -> Copies:
         return Copies(self.database, source)

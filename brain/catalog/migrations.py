@@ -69,5 +69,27 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             value TEXT NOT NULL,
             PRIMARY KEY (digest, step)
         )""",
+        # `body` is a `Turn` as JSON, and `working` what the next turn and a purge need to know of it.
+        """CREATE TABLE turns (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            conversation TEXT NOT NULL,
+            body TEXT NOT NULL,
+            working TEXT NOT NULL
+        )""",
+        "CREATE INDEX turns_by_conversation ON turns (conversation)",
+        # A proposed or made change to a file in the home folder, with its bytes before and after; null is no file.
+        """CREATE TABLE changes (
+            id TEXT PRIMARY KEY,
+            action TEXT NOT NULL,
+            status TEXT NOT NULL,
+            subject TEXT NOT NULL,
+            file TEXT,
+            before BLOB,
+            after BLOB,
+            detail TEXT NOT NULL,
+            conversation TEXT,
+            created TEXT NOT NULL,
+            sequence INTEGER
+        )""",
     ),
 )

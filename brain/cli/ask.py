@@ -45,7 +45,7 @@ def ask(
     """Answer a question from your notes, with citations."""
     if source and filters.within:
         raise click.UsageError("--from already says where to look. Leave out --in.")
-    output = _Output()
+    output = AnswerOutput()
     brain = open_brain(output.notice)
     report = None
     if source:
@@ -69,14 +69,14 @@ def ask(
     if wants_json():
         say_json(answer.to_dict())
     else:
-        _say_sources(answer)
+        say_sources(answer)
     for notice in output.held:
         tell(notice)
     if report and report.failed:
         raise click.exceptions.Exit(SOME_FAILED)
 
 
-class _Output:
+class AnswerOutput:
     """Holds back the notices that come while an answer is being printed, so that they do not break into a line."""
 
     def __init__(self) -> None:
@@ -94,7 +94,7 @@ class _Output:
             tell(text)
 
 
-def _say_sources(answer: Answer) -> None:
+def say_sources(answer: Answer) -> None:
     say("\n" if answer.citations else "")
     for citation in answer.citations:
         label = f"[{citation.n}]"

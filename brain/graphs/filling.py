@@ -8,7 +8,15 @@ from brain.errors import UsageError
 from brain.settings import Settings
 
 #: Every setting that can change a graph.
-NAMES = ("OLLAMA_HOST", "OLLAMA_MODEL", "QDRANT_URL", "NOTION_BASE_URL")
+NAMES = (
+    "OLLAMA_HOST",
+    "OLLAMA_MODEL",
+    "QDRANT_URL",
+    "NOTION_BASE_URL",
+    "OPENAI_BASE_URL",
+    "OPENAI_MODEL",
+    "BRAIN_MEMORY",
+)
 
 
 def from_settings(name: str, settings: Settings) -> dict[str, Any]:
@@ -24,9 +32,20 @@ def from_settings(name: str, settings: Settings) -> dict[str, Any]:
         return {"table_name": _own_name(settings)}
     if name == "NotionFetcher":
         return {"base_url": settings.get("NOTION_BASE_URL")}
+    if name == "MemoryInjector":
+        return {"folder": str(settings.home / "memory"), "enabled": None if allows_memory(settings) else False}
+    if name == "CompatibleGenerator":
+        url = settings.get("OPENAI_BASE_URL")
+        if url and ("@" in url or not url.startswith(("http://", "https://"))):
+            raise UsageError("Write OPENAI_BASE_URL like http://127.0.0.1:8080/v1, and put a key in OPENAI_API_KEY.")
+        return {"url": url, "model": settings.get("OPENAI_MODEL")}
     if name.startswith("Ollama"):
         return {"url": settings.ollama_url, "model": settings.get("OLLAMA_MODEL") if "Generator" in name else None}
     return {}
+
+
+def allows_memory(settings: Settings) -> bool:
+    return (settings.get("BRAIN_MEMORY") or "on").lower() not in ("off", "0", "false", "no")
 
 
 def _own_name(settings: Settings) -> str:

@@ -229,6 +229,8 @@ class GraphLibrary:
                 for key, value in from_settings(class_name(spec), self._settings).items():
                     if parameters.get(key) is None and value is not None:
                         parameters[key] = value
+                if class_name(spec) == "StepGenerator" and parameters.get("chat_generator") is None:
+                    parameters["chat_generator"] = self.definition("ask", swaps).components.get("model")
                 if class_name(spec) == "SearchGraph" and parameters.get("pipeline") is None:
                     inner = self.definition(str(parameters.get("name") or "search"), swaps)
                     if any(class_name(other) == "SearchGraph" for other in inner.components.values()):

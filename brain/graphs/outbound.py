@@ -15,7 +15,7 @@ def outbound_notices(definition: Definition) -> Iterator[str]:
             host = urlsplit(url).hostname if isinstance(url, str) and not is_on_this_machine(url) else None
             if class_name(spec).startswith("OpenAI") and not url:
                 host = "api.openai.com"
-            elif class_name(spec).startswith("Ollama") and is_cloud_model(str(parameters.get("model"))):
+            elif class_name(spec).startswith(("Ollama", "Compatible")) and is_cloud_model(str(parameters.get("model"))):
                 host = "ollama.com"
             if host:
                 yield f"'{name}' runs at {host}, not on this machine: your text is sent there."

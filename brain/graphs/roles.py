@@ -15,6 +15,11 @@ class Role:
 
 # A graph has the first role that it fits.
 ROLES = {
+    "chat": Role(
+        "desk",
+        ("query", "history", "found", "said", "hook_context", "tools", "has_tools", "expects_facts", "on_text"),
+        "answer",
+    ),
     "ask": Role("query", ("filters", "mode", "top_k", "embed", "notes", "use_model", "on_text", "today"), "answer"),
     "search": Role("query", ("filters", "mode", "top_k", "embed", "notes", "per_document"), "documents"),
     "ingest_files": Role("sources", ("list_only", "ignore", "exclude", "cache", "on_page"), "documents"),

@@ -86,11 +86,12 @@ class StoreWriter:
     def update(self, ids: Collection[str]) -> None:
         """Bring just these documents up to date, with vectors if the rest have theirs."""
         complete = not self._ledger.totals().without_vectors
+        self._remove_orphans()
         self._write_all(
             "Indexing keywords", [w for w in self._ledger.outdated() if w[0] in ids], _KEYWORD_BATCH, embed=False
         )
         if complete:
-            self._write_vectors(self._ledger.without_vectors(), None)
+            self._write_vectors([w for w in self._ledger.without_vectors() if w[0] in ids], None)
 
     def settle(self) -> None:
         """Take removed documents out of the store, and start no other work."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from brain.catalog import Catalog
 from brain.errors import GraphError, IndexMismatchError, ModelUnavailableError, StoreDamagedError, UsageError
@@ -21,6 +21,9 @@ from brain.results import Answer, Hit
 from brain_components.retrievers.query_router import MODES
 from brain_components.retrievers.search_graph import SearchGraph
 from brain_components.text.decoding import well_formed
+
+if TYPE_CHECKING:
+    from haystack import Document, GeneratedAnswer
 
 MAX_QUERY_CHARACTERS = 20_000
 MAX_K = 10_000
@@ -62,9 +65,44 @@ class Searcher:
         return [replace(hit, stale=True) if hit.id in self._drift else hit for hit in hits]
 
     def ask(self, question: str, use_model: bool, on_text: Callable[[str], None] | None) -> Answer:
-        from brain_components.answering.relevance_gate import NOT_FOUND
+        from brain.querying import counting
+        from brain_components.answering.relevance_gate import not_found
 
         inputs = _inputs(question, self._request)
+        if counted := counting.count(self._catalog, inputs["query"], self._request.filters):
+            return shapes.counted(self._catalog, counted.text, counted.entries)
+        if on_text:
+            # Haystack would copy a bound method, and its object with it; a plain function passes as it is.
+            inputs["on_text"] = lambda text: on_text(text)  # noqa: PLW0108
+        outputs = self._answering(inputs, use_model)
+        made = outputs.first("answer") or self.recall(question) or not_found(question)
+        answer = shapes.answer(self._catalog, made, outputs.gather("context"))
+        if answer.citations and not answer.model:
+            self._notice("This answer quotes your notes; no model wrote it.")
+        if counting.may_be_partial(self._catalog, question, [citation.id for citation in answer.citations]):
+            answer = replace(answer, answer=f"{answer.answer}\n\n{counting.PARTIAL}")
+        return replace(answer, citations=[replace(c, stale=c.id in self._drift) for c in answer.citations])
+
+    def passages(self, query: str, focus: str = "") -> tuple[list["Document"], "GeneratedAnswer | None"]:
+        """What `ask` would show its model, and what it would quote without one. Memory is left out."""
+        outputs = self._answering(_inputs(query, self._request) | {"focus": focus, "use_memory": False}, False)
+        return outputs.gather("excerpts"), outputs.first("answer")
+
+    def recall(self, question: str) -> "GeneratedAnswer | None":
+        """What the ask graph would answer from memory alone."""
+        from brain_components.answering.relevance_gate import not_found
+        from brain_components.memory.memory_answerer import MemoryAnswerer
+        from brain_components.memory.memory_injector import MemoryInjector
+
+        parts = {type(part): part for _, part in self._graphs.graph("ask").pipeline.walk()}
+        if not {MemoryInjector, MemoryAnswerer} <= parts.keys():
+            return None
+        memory = parts[MemoryInjector].run(query=question)["memory"]
+        answer: GeneratedAnswer = parts[MemoryAnswerer].run(refusal=not_found(question), memory=memory)["answer"]
+        return answer if answer.meta["found"] else None
+
+    def _answering(self, inputs: dict[str, Any], use_model: bool) -> Outputs:
+        """Run the ask graph. The outputs are empty only if nothing is indexed."""
         role, graph = self._graphs.choose(self._request.pipeline, "ask", "search", swaps=self._swaps)
         search, step = graph, None
         if role == "search":
@@ -77,24 +115,10 @@ class Searcher:
         if step:
             # The files are checked before a model reads them.
             self._current(search, {"top_k": step.top_k, "per_document": step.per_document} | inputs)
-        inputs["use_model"] = use_model
-        if on_text:
-            # Haystack would copy a bound method, and its object with it; a plain function passes as it is.
-            inputs["on_text"] = lambda text: on_text(text)  # noqa: PLW0108
-        outputs = self._run(graph, search, inputs)
-        if not outputs.by_component:
-            return Answer(NOT_FOUND, found=False, model=None, citations=[])
-        answer = outputs.first("answer")
-        if answer is None:
+        outputs = self._run(graph, search, inputs | {"use_model": use_model})
+        if outputs.by_component and outputs.first("answer") is None:
             raise GraphError(f"{graph.definition.file}: the run ended without an answer. Check the connections.")
-        citations = [replace(c, stale=c.id in self._drift) for c in shapes.citations(self._catalog, answer.documents)]
-        found = bool(answer.meta.get("found", citations))
-        if found and not answer.meta.get("model"):
-            self._notice("This answer quotes your notes; no model wrote it.")
-        details = {key: answer.meta[key] for key in ("cut", "unverified", "usage") if key in answer.meta}
-        return Answer(
-            answer.data, found, answer.meta.get("model"), citations, **details, context=outputs.gather("context")
-        )
+        return outputs
 
     def _notice(self, text: str) -> None:
         if text not in self._told:

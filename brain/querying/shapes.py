@@ -5,10 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
-from brain.results import Citation, FullNote, Hit, Note
+from brain.results import Answer, Citation, FullNote, Hit, Note
 
 if TYPE_CHECKING:
-    from haystack import Document
+    from haystack import Document, GeneratedAnswer
+
+
+_ROW_CHARACTERS = 400
 
 
 def day_of(entry: Entry) -> str | None:
@@ -38,6 +41,37 @@ def citations(catalog: Catalog, chunks: Sequence["Document"]) -> list[Citation]:
         )
         for number, (chunk, fields) in enumerate(_hit_fields(catalog, chunks), 1)
     ]
+
+
+def answer(catalog: Catalog, made: "GeneratedAnswer", context: list[str]) -> Answer:
+    cited = citations(catalog, made.documents)
+    details = {key: made.meta[key] for key in ("cut", "unverified", "usage") if key in made.meta}
+    found = bool(made.meta.get("found", cited))
+    return Answer(made.data, found, made.meta.get("model"), cited, **details, context=context)
+
+
+def counted(catalog: Catalog, text: str, entries: Sequence[Entry]) -> Answer:
+    """A count whose listed rows are its citations. `text` has a line for each of the first entries, after its head."""
+    lines = text.split("\n")
+    listed = [entry.id for entry, line in zip(entries, lines[1:], strict=False) if line.startswith("- ")]
+    whole = catalog.documents.get(listed, with_text=True)
+    cited = []
+    for line, entry in ((line, whole[id]) for line, id in enumerate(listed, 1) if id in whole):
+        passage = entry.text[:_ROW_CHARACTERS].rstrip()
+        is_file = entry.meta.get("file_path") and not entry.meta.get("rewritten")
+        span = [1, passage.count("\n") + 1] if is_file else None
+        own: dict[str, Any] = {
+            "heading": "",
+            "lines": span,
+            "page": None,
+            "page_unit": None,
+            "score": 1.0,
+            "text": passage,
+            "signals": {},
+        }
+        cited.append(Citation(**_note_fields(entry) | own, n=len(cited) + 1, quote=passage, quote_lines=span))
+        lines[line] += f" [{len(cited)}]"
+    return Answer("\n".join(lines), True, None, cited, context=[text])
 
 
 def _note_fields(entry: Entry) -> dict[str, Any]:

@@ -41,7 +41,7 @@ def sync(run: SyncRun) -> None:
     copies = run.catalog.copies(run.source)
     known = copies.states()
     others = [Path(source.location) for source in run.catalog.sources.all() if source.id != run.source.id]
-    exclude = [path for path in (*others, run.settings.root) if root in path.parents]
+    exclude = [path for path in (*others, run.settings.root, run.settings.home / "memory") if root in path.parents]
     listing = run.files.list(root, run.source.options.get("ignore", []), exclude)
     found: dict[str, FoundFile] = {file_id(file.path): file for file in listing.gather("files")}
     device = root.stat().st_dev

@@ -19,6 +19,10 @@ class GeneratorError(BrainError):
     """The language model is missing, or did not answer."""
 
 
+class NoToolsError(GeneratorError):
+    """The model was offered tools, and cannot use any."""
+
+
 class StoreError(BrainError):
     """The document store could not do what was asked."""
 

@@ -24,6 +24,7 @@ _ATTRIBUTION = re.compile(
     rf"(?:(?:,| and)? ?{MARKER})*[,:] ",
     re.IGNORECASE,
 )
+_OWN_MARK = re.compile(r" ?\[(?:unverified|memory|past conversation|this conversation|counted)\]")
 _LIST_MARK = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _SOURCE_LIST = re.compile(r"\W*(?:sources?|references?|citations?)?\W*", re.IGNORECASE)
 _REFUSAL = re.compile(
@@ -43,7 +44,12 @@ _MUSING = re.compile(
 class CheckedReply:
     """Feed it the reply, and read `text` and `citations`. Citations are numbered in the order of their first use."""
 
-    def __init__(self, query: str, passages: Sequence[Document], min_share: float) -> None:
+    def __init__(
+        self, query: str, passages: Sequence[Document], min_share: float, asides: Sequence[Document] = ()
+    ) -> None:
+        """A sentence that no passage backs, but one of `asides` does, gets that one's `mark`."""
+        self._asides = asides
+        self._other_evidence = Evidence(asides, query, min_share)
         self._passages = passages
         self._evidence = Evidence(passages, query, min_share)
         self._reply = ""
@@ -53,6 +59,7 @@ class CheckedReply:
         self.text = ""
         self.unverified = 0
         self.removed_markers = 0
+        self.marked = 0
         self.refused = False
         self._consumed = ""
         self._gap = ""
@@ -82,6 +89,8 @@ class CheckedReply:
 
     def _check(self, written: str) -> str:
         named: list[int] = []
+        # These are for the checker alone to give.
+        written = _OWN_MARK.sub("", written)
 
         def taken_out(found: re.Match[str]) -> str:
             word = re.search(r"\w*\Z", found.string[max(0, found.start() - 40) : found.start()])
@@ -111,6 +120,9 @@ class CheckedReply:
             return with_markers(sentence, sorted(map(self._cite, supports)))
         if refusal:
             return sentence
+        if others := self._other_evidence.support(claim, []):
+            self.marked += 1
+            return tagged(sentence, "".join(sorted({self._asides[one.passage].meta["mark"] for one in others})))
         self.unverified += 1
         return tagged(sentence, UNVERIFIED)
 

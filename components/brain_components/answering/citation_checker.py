@@ -21,6 +21,8 @@ class CitationChecker:
     A sentence that the passages back gets their citations, whatever the model wrote. Any other loses its citations
     and is marked `[unverified]`. The test is of words, numbers, names, commands and negations, not of logic.
 
+    A sentence that only `memory` backs is marked as coming from there, and cites nothing.
+
     `quotes` is an answer made without a model. It is passed on when there is no reply, and added when nothing in the
     reply is backed.
 
@@ -43,14 +45,15 @@ class CitationChecker:
         documents: list[Document],
         replies: list[ChatMessage] | None = None,
         quotes: GeneratedAnswer | None = None,
+        memory: list[Document] | None = None,
     ) -> dict[str, Any]:
         if not replies:
             return {"answer": quotes or not_found(query)}
-        reply = CheckedReply(query, documents, self.min_share)
+        reply = CheckedReply(query, documents, self.min_share, memory or ())
         reply.feed(replies[0].text or "", complete=True)
         cut = replies[0].meta.get("finish_reason") == "length"
         meta = {
-            "found": bool(reply.citations),
+            "found": bool(reply.citations or reply.marked),
             "model": replies[0].meta.get("model"),
             "cut": cut,
             "unverified": reply.unverified,
@@ -63,9 +66,11 @@ class CitationChecker:
         if not reply.text:
             return {"answer": quotes or not_found(query), "notices": [*notices, "The model wrote no answer."]}
         text = f"{reply.text} {CUT}" if cut else reply.text
-        if reply.citations:
+        if reply.citations or reply.marked:
             notices += [f"What is marked {UNVERIFIED} was not found in your notes."] * bool(reply.unverified)
             return {"answer": GeneratedAnswer(text, query, reply.citations, meta), "notices": notices}
+        if quotes and quotes.meta.get("found") and not quotes.documents:
+            return {"answer": quotes, "notices": notices}
         if reply.refused or not quotes or not quotes.documents:
             return {"answer": replace(not_found(query), meta=meta), "notices": notices}
         text += f"\n\nYour notes do not back that. They say:\n\n{quotes.data}"
@@ -91,11 +96,15 @@ class CitationStream:
 
     @component.output_types(streaming_callback=Callable[[StreamingChunk], None])
     def run(
-        self, query: str, documents: list[Document], on_text: Callable[[str], None] | None = None
+        self,
+        query: str,
+        documents: list[Document],
+        on_text: Callable[[str], None] | None = None,
+        memory: list[Document] | None = None,
     ) -> dict[str, Any]:
         if on_text is None or not documents:
             return {}
-        reply = CheckedReply(query, documents, self.min_share)
+        reply = CheckedReply(query, documents, self.min_share, memory or ())
         shown = ""
 
         def receive(chunk: StreamingChunk) -> None:

@@ -12,7 +12,7 @@ from ollama import ChatResponse, Client, ResponseError
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
 from brain_components.answering.ollama_server import OllamaServer
-from brain_components.errors import GeneratorError
+from brain_components.errors import GeneratorError, NoToolsError
 
 
 class MendedChat(OllamaChatGenerator):
@@ -34,6 +34,8 @@ class MendedChat(OllamaChatGenerator):
         except (ResponseError, ConnectionError, httpx.HTTPError, ValueError) as error:
             if isinstance(error, ResponseError) and error.status_code == httpx.codes.NOT_FOUND:
                 raise server.missing(self.model) from error
+            if tools and "does not support tools" in str(error):
+                raise NoToolsError(f"{self.model} cannot use tools.") from error
             cause = " ".join(str(error).split())[:200]
             raise GeneratorError(f"Ollama could not run {self.model}: {cause}. Try `brain doctor`.") from error
         finally:

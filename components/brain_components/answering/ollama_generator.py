@@ -10,7 +10,7 @@ from ollama import Options
 
 from brain_components.answering.ollama_chat import MendedChat
 from brain_components.answering.ollama_server import OllamaServer
-from brain_components.errors import GeneratorError
+from brain_components.errors import GeneratorError, NoToolsError
 from brain_components.parameters import check_count
 
 _DEFAULT_WINDOW = 4096
@@ -69,12 +69,14 @@ class OllamaGenerator:
         server = OllamaServer(self.url)
         try:
             model = server.choose_model(self.model)
+            if tools and "tools" not in (server.capabilities(model) or ["tools"]):
+                raise NoToolsError(f"{model} cannot use tools.")
             chat = MendedChat(
                 model, self.url, options, self.timeout, self.max_retries, self.keep_alive, think=self.think
             )
             reply = chat.reply(server, messages, tools, streaming_callback or (lambda chunk: None))
         except GeneratorError as error:
-            if self.raise_on_failure:
+            if self.raise_on_failure or isinstance(error, NoToolsError):
                 raise
             return {"replies": [], "notices": [str(error)]}
         notices = []

@@ -35,7 +35,7 @@ class OllamaServer:
         installed = self._models("tags")
         if wanted:
             names = {str(model.get("model") or model.get("name")).lower() for model in installed}
-            if not {wanted.lower(), f"{wanted.lower()}:latest"} & names and self._capabilities(wanted) is None:
+            if not {wanted.lower(), f"{wanted.lower()}:latest"} & names and self.capabilities(wanted) is None:
                 raise self.missing(wanted)
             return wanted
         for model in sorted(installed, key=_preference):
@@ -43,9 +43,17 @@ class OllamaServer:
             family = (model.get("details") or {}).get("family")
             if is_cloud_model(name) or model.get("remote_host") or _NOT_FOR_CHAT.search(f"{name} {family}"):
                 continue
-            if "completion" in (self._capabilities(name) or ["completion"]):
+            if "completion" in (self.capabilities(name) or ["completion"]):
                 return name
         raise GeneratorError(f"Ollama has no chat model. For written answers, run `ollama pull {SUGGESTED_MODEL}`.")
+
+    def choose_vision_model(self) -> str | None:
+        """An installed local model that can read pictures."""
+        for model in sorted(self._models("tags"), key=_preference):
+            name = str(model.get("model") or model.get("name"))
+            if not (is_cloud_model(name) or model.get("remote_host")) and "vision" in (self.capabilities(name) or ()):
+                return name
+        return None
 
     def loaded_models(self) -> list[LoadedModel]:
         return [
@@ -69,7 +77,7 @@ class OllamaServer:
                 f"and run `ollama pull {SUGGESTED_MODEL}`."
             ) from error
 
-    def _capabilities(self, model: str) -> list[str] | None:
+    def capabilities(self, model: str) -> list[str] | None:
         try:
             response = httpx.post(
                 f"{self.url}/api/show", json={"model": model}, timeout=_PROBE_SECONDS, trust_env=self.trust_env

@@ -1,6 +1,7 @@
 """Builds a prompt that fits the model's window."""
 
 import re
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -8,6 +9,7 @@ from haystack import Document, component
 from haystack.components.builders.prompt_builder import PromptBuilder
 from haystack.dataclasses import ChatMessage
 
+from brain_components.answering.asides import memory_block
 from brain_components.answering.excerpts import Excerpt, best_excerpt
 from brain_components.answering.markers import disarm
 from brain_components.parameters import check_count
@@ -66,20 +68,33 @@ class PromptFitter:
         if self._room("", [], date.min) < 4 * _SMALLEST_EXCERPT:
             raise ValueError("context_window leaves no room for notes. Raise it, or lower answer_tokens.")
 
-    @component.output_types(prompt=list[ChatMessage], documents=list[Document], context=list[str], notices=list[str])
+    @component.output_types(
+        prompt=list[ChatMessage],
+        documents=list[Document],
+        context=list[str],
+        excerpts=list[Document],
+        notices=list[str],
+    )
     def run(
-        self, query: str, documents: list[Document], today: date | None = None, use_model: bool = True
+        self,
+        query: str,
+        documents: list[Document],
+        today: date | None = None,
+        use_model: bool = True,
+        memory: list[Document] | None = None,
     ) -> dict[str, Any]:
-        """With `use_model` false there is no prompt, so no model runs. `context` has the excerpts either way."""
+        """With `use_model` false there is no prompt, so no model runs, and `excerpts` has the passages that would have
+        been in it, each with its text in `meta["excerpt"]`. `context` has those texts either way.
+        """
         today = today or date.today()
-        question = cut_to_tokens(_inert(query), self._room("", [], today) // 2)
+        question = cut_to_tokens(inert(query), self._room("", [], today) // 2)
         notes: list[dict[str, Any]] = []
         used = []
         left = min(self.passage_tokens, self._room(question, [], today) - _SMALLEST_EXCERPT)
         for excerpt in self._excerpts(query, documents, left):
             note = _note(len(notes) + 1, excerpt, "")
             room = min(left, self._room(question, [*notes, note], today))
-            text = _inert(disarm(without_links(f"{excerpt.header}\n{excerpt.text}".strip())))
+            text = inert(disarm(without_links(f"{excerpt.header}\n{excerpt.text}".strip())))
             if notes and estimate_tokens(text) > room:
                 continue
             notes.append(_note(len(notes) + 1, excerpt, cut_to_tokens(text, room)))
@@ -87,13 +102,16 @@ class PromptFitter:
             left -= estimate_tokens(f"{note['title']} {text}")
         context = [note["text"] for note in notes]
         if not use_model:
-            return {"documents": [], "context": context}
+            excerpts = [replace(p, meta={**p.meta, "excerpt": text}) for p, text in zip(used, context, strict=True)]
+            return {"documents": [], "context": context, "excerpts": excerpts}
+        # Memory gets only the room that the notes leave.
+        remembered = cut_to_tokens(inert(memory_block(memory or [])), max(0, self._room(question, notes, today) - 2))
         prompt = [
             ChatMessage.from_system(self.instructions),
-            ChatMessage.from_user(self._render(question, notes, today)),
+            ChatMessage.from_user(f"{remembered}\n\n" * bool(remembered) + self._render(question, notes, today)),
         ]
         notices = (
-            [] if question == _inert(query) else ["The question is too long for the model, which saw only its start."]
+            [] if question == inert(query) else ["The question is too long for the model, which saw only its start."]
         )
         return {"prompt": prompt, "documents": used, "context": context, "notices": notices}
 
@@ -122,9 +140,10 @@ class PromptFitter:
 
 def _note(n: int, excerpt: Excerpt, text: str) -> dict[str, Any]:
     meta = excerpt.passage.meta
-    title = cut_to_tokens(_inert(str(meta.get("context") or meta.get("title") or "")), _SMALLEST_EXCERPT * 2)
+    title = cut_to_tokens(inert(str(meta.get("context") or meta.get("title") or "")), _SMALLEST_EXCERPT * 2)
     return {"n": n, "title": title, "date": meta.get("date"), "text": text}
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
+    """`text` with nothing in it that a server would take for the end of a turn."""
     return _CONTROL_TOKEN.sub(r"\g<0> ", text)

@@ -40,10 +40,12 @@ class SentenceRanker:
         return default_to_dict(self, embedder=embedder)
 
     @component.output_types(documents=list[Document])
-    def run(self, query: str, documents: list[Document]) -> dict[str, list[Document]]:
+    def run(self, query: str, documents: list[Document], focus: str = "") -> dict[str, list[Document]]:
+        """`focus` is the new part of a follow-up. Spans that hold its words go before those of the old subject."""
         spans = [(number, span) for number, passage in enumerate(documents) for span in quotable_spans(passage)]
         texts = [plain(f"{span.header} {span.text(documents[number])}").strip() for number, span in spans]
         shares = _word_shares(query, texts)
+        focused = _word_shares(focus, texts) if focus else [0.0] * len(texts)
         by_meaning = any("meaning" in passage.meta.get("scores", {}) for passage in documents)
         cosines = self._cosines(query, texts, shares) if by_meaning else {}
         best = max((passage.score or 0 for passage in documents), default=0) or 1
@@ -51,6 +53,7 @@ class SentenceRanker:
         for position, (number, span) in enumerate(spans):
             score = _PASSAGE_WEIGHT * (documents[number].score or 0) / best + _WORDS_WEIGHT * shares[position]
             score += _MEANING_WEIGHT * (cosines.get(position, 0) if cosines else shares[position])
+            score += focused[position]
             scored[number].append(asdict(replace(span, score=score)))
         return {
             "documents": [replace(d, meta={**d.meta, "spans": own}) for d, own in zip(documents, scored, strict=True)]

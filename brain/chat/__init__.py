@@ -1,0 +1,1 @@
+"""Conversations: what is done around each run of the chat graph."""

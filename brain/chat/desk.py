@@ -1,0 +1,223 @@
+"""Carries out the tools for one turn. Nothing here can approve a change, other than the saving of a new note."""
+
+import re
+from collections.abc import Callable
+from typing import Any, Self
+
+from haystack import Document, GeneratedAnswer
+
+from brain.chat.reading import NOTHING, Reading
+from brain.chat.requests import Action, asks_for_change, plain_action
+from brain.chat.workshop import Workshop
+from brain.errors import AmbiguousError, BrainError, NotFoundError, UsageError
+from brain.querying.conditions import folded
+from brain.results import Change, Note, ToolRun
+from brain.writing.note_text import Edit, body_of
+from brain.writing.references import is_pointing
+from brain_components.chat.arguments import mended_arguments
+from brain_components.chat.schemas import SCHEMAS
+from brain_components.text.keywords import content_words
+
+WRITING = ("add_note", "update_note", "delete_note", "remember", "forget", "undo")
+
+_WAITING = "Not done: the user is being asked."
+# Accepted, but left out of the schemas to keep them short.
+_UNLISTED = {"update_note": ("title", "tags"), "search_notes": ("within",), "forget": ("fact",)}
+
+
+class TurnDesk:
+    """A `brain_components.chat.desk.Desk`."""
+
+    def __init__(self, shop: Workshop, reading: Reading, conversation: str, message: str) -> None:
+        self._shop = shop
+        self._conversation = conversation
+        self._message = message
+        self.reading = reading
+        self.query = message
+        #: The question that this one follows up.
+        self.subject = ""
+        #: The chat graph, if it is not the usual one.
+        self.graph: str | None = None
+        self.may_remember = True
+        #: The path of the note that this conversation last changed.
+        self.last_note: str | None = None
+        self.runs: list[ToolRun] = []
+        self.changes: list[Change] = []
+        #: An action that waits for the person to say which of these they mean.
+        self.unclear: tuple[Action, tuple[str, ...]] | None = None
+        self._results: dict[str, str] = {}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        # Haystack copies every input of a run.
+        return self
+
+    @property
+    def passages(self) -> list[Document]:
+        return self.reading.passages
+
+    @property
+    def asides(self) -> list[Document]:
+        return self.reading.asides
+
+    @property
+    def quotes(self) -> GeneratedAnswer | None:
+        return self.reading.quotes
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self.unclear) or any(change.status == "pending" for change in self.changes)
+
+    def use(self, name: str, arguments: dict[str, Any], *, by_model: bool = True) -> str:
+        names = [*(SCHEMAS[name].parameters if name in SCHEMAS else ()), *_UNLISTED.get(name, ())]
+        given = mended_arguments(arguments, names)
+        tools: dict[str, Callable[..., str]] = {
+            "search_notes": self._search,
+            "read_note": lambda id="last", **rest: self.reading.read(
+                self._note(id).id if is_pointing(id) else id, **rest
+            ),
+            "list_notes": self.reading.count,
+            "fetch_notion_page": lambda id="": self.reading.fetch(id),
+            "add_note": self._add,
+            "update_note": self._update,
+            "delete_note": self._delete,
+            "remember": lambda fact="": self._remember(fact, is_verbatim=not by_model),
+            "forget": lambda fact="": self.keep(self._shop.memory.propose_forget(fact, self._conversation)),
+        }
+        if not by_model:
+            tools["undo"] = lambda: self.keep(self._shop.changes.undo())
+        return self._once(Action(name, given), lambda: tools[name](**given), by_model)
+
+    def propose_call(self, name: str, arguments: dict[str, Any]) -> str:
+        def propose() -> str:
+            return self.keep(self._shop.changes.propose_call(name, arguments, self.graph, self._conversation))
+
+        return self._once(Action(name, arguments), propose, True)
+
+    def keep(self, change: Change) -> str:
+        self.changes.append(change)
+        return _WAITING if change.status == "pending" else change.outcome
+
+    def _once(self, action: Action, run: Callable[[], str], by_model: bool) -> str:
+        """A model that repeats a call gets the same result, and no second note."""
+        key = f"{action.tool} {sorted(action.arguments.items())}"
+        if key in self._results and (action.tool in WRITING or action.tool not in SCHEMAS):
+            return self._results[key]
+        failed = False
+        try:
+            result = run()
+        except AmbiguousError as error:
+            self.unclear, result = (action, error.choices), str(error)
+        except BrainError as error:
+            failed, result = True, f"Error: {error}"
+        except OSError as error:
+            failed, result = True, f"Error: {error.strerror}: {error.filename}. Check permissions and free space."
+        self.runs.append(ToolRun(action.tool, action.arguments, result, failed, by_model))
+        self._results[key] = result
+        return result
+
+    def _search(self, query: str = "", **narrowing: str) -> str:
+        if not query and not narrowing:
+            query = self.query
+        elif self.subject and not content_words(query) & content_words(self.subject):
+            query = f"{query} {self.subject}"
+        if not narrowing:
+            return self.reading.search(query)
+        try:
+            if (found := self.reading.search(query, "", **narrowing)) != NOTHING or not query:
+                return found
+            problem = "Nothing passes those filters."
+        except UsageError as error:
+            problem = str(error)
+        # Small models invent filters.
+        return f"{problem} Without them:\n{self.reading.search(query or self.query)}"
+
+    def _add(self, body: str = "", title: str = "", tags: str = "") -> str:
+        spelt = plain_action(self._message)
+        said = spelt.arguments.get("body", "") if spelt and spelt.tool == "add_note" else ""
+        # A model that shortens what was dictated must not lose part of it.
+        if (
+            said
+            and not self.changes
+            and _drops_part(said, f"{title} {body} {tags}")
+            and _shares_words(said, f"{title} {body}")
+        ):
+            body = said
+        body = body or said or title
+        saved = (change for change in self.changes if change.action == "add")
+        if twin := next((one for one in saved if folded(body) in folded(body_of(one.text or ""))), None):
+            return twin.outcome
+
+        def propose() -> Change:
+            return self._shop.notes.propose_add(body, title=title, tags=tags, conversation=self._conversation)
+
+        # Once a model has read notes, the idea may be a note's and not the person's.
+        if (self.passages or self.asides) and not asks_for_change(self._message):
+            return self.keep(propose())
+        change = self._shop.changes.make(propose)
+        self.last_note = change.path
+        return f"{self.keep(change)} Its id is {self._shop.notes.made_by(change).id}."
+
+    def _update(self, id: str = "", **parts: str) -> str:
+        note = self._note(id)
+        old_body = body_of(self._shop.catalog().documents.get([note.id], with_text=True)[note.id].text)
+        body, append, old, new = (parts.get(name) for name in ("body", "append", "old", "new"))
+        adding = re.match(r"(?i)(?:\w+[, ]+){0,3}(?:add|append|put)\b", self._message)
+        if old and (new or not (append or body)) and folded(old) in folded(old_body) and not (adding and append):
+            edit = {"replace": (old, new or "")}
+        elif append or (adding and (body or new) and folded(old_body) not in folded(body or new)):
+            edit = {"append": append or body or new}  # type: ignore[dict-item]
+        elif body or (new and not old):
+            edit = {"body": body or new}  # type: ignore[dict-item]
+        elif old:
+            raise UsageError(f"The note does not hold {old!r}. It says: {old_body[:500]}")
+        else:
+            edit = {}
+        tags = [*note.tags, parts["tags"]] if "tags" in parts else None
+        change = Edit(title=parts.get("title"), tags=tags, **edit)  # type: ignore[arg-type]
+        return self.keep(self._shop.notes.propose_edit(note.id, change, self._conversation))
+
+    def _delete(self, id: str = "") -> str:
+        note = self._note(id)
+        if any(change.action == "delete" and change.path == note.path for change in self.changes):
+            return _WAITING
+        return self.keep(self._shop.notes.propose_delete(note.id, self._conversation))
+
+    def _remember(self, fact: str, *, is_verbatim: bool) -> str:
+        memory = self._shop.memory
+        if not self.may_remember:
+            raise UsageError("Memory is off, so nothing was remembered.")
+        if memory.knows(fact):
+            return "That is in memory already."
+
+        def propose() -> Change:
+            return memory.propose_add([fact], conversation=self._conversation)
+
+        return self.keep(self._shop.changes.make(propose) if is_verbatim else propose())
+
+    def _note(self, reference: str) -> Note:
+        """A model may invent an id, or say "last" of any note; then the person's own words decide."""
+        spelt = plain_action(self._message)
+        said = spelt.arguments.get("id", "") if spelt else ""
+        if not reference and not said:
+            raise UsageError("Say which note: give its id or its title.")
+        if not reference or (is_pointing(reference) and said):
+            reference = said
+        try:
+            return self._shop.notes.find(
+                self.last_note if self.last_note and is_pointing(reference) else reference, by_words=True
+            )
+        except NotFoundError as error:
+            if isinstance(error, AmbiguousError) or said in ("", reference):
+                raise
+        return self._note(said)
+
+
+def _drops_part(said: str, kept: str) -> bool:
+    return bool(
+        content_words(re.sub(r"(?i)\b(?:tag(?:ged)?|title[d]?|call(?:ed)?)\b.*", "", said)) - content_words(kept)
+    )
+
+
+def _shares_words(said: str, kept: str) -> bool:
+    """Whether `kept` is mostly made of what was said."""
+    return len(content_words(kept) & content_words(said)) * 2 > len(content_words(kept))

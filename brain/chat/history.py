@@ -1,0 +1,39 @@
+"""What a turn takes over from the turns before it."""
+
+from collections.abc import Sequence
+
+from haystack import Document
+from haystack.dataclasses import ChatMessage
+
+from brain.catalog import Catalog
+from brain.results import Turn
+from brain_components.answering.asides import aside, statements
+from brain_components.answering.markers import replace_markers
+
+_SAID = "[this conversation]"
+
+
+def as_messages(turns: Sequence[Turn]) -> list[ChatMessage]:
+    """Each turn as the person saw it. Citation numbers go, since each turn numbers its own passages."""
+    messages = []
+    for turn in turns:
+        reply = " ".join(change.outcome for change in turn.changes) or replace_markers(turn.answer, lambda _: "")
+        messages += [ChatMessage.from_user(turn.question), ChatMessage.from_assistant(reply)]
+    return messages
+
+
+def own_words(turns: Sequence[Turn]) -> list[Document]:
+    """What the person has stated. What they dictated for a note counts only as that note."""
+    said = (statements(turn.question) for turn in turns if not turn.changes and not turn.citations)
+    return [aside(text, _SAID) for text in said if text]
+
+
+def cited_passages(catalog: Catalog, turn: Turn) -> list[Document]:
+    """Those behind an answer that their documents still hold."""
+    entries = catalog.documents.get([citation.id for citation in turn.citations], with_text=True)
+    passages = []
+    for one in turn.citations:
+        if one.id in entries and one.text in entries[one.id].text:
+            meta = {"document_id": one.id, "title": one.title, "heading": one.heading, "page": one.page}
+            passages.append(Document(content=one.text, meta=meta, score=one.score))
+    return passages

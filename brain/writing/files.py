@@ -1,0 +1,45 @@
+"""Names and writes files in the home folder, so that a crash leaves the old file or the new one."""
+
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from brain_components.text.decoding import well_formed
+
+_RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]")
+_NAME_BYTES = 80
+
+
+def free_name(folder: Path, title: str) -> str:
+    """A Markdown file's name for a title. It is valid on every system, and in no spelling taken in `folder`."""
+    slug = re.sub(r"[\W_]+", "-", well_formed(title).lower()).encode()[:_NAME_BYTES].decode(errors="ignore").strip("-")
+    slug = f"{slug}-note" if _RESERVED.fullmatch(slug) else slug or "note"
+    taken = {well_formed(file.name).casefold() for file in folder.glob("*")}
+    names = (f"{slug}{f'-{n}' * (n > 1)}.md" for n in range(1, len(taken) + 2))
+    return next(name for name in names if well_formed(name).casefold() not in taken)
+
+
+def read(file: Path) -> bytes | None:
+    try:
+        return file.read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def write(file: Path, data: bytes | None) -> None:
+    """None deletes the file. A link is replaced, never written through."""
+    if data is None:
+        file.unlink(missing_ok=True)
+        return
+    file.parent.mkdir(parents=True, exist_ok=True)
+    # Hidden, so that neither an index run nor a watcher takes it for a note.
+    descriptor, draft = tempfile.mkstemp(dir=file.parent, prefix=".", suffix=".tmp")
+    try:
+        with os.fdopen(descriptor, "wb") as opened:
+            opened.write(data)
+            opened.flush()
+            os.fsync(opened.fileno())
+        Path(draft).replace(file)
+    finally:
+        Path(draft).unlink(missing_ok=True)

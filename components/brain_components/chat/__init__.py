@@ -1,0 +1,1 @@
+"""The parts of the chat graph: its prompt, tools, guard and checks."""

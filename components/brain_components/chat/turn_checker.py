@@ -1,0 +1,119 @@
+"""Checks an agent's reply against all that its tools showed it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from haystack import Document, GeneratedAnswer, component
+from haystack.dataclasses import ChatMessage, ChatRole, StreamingCallbackT, StreamingChunk
+
+from brain_components.answering.asides import aside, quote_memory
+from brain_components.answering.checked_reply import CheckedReply
+from brain_components.answering.citation_checker import CUT, CitationChecker
+from brain_components.answering.markers import replace_markers
+from brain_components.chat.claims import UNFOUNDED, claims_a_change
+from brain_components.chat.desk import Desk
+from brain_components.chat.schemas import SCHEMAS
+from brain_components.parameters import check_share
+
+_MEMORY_SHARE = 0.6
+
+
+@component
+class TurnChecker:
+    """Applies `CitationChecker` to the agent's last message, and drops a reply that claims to have changed something.
+
+    What was really changed is reported by the desk, never by the model. With `expects_facts` false, as for a greeting,
+    a reply that drew on no note is passed on, without citations.
+
+    ```python
+    TurnChecker().run(messages=agent_messages, desk=desk)["answer"].data
+    ```
+    """
+
+    def __init__(self, min_share: float = 0.5) -> None:
+        check_share("min_share", min_share)
+        self.min_share = min_share
+
+    @component.output_types(answer=GeneratedAnswer, notices=list[str], transcript=list[ChatMessage])
+    def run(
+        self,
+        messages: list[ChatMessage],
+        desk: Desk,
+        memory: list[Document] | None = None,
+        said: list[Document] | None = None,
+        expects_facts: bool = True,
+    ) -> dict[str, Any]:
+        """`said` is what the person has stated earlier. `transcript` is what the agent added in this turn."""
+        start = max(n for n, message in enumerate(messages) if message.is_from(ChatRole.USER))
+        transcript = messages[start + 1 :]
+        replies = [message for message in transcript if message.is_from(ChatRole.ASSISTANT)]
+        text = (transcript[-1].text if transcript else None) or ""
+        meta = {"found": False, "model": replies[-1].meta.get("model") if replies else None, "usage": _usage(replies)}
+        if claims_a_change(text, _evidence(desk)):
+            answer = GeneratedAnswer(UNFOUNDED, desk.query, [], meta | {"claimed": True})
+            return {"answer": answer, "transcript": transcript}
+        results = [result for message in transcript for result in message.tool_call_results if not result.error]
+        added = [aside(str(r.result), f"[{r.origin.tool_name}]") for r in results if r.origin.tool_name not in SCHEMAS]
+        if text and not (expects_facts or desk.passages or added or (desk.quotes and desk.quotes.meta["found"])):
+            cut = transcript[-1].meta.get("finish_reason") == "length"
+            reply = replace_markers(text, lambda _: "").strip() + f" {CUT}" * cut
+            return {"answer": GeneratedAnswer(reply, desk.query, [], meta | {"cut": cut}), "transcript": transcript}
+        quotes = desk.quotes if desk.quotes and desk.quotes.meta["found"] else None
+        checked = CitationChecker(self.min_share).run(
+            query=desk.query,
+            documents=desk.passages,
+            replies=transcript[-1:] if text else [],
+            quotes=quotes or quote_memory(desk.query, memory or [], _MEMORY_SHARE),
+            memory=[*added, *desk.asides, *(memory or ()), *(said or ())],
+        )
+        checked["answer"].meta["usage"] = meta["usage"]
+        if not text and not desk.is_waiting:
+            stopped = "The model reached its limit of steps without answering. Put it another way."
+            checked["notices"] = [*checked.get("notices", ()), stopped]
+        return {**checked, "transcript": transcript}
+
+
+@component
+class TurnStream:
+    """Makes an agent's `streaming_callback`, which hands `on_text` one checked sentence at a time.
+
+    ```python
+    agent.run(messages, TurnStream().run(desk=desk, on_text=print)["streaming_callback"])
+    ```
+    """
+
+    def __init__(self, min_share: float = 0.5) -> None:
+        check_share("min_share", min_share)
+        self.min_share = min_share
+
+    @component.output_types(streaming_callback=StreamingCallbackT | None)
+    def run(
+        self, desk: Desk, memory: list[Document] | None = None, on_text: Callable[[str], None] | None = None
+    ) -> dict[str, Any]:
+        reply: CheckedReply | None = None
+        shown = ""
+
+        def receive(chunk: StreamingChunk) -> None:
+            nonlocal reply, shown
+            if chunk.tool_call_result:
+                reply = None
+            if not chunk.content or not on_text:
+                return
+            reply = reply or CheckedReply(desk.query, [*desk.passages], self.min_share, [*desk.asides, *(memory or ())])
+            reply.feed(chunk.content)
+            is_new = reply.safe_to_show and reply.text.startswith(shown) and reply.text != shown
+            if is_new and not claims_a_change(reply.text, _evidence(desk)) and '"arguments"' not in reply.text:
+                on_text(reply.text[len(shown) :])
+                shown = reply.text
+
+        return {"streaming_callback": receive if on_text else None}
+
+
+def _evidence(desk: Desk) -> str:
+    return "\n".join(passage.content or "" for passage in desk.passages)
+
+
+def _usage(replies: list[ChatMessage]) -> dict[str, int] | None:
+    counts = [reply.meta["usage"] for reply in replies if reply.meta.get("usage")]
+    names = ("prompt_tokens", "completion_tokens")
+    return {name: sum(count.get(name) or 0 for count in counts) for name in names} if counts else None
