@@ -11,6 +11,7 @@ from brain.filters import Filters
 from brain.progress import OnNotice
 from brain.rendezvous import Rendezvous, proof
 from brain.results import Answer, Citation, Hit
+from brain.stopwatch import lap
 
 _GREETING_SECONDS = 2
 _SILENCE_SECONDS = {"search": 150, "ask": 900}
@@ -24,7 +25,9 @@ class Shortcut:
         self._notice = notice
 
     def search(self, query: str, filters: Filters, **options: Any) -> list[Hit] | None:
-        for reply in self._replies("search", {"query": query, "filters": filters.to_dict(), **options}):
+        with lap("waiting for brain serve"):
+            replies = list(self._replies("search", {"query": query, "filters": filters.to_dict(), **options}))
+        for reply in replies:
             for notice in reply["notices"]:
                 self._notice(notice)
             return [Hit(**hit) for hit in reply["results"]]
@@ -32,14 +35,15 @@ class Shortcut:
 
     def ask(self, question: str, filters: Filters, on_text: Callable[[str], None], **options: Any) -> Answer | None:
         request = {"question": question, "filters": filters.to_dict(), "stream": True, **options}
-        for event in self._replies("ask", request):
-            if "notice" in event:
-                self._notice(event["notice"])
-            elif "text" in event:
-                on_text(event["text"])
-            else:
-                event["citations"] = [Citation(**cited) for cited in event["citations"]]
-                return Answer(**event)
+        with lap("waiting for brain serve"):
+            for event in self._replies("ask", request):
+                if "notice" in event:
+                    self._notice(event["notice"])
+                elif "text" in event:
+                    on_text(event["text"])
+                else:
+                    event["citations"] = [Citation(**cited) for cited in event["citations"]]
+                    return Answer(**event)
         return None
 
     def _replies(self, action: str, request: dict[str, Any]) -> Iterator[dict[str, Any]]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import settings
 
 from brain import Brain
@@ -19,7 +20,7 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
 _SETTINGS = ("BRAIN_PROFILE", "OLLAMA_MODEL", "NOTION_TOKEN", "NOTION_BASE_URL", "EDITOR", "VISUAL", "NO_COLOR")
-_SETTINGS += ("QDRANT_URL", "QDRANT_API_KEY", "PG_CONN_STR")
+_SETTINGS += ("QDRANT_URL", "QDRANT_API_KEY", "PG_CONN_STR", "JUDGE_MODEL", "BRAIN_TRACE_URL", "BRAIN_TRACE_TEXT")
 
 
 @dataclass
@@ -101,6 +102,13 @@ def notes(tmp_path):
 @pytest.fixture(scope="session")
 def sample_folder():
     return ROOT / "data" / "sample"
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """The sample's questions that one note answers, and those that none does."""
+    everything = yaml.safe_load((ROOT / "data" / "cases.yaml").read_text(encoding="utf-8"))["cases"]
+    return [case for case in everything if case.get("kind") in (None, "refusal")]
 
 
 @pytest.fixture(scope="session")

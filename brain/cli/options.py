@@ -9,6 +9,7 @@ import click
 
 from brain import Brain, BrainError, Filters
 from brain.cli.terminal import tell
+from brain.cli.timings import start_timings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -29,6 +30,7 @@ def _keep(context: click.Context, parameter: click.Parameter, value: object) -> 
 
 def global_options(command: Command) -> Command:
     option = functools.partial(click.option, expose_value=False, callback=_keep)
+    command = option("--timings", is_flag=True, callback=start_timings, help="Show where the time went.")(command)
     command = option("--debug", is_flag=True, help="Show tracebacks and the libraries' warnings.")(command)
     command = option("--profile", metavar="NAME", help="Use a separate brain. Also BRAIN_PROFILE.")(command)
     return option("--json", is_flag=True, help="Print one JSON object.")(command)

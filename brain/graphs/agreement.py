@@ -16,7 +16,7 @@ _SUFFIXES = {
 
 
 def encoders(definition: Definition) -> dict[str, tuple[str, str]]:
-    """The component name and the signature of a graph's "embedder" and "keyword encoder", where it has them."""
+    """The component name and the signature of a graph's "embedder", "keyword encoder" and "store"."""
     found = {}
     for name, spec in definition.components.items():
         for suffix, kind in _SUFFIXES.items():
@@ -25,6 +25,11 @@ def encoders(definition: Definition) -> dict[str, tuple[str, str]]:
                 values = {**_defaults(spec), **spec["init_parameters"]}
                 details = ", ".join(f"{key} {values[key]}" for key in _DECISIVE if values.get(key) is not None)
                 found["keyword encoder" if "Sparse" in family else kind] = (name, f"{family} with {details}")
+        if isinstance(store := spec["init_parameters"].get("document_store"), dict) and "type" in store:
+            given = store.get("init_parameters") or {}
+            # A path is left out, because a brain's folder may move with its index in it.
+            place = " ".join(str(given[key]) for key in ("url", "index", "table_name") if given.get(key))
+            found["store"] = name, f"{class_name(store)} {place}".strip()
     return found
 
 

@@ -1,6 +1,8 @@
 """A graph that is ready to run."""
 
+import importlib
 import inspect
+import sys
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
@@ -19,7 +21,9 @@ from haystack.utils.auth import EnvVarSecret
 from brain.errors import BrainError, GraphError, MissingExtraError
 from brain.graphs.definition import Definition, class_name, typed_specs, unknown_name
 from brain.graphs.roles import ROLES
+from brain.graphs.tracing import follow
 from brain.settings import Settings
+from brain.stopwatch import lap
 from brain_components.model_files import cached_folder
 
 allow_deserialization_module("brain_components")
@@ -48,7 +52,9 @@ class Graph:
 
     def __init__(self, definition: Definition, settings: Settings) -> None:
         self.definition = definition
-        self.pipeline = _build(definition, settings)
+        self._settings = settings
+        with lap("loading graphs"):
+            self.pipeline = _build(definition, settings)
         self._inputs = self.pipeline.inputs()
 
     def fits(self, role: str) -> bool:
@@ -85,7 +91,9 @@ class Graph:
             for name, sockets in self._inputs.items()
             if (given := {socket: value for socket, value in inputs.items() if socket in sockets})
         }
-        self._warm_up()
+        follow(self._settings)
+        with lap("starting components"):
+            self._warm_up()
         try:
             return Outputs(self.pipeline.run(data, set(include_outputs_from)))
         except PipelineRuntimeError as error:
@@ -129,6 +137,7 @@ def _build(definition: Definition, settings: Settings) -> Pipeline:
             if isinstance(value, EnvVarSecret):
                 parameters[key] = SettingSecret(_env_vars=value._env_vars, _strict=value._strict)
 
+    _trust_modules(settings)
     options = {key: value for key, value in definition.data.items() if key not in ("components", "connections")}
     pipeline = Pipeline(**options)
     for name, spec in definition.components.items():
@@ -147,6 +156,16 @@ def _build(definition: Definition, settings: Settings) -> Pipeline:
     return pipeline
 
 
+def _trust_modules(settings: Settings) -> None:
+    """Loading a graph runs the code that it names, so other packages than Haystack's and ours need the user's word."""
+    if names := (settings.get("BRAIN_TRUSTED_MODULES") or "").replace(",", " ").split():
+        for name in names:
+            allow_deserialization_module(name)
+        if (folder := str(settings.graphs_folder.with_name("components"))) not in sys.path:
+            sys.path.append(folder)
+        importlib.invalidate_caches()
+
+
 def _checked_class(spec: dict[str, Any]) -> type:
     path = spec["type"]
     try:
@@ -154,7 +173,7 @@ def _checked_class(spec: dict[str, Any]) -> type:
     except Exception as error:
         if "allowlist" in str(error):
             module = path.partition(".")[0]
-            remedy = f"Check the spelling; if the module is yours, set HAYSTACK_DESERIALIZATION_ALLOWLIST={module}."
+            remedy = f"Check the spelling; if the module is yours, set BRAIN_TRUSTED_MODULES={module}."
             raise GraphError(f"unknown or untrusted type '{path}'. {remedy}") from error
         for part, extra in _EXTRAS.items():
             if part in path and _lacks_package(error):

@@ -231,6 +231,8 @@ class Indexer:
     def _kind(self, path: Path) -> Kind:
         if "\ufffd" in well_formed(str(path)):
             raise UsageError(f"The name of {well_formed(str(path))} is not valid Unicode. Rename it.")
+        if path.is_relative_to(self._settings.home / "memory"):
+            raise UsageError(f"{path} is the brain's memory, which must not pass for notes. Copy out what you want.")
         if path.exists():
             return "export" if is_export(path) else "folder" if path.is_dir() else "file"
         if known := self._catalog.sources.find(str(path)):

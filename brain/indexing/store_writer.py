@@ -25,7 +25,9 @@ _VECTOR_BATCH = (64, 80_000)
 _YIELDING_BATCH = (16, 12_000)
 # So many failures in a row are the graph's fault and not the documents'.
 _FAILURES_IN_A_ROW = 3
+# The store is compacted at the end of a run that changed so many chunks, and during a long one to bound its memory.
 _OPTIMIZE_AFTER_CHUNKS = 1000
+_OPTIMIZE_EVERY_CHUNKS = 25_000
 # What a chunk carries of its document. The rest is looked up in the catalog.
 _CHUNK_META = ("title", "name", "tags", "aliases", "date", "parents", "body_line", "page_unit")
 
@@ -44,7 +46,7 @@ class StoreWriter:
         name = self._encoders.get("embedder", ("", ""))[0]
         self._vectors = Vectors(catalog.database, fingerprint(graph.definition.components.get(name)))
         self._feeds = _sockets_into_writer(graph)
-        self._changed_chunks = 0
+        self._changed_chunks = self._optimized_at = 0
         self._failures_in_a_row = 0
         self.failed: list[Problem] = []
 
@@ -76,8 +78,7 @@ class StoreWriter:
             return
         if self._changed_chunks and not self.failed:
             self._ledger.drop_unused_vectors()
-        if self._changed_chunks >= _OPTIMIZE_AFTER_CHUNKS and hasattr(self._store, "optimize"):
-            self._store.optimize()
+        self._optimize(_OPTIMIZE_AFTER_CHUNKS)
 
     def is_in_charge(self) -> bool:
         """Whether the store was built by this graph."""
@@ -104,6 +105,11 @@ class StoreWriter:
         if stale := self._ledger.stale():
             self._notice(f"{len(stale):,} documents cannot be found until `brain index` has run.")
         self._catalog.database.set_fact("unsettled", bool(stale))
+
+    def _optimize(self, after_chunks: int) -> None:
+        if self._changed_chunks - self._optimized_at >= after_chunks and hasattr(self._store, "optimize"):
+            self._store.optimize()
+            self._optimized_at = self._changed_chunks
 
     def _remove_orphans(self) -> None:
         for ids in batches(self._ledger.orphans(), 1000, 1000, lambda _: 1):
@@ -148,6 +154,7 @@ class StoreWriter:
                 return
             self._progress(Progress(stage, done, len(waiting), "documents"))
             self._write_or_split(batch, embed)
+            self._optimize(_OPTIMIZE_EVERY_CHUNKS)
             done += len(batch)
             self._progress(Progress(stage, done, len(waiting), "documents"))
 

@@ -26,6 +26,7 @@ class Query:
     grades: dict[str, int]
     #: Passages that a good answer rests on.
     evidence: tuple[str, ...] = ()
+    answer: str | None = None
 
 
 class JudgedSet:
@@ -40,7 +41,7 @@ class JudgedSet:
         grades = _grades(self._file(f"qrels/{split}.tsv"))
         records = (record for record in _records(self._file("queries.jsonl")) if record["_id"] in grades)
         #: The queries that have judgements, in the file's order.
-        self.queries = [Query(r["_id"], r["text"], grades[r["_id"]], _evidence(r)) for r in records]
+        self.queries = [Query(r["_id"], r["text"], grades[r["_id"]], _evidence(r), _answer(r)) for r in records]
         if not self.queries:
             raise UnreadableError(f"No query in {self.folder} is judged. Use the same ids in queries and qrels.")
 
@@ -88,6 +89,10 @@ def _markdown(record: dict[str, Any]) -> str:
 def _evidence(record: dict[str, Any]) -> tuple[str, ...]:
     given = record.get("evidence") or ()
     return tuple(text for text in ([given] if isinstance(given, str) else given) if isinstance(text, str))
+
+
+def _answer(record: dict[str, Any]) -> str | None:
+    return str(record["answer"]) if record.get("answer") else None
 
 
 def _lines(file: Path) -> Iterator[tuple[int, str]]:

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Sequence
 from statistics import mean, median
-from typing import Any
+from typing import Any, TypeVar
 
 from brain import Brain, Progress
 from brain.errors import MissingExtraError
@@ -14,6 +14,8 @@ from brain_components.text.tokens import estimate_tokens
 from brain_evals.datasets import JudgedSet, Query
 from brain_evals.runs import Case, Run, means
 from brain_evals.workbench import Workbench, describe_setup, workbench
+
+T = TypeVar("T")
 
 _DEPTH = 10
 _SHINGLE = 4
@@ -52,7 +54,7 @@ def evaluate_retrieval(
     return Run("retrieval", judged.name, means(cases), cases, setup, figures)
 
 
-def spread(queries: Sequence[Query], limit: int | None) -> list[Query]:
+def spread(queries: Sequence[T], limit: int | None) -> list[T]:
     """At most `limit` of them, evenly spaced, since neighbours are often about one document."""
     count = len(queries) if limit is None else min(limit, len(queries))
     return [queries[number * len(queries) // count] for number in range(count)]

@@ -83,7 +83,7 @@ def searches(home: Path, queries: Sequence[str]) -> Cost:
 
 
 def save_to_found(home: Path, notes: Path) -> Cost:
-    """How long a new note, saved by renaming, takes to show in a served search. The first only lets the service settle."""
+    """How long a new note, saved by renaming, takes to show in a served search. The first does not count."""
     waits = []
     with Brain(home, "default", on_notice=lambda _: None) as brain:
         for number in range(_SAVES + 1):

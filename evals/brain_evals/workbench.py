@@ -54,7 +54,7 @@ def try_variant(brain: Brain, variant: str | None) -> dict[str, str]:
     if all(map(brain.pipelines.is_swap, variant.split("+"))):
         brain.pipelines.try_out(*variant.split("+"))
         return {}
-    return {brain.pipelines.choose(variant, "ask", "search", "index")[0]: variant}
+    return {brain.pipelines.choose(variant, "chat", "ask", "search", "index")[0]: variant}
 
 
 def describe_setup(brain: Brain, variant: str | None, *graphs: str) -> dict[str, Any]:

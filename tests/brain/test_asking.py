@@ -2,7 +2,6 @@ import threading
 from pathlib import Path
 
 import pytest
-import yaml
 
 from brain import Filters
 from brain.errors import UsageError
@@ -24,8 +23,7 @@ def test_without_ollama_the_answer_is_quoted_and_says_how_to_get_a_written_one(s
     assert "ollama pull" in answer.notices[0] and "quotes your notes" in answer.notices[1]
 
 
-def test_the_samples_questions_are_mostly_answered_and_every_quote_resolves(sample, sample_folder):
-    cases = yaml.safe_load((sample_folder.parent / "questions.yaml").read_text(encoding="utf-8"))
+def test_the_samples_questions_are_mostly_answered_and_every_quote_resolves(sample, sample_folder, cases):
     answers = [(case, sample.ask(case["question"], use_model=False)) for case in cases]
     for _, answer in answers:
         for citation in answer.citations:

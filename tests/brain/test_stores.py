@@ -5,7 +5,7 @@ import os
 import pytest
 
 from brain import Brain, Filters
-from brain.errors import StoreError
+from brain.errors import IndexMismatchError, StoreError
 
 FILES = {
     "van.md": "---\ntags: [van]\n---\n# Van\n\nFour tyres cost 640 euros.\n\n## Service\n\nOPS-2291: oil.",
@@ -75,6 +75,16 @@ def test_edits_and_deletions_leave_nothing_and_a_rebuild_loses_nothing(stored, n
     assert stored.pipelines.graph("search").store().count_documents() == stored.status().chunks == 2
     assert stored.index(rebuild=True).chunks_embedded == 0
     assert titles(stored, "sale of the vehicle", mode="semantic")[0] == "Van"
+
+
+def test_the_copy_in_a_store_that_was_left_is_never_searched(brain, notes, tmp_path):
+    pytest.importorskip("haystack_integrations.document_stores.qdrant")
+    brain.index(notes(FILES), keyword_only=True)
+    use_qdrant_in_a_folder(brain, tmp_path / "qdrant")
+    brain.index(notes({"van.md": "Sold."}), keyword_only=True)
+    brain.pipelines.turn_off("qdrant")
+    with pytest.raises(IndexMismatchError, match=r"another store.*brain index"):
+        brain.search("tyres")
 
 
 @pytest.mark.parametrize("store", ["qdrant", "pgvector"])

@@ -5,7 +5,6 @@ import time
 from datetime import date, timedelta
 
 import pytest
-import yaml
 
 from brain import Brain, Filters
 
@@ -131,8 +130,7 @@ def test_the_signals_add_up_to_the_score(typed):
         assert sum(signal["part"] for signal in hit.signals.values()) == pytest.approx(hit.score)
 
 
-def test_the_sample_is_ranked_well(sample, sample_folder):
-    cases = yaml.safe_load((sample_folder.parent / "questions.yaml").read_text(encoding="utf-8"))
+def test_the_sample_is_ranked_well(sample, sample_folder, cases):
     reciprocal_ranks = []
     for case in (case for case in cases if "source" in case):
         paths = [hit.path for hit in sample.search(case["question"])]
@@ -141,8 +139,7 @@ def test_the_sample_is_ranked_well(sample, sample_folder):
     assert sum(reciprocal_ranks) / len(reciprocal_ranks) >= 0.82
 
 
-def test_a_brain_of_five_notes_refuses_and_answers_as_a_large_one_does(brain, sample_folder):
-    cases = yaml.safe_load((sample_folder.parent / "questions.yaml").read_text(encoding="utf-8"))
+def test_a_brain_of_five_notes_refuses_and_answers_as_a_large_one_does(brain, sample_folder, cases):
     five = list(dict.fromkeys(case["source"] for case in cases if "source" in case))[:5]
     brain.index(*(sample_folder / name for name in five))
     own = [case["question"] for case in cases if case.get("source") in five]

@@ -27,6 +27,7 @@ from brain_components.stores.hybrid_store import KEYWORDS, MEANING
 from brain_components.stores.shared_shard import SharedShard
 
 _PAGE = 1000
+_SEGMENT_KILOBYTES = 64_000
 
 
 class EdgeDocumentStore:
@@ -53,6 +54,8 @@ class EdgeDocumentStore:
             sparse_vectors={KEYWORDS: edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf)},
             # At the size of a person's notes an HNSW graph takes long to build and answers no faster.
             hnsw_config=edge.HnswIndexConfig(m=0, ef_construct=100, full_scan_threshold=10_000, payload_m=0),
+            # Optimizing holds a segment in memory twice, and keeps everyone else waiting.
+            optimizers=edge.EdgeOptimizersConfig(max_segment_size=_SEGMENT_KILOBYTES),
         )
         self._shared = SharedShard.at(Path(path), config)
         self._order = 0
@@ -124,6 +127,8 @@ class EdgeDocumentStore:
         with self._shared.operation(self.timeout) as shard:
             shard.flush()
             shard.optimize()
+        # Closing gives back the memory of the segments that were replaced.
+        self._shared.release()
 
     def search(
         self,

@@ -1,5 +1,6 @@
 """pgvector-haystack's store, fitted to our retrievers."""
 
+import logging
 import math
 import threading
 from collections.abc import Iterator, Sequence
@@ -18,7 +19,10 @@ from haystack_integrations.document_stores.pgvector.filters import _convert_filt
 from psycopg.sql import SQL, Composable, Identifier
 
 from brain_components.errors import StoreError
+from brain_components.privacy import is_on_this_machine
 from brain_components.stores.hybrid_store import KEYWORDS, MEANING, searched_note_scores, with_scores
+
+logger = logging.getLogger(__name__)
 
 # The stock table, with a vector of any size. PostgreSQL's own text search has no BM25, so terms get a table too.
 _TABLES = (
@@ -144,6 +148,9 @@ class PgvectorStore(PgvectorDocumentStore):
 
     def _initialize_table(self) -> None:
         assert self._connection is not None
+        host = self._connection.info.host
+        if not host.startswith(("/", "@")) and not is_on_this_machine(f"//[{host}]" if ":" in host else f"//{host}"):
+            logger.warning("The index is kept at %s, not on this machine: your text is sent there.", host)
         # Creating an index locks its table even if the index exists, which would make a search wait for a writer.
         last = Identifier(self.schema_name, f"{self.table_name}_by_term").as_string()
         if self._connection.execute("SELECT to_regclass(%s)", [last]).fetchone() == (None,):

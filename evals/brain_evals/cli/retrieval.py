@@ -1,4 +1,4 @@
-"""`brain eval`, which joins the command line through the `brain.commands` entry point."""
+"""`brain eval retrieval`, `refusal` and `compare`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -9,29 +9,15 @@ import click
 from brain.cli.options import global_options, mode_option, open_brain, wants_json
 from brain.cli.progress import progress_display
 from brain.cli.terminal import count, one_line, say, say_json, say_table, tell
+from brain_evals.cli.options import PATH, limit_option, save_option, variant_option
 
 if TYPE_CHECKING:
     from brain_evals.compare import Comparison
     from brain_evals.runs import Run
 
-_PATH = click.Path(path_type=Path)
-variant_option = click.option(
-    "--pipeline",
-    metavar="NAME_OR_FILE",
-    help="A graph to run, or swaps to try, joined by +. Your brain is not changed.",
-)
-limit_option = click.option("--limit", type=click.IntRange(1), metavar="N", help="Only N queries, evenly spaced.")
-save_option = click.option("--save", type=_PATH, metavar="FILE", help="Save the run as JSON, for `eval compare`.")
 
-
-@click.group("eval")
-@global_options
-def evaluate() -> None:
-    """Measure how well the graphs find and answer."""
-
-
-@evaluate.command()
-@click.argument("folder", type=_PATH, metavar="SET")
+@click.command()
+@click.argument("folder", type=PATH, metavar="SET")
 @mode_option
 @variant_option
 @click.option("--split", default="test", show_default=True, help="Which file in qrels/ to use.")
@@ -64,8 +50,8 @@ def retrieval(folder: Path, pipeline: str | None, split: str, save: Path | None,
         run.save(save)
 
 
-@evaluate.command()
-@click.argument("folders", nargs=-1, required=True, type=_PATH, metavar="SET...")
+@click.command()
+@click.argument("folders", nargs=-1, required=True, type=PATH, metavar="SET...")
 @mode_option
 @variant_option
 @limit_option
@@ -87,9 +73,9 @@ def refusal(folders: tuple[Path, ...], pipeline: str | None, **options: Any) -> 
         say_table(["Corpus", "Queries", "Asked", "Refused"], rows)
 
 
-@evaluate.command()
+@click.command()
 @click.argument("sides", nargs=2, metavar="A B")
-@click.option("--set", "folder", type=_PATH, metavar="SET", help="The set on which to run graphs.")
+@click.option("--set", "folder", type=PATH, metavar="SET", help="The set on which to run graphs.")
 @mode_option
 @limit_option
 @global_options
@@ -119,55 +105,6 @@ def compare(sides: tuple[str, str], folder: Path | None, **options: Any) -> None
     else:
         say(f"A: {one_line(sides[0])}\nB: {one_line(sides[1])}\n{count(comparison.shared, 'case')}\n")
         say_comparison(comparison)
-
-
-@evaluate.command()
-@click.argument("folder", type=_PATH)
-@global_options
-def speed(folder: Path) -> None:
-    """Time indexing and search against a stock Haystack recipe.
-
-    FOLDER holds Markdown notes. Needs the rerank and qdrant extras, and an otherwise idle machine.
-    """
-    from brain_evals.speed import benchmark
-
-    with progress_display() as show:
-        rows = benchmark(folder, show)
-    if wants_json():
-        say_json({"rows": [asdict(row) | {"times_faster": row.times_faster} for row in rows]})
-        return
-    cells = (
-        [
-            row.task,
-            *(f"{cost.seconds:.2f}" if cost else "" for cost in (row.ours, row.baseline)),
-            row.times_faster or "",
-        ]
-        + [(cost and cost.megabytes) or "" for cost in (row.ours, row.baseline)]
-        for row in rows
-    )
-    say_table(["Task", "Seconds", "Baseline", "Times faster", "MB", "Baseline MB"], cells)
-
-
-@evaluate.command()
-@click.argument("sizes", nargs=-1, required=True, type=click.IntRange(100, 2_000_000), metavar="CHUNKS...")
-@global_options
-def scale(sizes: tuple[int, ...]) -> None:
-    """Time indexing and search on generated notes of each size.
-
-    The vectors are random, so this measures everything but the embedder.
-    """
-    from brain_evals.scale import measure_scale
-
-    with progress_display() as show:
-        results = {size: measure_scale(size, show) for size in sizes}
-    if wants_json():
-        say_json({"sizes": {size: {task: asdict(c) for task, c in costs.items()} for size, costs in results.items()}})
-        return
-    cells = (
-        [task, *(f"{costs[task].seconds:.2f} s, {costs[task].megabytes or '?'} MB" for costs in results.values())]
-        for task in results[sizes[0]]
-    )
-    say_table(["Task", *(f"{size:,} chunks" for size in results)], cells)
 
 
 def say_comparison(comparison: "Comparison") -> None:

@@ -1,0 +1,1 @@
+"""The sample workspace and its cases, which `brain eval answers` runs by default."""

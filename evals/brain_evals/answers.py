@@ -1,0 +1,155 @@
+"""Puts cases to the real ask or chat graph, and scores what comes back."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from statistics import mean, median
+from typing import Any
+
+from brain import Answer, Brain, Progress
+from brain.errors import UsageError
+from brain.progress import OnNotice, OnProgress
+from brain_components.text.decoding import well_formed
+from brain_evals.cases import AnswerCase, CaseFile, cases_of, read_cases, shipped_cases
+from brain_evals.checks import check
+from brain_evals.datasets import JudgedSet
+from brain_evals.graders import Graders
+from brain_evals.retrieval import spread
+from brain_evals.runs import Case, Run, means
+from brain_evals.subjects import Subject, forget_everything, subject
+from brain_evals.workbench import describe_setup, workbench
+
+
+@dataclass(frozen=True)
+class Options:
+    #: "ask" or "chat". A case with earlier messages goes to chat either way.
+    graph: str = "ask"
+    variant: str | None = None
+    use_model: bool = True
+    tiers: Sequence[str] = ()
+    limit: int | None = None
+    #: How many of the user's own past questions to replay.
+    history: int = 0
+    judge: bool = False
+    ragas: bool = False
+
+
+def evaluate_answers(
+    brain: Brain, path: Path | None, options: Options, on_notice: OnNotice, on_progress: OnProgress = lambda _: None
+) -> Run:
+    """`path` is a file of cases, a folder with a cases.yaml, or a judged set; by default the shipped cases."""
+    graders = Graders(brain, options.judge, options.ragas, on_notice)
+    results: list[Case] = []
+    setup: dict[str, Any] = {}
+    gates: dict[Any, float] = {}
+    for batch in _batches(brain, path, options, on_progress):
+        with batch as (cases, (answering, pipeline)):
+            chosen = spread([c for c in cases.cases if not options.tiers or c.tier in options.tiers], options.limit)
+            is_scratch, answers = answering.home != brain.home, []
+            for done, case in enumerate(chosen):
+                on_progress(Progress("Answering", done, len(chosen), "cases"))
+                answer = _answer(answering, case, pipeline, options, is_scratch)
+                answers.append((case, answer, check(case, answer, lambda id: answering.show(id).text)))
+            on_progress(Progress("Answering", len(chosen), len(chosen), "cases"))
+            # Graded afterwards, so that Ollama need not change models at every case.
+            for done, (case, answer, scores) in enumerate(answers, 1):
+                grades, details = graders.grade(answering, case, answer)
+                results.append(Case(case.id, case.question, scores | grades, _details(case, answer) | details))
+                if graders.are_any:
+                    on_progress(Progress("Grading", done, len(answers), "cases"))
+            setup = setup or describe_setup(answering, options.variant, "index", "search", "ask", "chat")
+            gates = cases.gates | gates
+    if not results:
+        raise UsageError("No case is left to run. Check --tier; --history needs earlier questions in `brain chat`.")
+    models = sorted({case.details["model"] for case in results} - {None})
+    if options.use_model and not models:
+        on_notice("No model wrote any answer, so these figures are those of quoting.")
+    setup["models"] |= {"chat": ", ".join(models) or None, **graders.models}
+    figures = _figures(results) | graders.summary(results, models) | {"gates": gates}
+    return Run(
+        "answers",
+        (path or Path("history" if options.history else "sample")).name,
+        means(results),
+        results,
+        setup | {"options": asdict(options)},
+        figures,
+    )
+
+
+def _batches(brain: Brain, path: Path | None, options: Options, progress: OnProgress) -> Iterator[Any]:
+    @contextmanager
+    def of_file(cases: CaseFile) -> Iterator[tuple[CaseFile, Subject]]:
+        with subject(brain, cases, options.variant, options.graph == "chat", progress) as answering:
+            yield cases, answering
+
+    @contextmanager
+    def of_set(judged: JudgedSet) -> Iterator[tuple[CaseFile, Subject]]:
+        with workbench(brain, judged, options.variant, on_progress=progress) as bench:
+            yield cases_of(judged, bench.ids), (bench.brain, bench.pipeline)
+
+    if path and path.is_dir():
+        yield of_file(read_cases(path / "cases.yaml")) if (path / "cases.yaml").exists() else of_set(JudgedSet(path))
+    elif path or not options.history:
+        yield of_file(read_cases(path or shipped_cases()))
+    if options.history and (replayed := _history(brain, options.history)):
+        yield of_file(CaseFile(cases=replayed))
+
+
+def _history(brain: Brain, count: int) -> list[AnswerCase]:
+    """Only what stands by itself as a question is replayed: no follow-up, and no request for a change."""
+    from brain.chat.requests import asks_for_change, is_question, leans_on_earlier
+
+    asked = dict.fromkeys(brain.conversations.questions(5000))
+    questions = [
+        text for text in asked if is_question(text) and not asks_for_change(text) and not leans_on_earlier(text)
+    ]
+    return [AnswerCase(id="history", tier="distribution", kind="replay", question=text) for text in questions[:count]]
+
+
+def _answer(brain: Brain, case: AnswerCase, pipeline: str | None, options: Options, is_scratch: bool) -> Answer:
+    if is_scratch:
+        forget_everything(brain)
+    for fact in case.memory:
+        brain.memory.add(fact)
+    is_chat_graph = bool(pipeline) and brain.pipelines.choose(pipeline, "chat", "ask", "search")[0] == "chat"
+    given: dict[str, Any] = {"use_model": options.use_model, "on_notice": lambda _: None}
+    try:
+        if not (case.earlier or options.graph == "chat" or is_chat_graph):
+            return brain.ask(case.question, pipeline=pipeline, **given)
+        conversation = None
+        for message in (*case.earlier, case.question):
+            turn = brain.conversations.send(message, conversation, pipeline=pipeline, **given)
+            conversation = turn.conversation
+        return turn
+    except UsageError as error:
+        # Turning down empty or oversized input is a refusal.
+        return Answer(str(error), found=False, model=None, citations=[])
+
+
+def _details(case: AnswerCase, answer: Answer) -> dict[str, Any]:
+    return {
+        "tier": case.tier,
+        "kind": case.kind,
+        "expected": case.expected,
+        "answer": well_formed(answer.answer),
+        "found": answer.found,
+        "model": answer.model,
+        "cited": [cited.path or cited.url or cited.id for cited in answer.citations],
+        "unverified": answer.unverified,
+        "prompt_tokens": (answer.usage or {}).get("prompt_tokens"),
+    }
+
+
+def _figures(results: Sequence[Case]) -> dict[str, Any]:
+    groups: dict[str, list[float]] = {}
+    for case in results:
+        groups.setdefault(f"{case.details['tier']}/{case.details['kind']}", []).append(case.scores["passed"])
+    written = [case.details for case in results if case.details["model"]]
+    tokens = [details["prompt_tokens"] for details in written if details["prompt_tokens"]]
+    return {
+        "kinds": {name: {"passed": int(sum(scores)), "cases": len(scores)} for name, scores in groups.items()},
+        "written": len(written),
+        "written_and_wholly_backed": round(mean(not one["unverified"] for one in written), 4) if written else None,
+        "median_prompt_tokens": median(tokens) if tokens else None,
+    }

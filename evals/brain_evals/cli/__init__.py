@@ -1,0 +1,18 @@
+"""`brain eval`, which joins the command line through the `brain.commands` entry point."""
+
+import click
+
+from brain.cli.options import global_options
+from brain_evals.cli import answers, retrieval, speed
+
+
+@click.group(
+    "eval",
+    commands=[
+        *(retrieval.retrieval, retrieval.refusal, retrieval.compare),
+        *(answers.answers, answers.generate, speed.speed, speed.scale),
+    ],
+)
+@global_options
+def evaluate() -> None:
+    """Measure how well the graphs find and answer."""
