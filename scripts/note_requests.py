@@ -1,12 +1,12 @@
 """Counts how many of 20 varied note requests a model gets right in `brain chat`.
 
-    OLLAMA_MODEL=llama3.2 python scripts/note_requests.py [NUMBER]...
+    OLLAMA_MODEL=llama3.2 python scripts/note_requests.py [--swap NAME_OR_FILE] [NUMBER]...
 
 Each request opens a conversation in a temporary home, every proposal is approved, and the files are then compared with
 what was asked for. The requests and their expectations are model-labelled.
 """
 
-import sys
+import argparse
 import tempfile
 import time
 from dataclasses import dataclass
@@ -75,9 +75,14 @@ def is_right(brain: Brain, request: Request, turn: Turn) -> bool:
 
 
 def main() -> None:
-    numbers = [int(number) for number in sys.argv[1:]] or range(1, len(REQUESTS) + 1)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--swap", action="append", default=[])
+    parser.add_argument("numbers", type=int, nargs="*")
+    arguments = parser.parse_args()
+    numbers = arguments.numbers or range(1, len(REQUESTS) + 1)
     right = by_model = 0
     with tempfile.TemporaryDirectory() as home, Brain(home, on_notice=print) as brain:
+        brain.pipelines.try_out(*arguments.swap)
         for title, body in NOTES.items():
             brain.notes.add(body, title=title)
         for number in numbers:

@@ -1,18 +1,19 @@
 """Carries out the tools for one turn. Nothing here can approve a change, other than the saving of a new note."""
 
-import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Self
 
 from haystack import Document, GeneratedAnswer
 
+from brain.chat.corrections import meant_body, meant_edit
 from brain.chat.reading import NOTHING, Reading
 from brain.chat.requests import Action, asks_for_change, plain_action
 from brain.chat.workshop import Workshop
 from brain.errors import AmbiguousError, BrainError, NotFoundError, UsageError
 from brain.querying.conditions import folded
 from brain.results import Change, Note, ToolRun
-from brain.writing.note_text import Edit, body_of
+from brain.writing.note_text import body_of
 from brain.writing.references import is_pointing
 from brain_components.chat.arguments import mended_arguments
 from brain_components.chat.schemas import SCHEMAS
@@ -133,16 +134,10 @@ class TurnDesk:
 
     def _add(self, body: str = "", title: str = "", tags: str = "") -> str:
         spelt = plain_action(self._message)
+        if spelt and spelt.tool != "add_note" and self._notes_fitting(spelt.arguments.get("id")):
+            raise UsageError(f"This is about a note that exists. Use {spelt.tool}.")
         said = spelt.arguments.get("body", "") if spelt and spelt.tool == "add_note" else ""
-        # A model that shortens what was dictated must not lose part of it.
-        if (
-            said
-            and not self.changes
-            and _drops_part(said, f"{title} {body} {tags}")
-            and _shares_words(said, f"{title} {body}")
-        ):
-            body = said
-        body = body or said or title
+        body = (body or said or title) if self.changes else meant_body(said, title, body)
         saved = (change for change in self.changes if change.action == "add")
         if twin := next((one for one in saved if folded(body) in folded(body_of(one.text or ""))), None):
             return twin.outcome
@@ -160,21 +155,9 @@ class TurnDesk:
     def _update(self, id: str = "", **parts: str) -> str:
         note = self._note(id)
         old_body = body_of(self._shop.catalog().documents.get([note.id], with_text=True)[note.id].text)
-        body, append, old, new = (parts.get(name) for name in ("body", "append", "old", "new"))
-        adding = re.match(r"(?i)(?:\w+[, ]+){0,3}(?:add|append|put)\b", self._message)
-        if old and (new or not (append or body)) and folded(old) in folded(old_body) and not (adding and append):
-            edit = {"replace": (old, new or "")}
-        elif append or (adding and (body or new) and folded(old_body) not in folded(body or new)):
-            edit = {"append": append or body or new}  # type: ignore[dict-item]
-        elif body or (new and not old):
-            edit = {"body": body or new}  # type: ignore[dict-item]
-        elif old:
-            raise UsageError(f"The note does not hold {old!r}. It says: {old_body[:500]}")
-        else:
-            edit = {}
         tags = [*note.tags, parts["tags"]] if "tags" in parts else None
-        change = Edit(title=parts.get("title"), tags=tags, **edit)  # type: ignore[arg-type]
-        return self.keep(self._shop.notes.propose_edit(note.id, change, self._conversation))
+        edit = replace(meant_edit(parts, old_body, self._message), title=parts.get("title"), tags=tags)
+        return self.keep(self._shop.notes.propose_edit(note.id, edit, self._conversation))
 
     def _delete(self, id: str = "") -> str:
         note = self._note(id)
@@ -186,6 +169,8 @@ class TurnDesk:
         memory = self._shop.memory
         if not self.may_remember:
             raise UsageError("Memory is off, so nothing was remembered.")
+        if (spelt := plain_action(self._message)) and spelt.tool == "add_note":
+            raise UsageError("This is meant to be a note. Use add_note.")
         if memory.knows(fact):
             return "That is in memory already."
 
@@ -194,13 +179,20 @@ class TurnDesk:
 
         return self.keep(self._shop.changes.make(propose) if is_verbatim else propose())
 
+    def _notes_fitting(self, reference: str | None) -> int:
+        """How many of the brain's own notes it could mean."""
+        try:
+            return int(bool(reference and self._shop.notes.find(reference, by_words=True)))
+        except BrainError as error:
+            return len(error.choices) if isinstance(error, AmbiguousError) else 0
+
     def _note(self, reference: str) -> Note:
-        """A model may invent an id, or say "last" of any note; then the person's own words decide."""
+        """A model may invent an id, guess between two notes or say "last" of any. Then the person's words decide."""
         spelt = plain_action(self._message)
         said = spelt.arguments.get("id", "") if spelt else ""
         if not reference and not said:
             raise UsageError("Say which note: give its id or its title.")
-        if not reference or (is_pointing(reference) and said):
+        if not reference or (said and (is_pointing(reference) or self._notes_fitting(said) > 1)):
             reference = said
         try:
             return self._shop.notes.find(
@@ -210,14 +202,3 @@ class TurnDesk:
             if isinstance(error, AmbiguousError) or said in ("", reference):
                 raise
         return self._note(said)
-
-
-def _drops_part(said: str, kept: str) -> bool:
-    return bool(
-        content_words(re.sub(r"(?i)\b(?:tag(?:ged)?|title[d]?|call(?:ed)?)\b.*", "", said)) - content_words(kept)
-    )
-
-
-def _shares_words(said: str, kept: str) -> bool:
-    """Whether `kept` is mostly made of what was said."""
-    return len(content_words(kept) & content_words(said)) * 2 > len(content_words(kept))

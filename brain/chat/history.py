@@ -22,8 +22,10 @@ def as_messages(turns: Sequence[Turn]) -> list[ChatMessage]:
     return messages
 
 
-def own_words(turns: Sequence[Turn]) -> list[Document]:
+def own_words(turns: Sequence[Turn], *, with_questions: bool) -> list[Document]:
     """What the person has stated. What they dictated for a note counts only as that note."""
+    if with_questions:
+        return [aside(f"You asked, said or told me: {turn.question}", _SAID) for turn in turns if not turn.changes]
     said = (statements(turn.question) for turn in turns if not turn.changes and not turn.citations)
     return [aside(text, _SAID) for text in said if text]
 

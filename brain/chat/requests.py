@@ -15,8 +15,8 @@ _END = r"(?:,? please)?[\s.!?]*"
 _RULES = [
     ("undo", rf"(?:undo|revert)(?: (?:that|it|this|(?:the|my|that)(?: last)? \w+))?{_END}"),
     ("remember", r"(?:remember(?: that\b|:|,|(?= (?:I|my|we|our)\b))|from now on,?)\s*(?P<fact>.*[^?\s])\s*"),
-    ("delete_note", rf"(?:delete|remove|erase|discard|trash|forget|get rid of|throw away) {_NOTE}{_END}"),
-    ("forget", rf"forget (?:that |about |what I said about )?(?P<fact>.+?){_END}"),
+    ("delete_note", rf"(?:delete|remove|erase|discard|trash|forget(?= .*note)|get rid of|throw away) {_NOTE}{_END}"),
+    ("forget", rf"forget (?!(?:about )?(?:it|that)\W*$)(?:that |about |what I said about )?(?P<fact>.+?){_END}"),
     (
         "add_note",
         r"(?:note(?: down)?(?: that\b|:)|(?:(?:make|take|add|create|save|write)(?: me)? an? (?:new |quick )?|new )note"
@@ -44,12 +44,21 @@ _ASKING = re.compile(
 )
 _CHATTING = re.compile(
     r"\W*(?:(?:hi|hello|hey|thanks?|thank you|cheers|ok(?:ay)?|great|good \w+|bye|goodbye|how are you|who are you|"
-    r"there|what can you do|again|a lot|very much)\b\W*)+|\W*(?:(?:hi|hello)\W+)?(?:I|I['’]\w+|my|we)\b[^?？]*",
+    r"there|never mind|forget it|what can you do|again|a lot|very much)\b\W*)+"
+    r"|\W*(?:(?:hi|hello)\W+)?(?:I|I['’]\w+|my|we)\b[^?？]*",
     re.IGNORECASE,
 )
 _ELLIPSIS = re.compile(r"\W*(?:(?:and|what about|how about|what of|also|same for|but)\b\W*)+", re.IGNORECASE)
 _PRONOUN = re.compile(
     r"(?i)\b(?:it|its|they|them|their|those|these|he|she|him|her|his)\b|\b(?:that|this|there|one)\W*$"
+)
+_TASK = re.compile(
+    r"(?i)\b(?:compare|contrast|summari[sz]e|contradict\w*|disagree\w*|inconsisten\w+|point out|"
+    r"(?:search|look in|look through)(?= (?:my|the) notes)|(?:my|the) notes(?: say)?)\b"
+)
+_LOOKING_BACK = re.compile(
+    r"(?i)\b(?:I|you|we) (?:just )?(?:ask|say|said|talk|tell|told|discuss)"
+    r"|\b(?:first|last|previous) (?:question|answer)"
 )
 _VAGUE = content_words("much long many often more else tell explain why shorter longer again detail details elaborate")
 _PICTURE = re.compile(r"\.(?:png|jpe?g|webp|gif|bmp|tiff?)\b", re.IGNORECASE)
@@ -71,7 +80,12 @@ def plain_action(message: str) -> Action | None:
 
 
 def asks_for_change(message: str) -> bool:
-    return bool(_CHANGING.match(message) or plain_action(message))
+    is_request = not message.endswith("?") or re.search(r"(?i)\b(?:you|please)\b", message)
+    return bool((is_request and _CHANGING.match(message)) or plain_action(message))
+
+
+def is_about_the_conversation(message: str) -> bool:
+    return _LOOKING_BACK.search(message) is not None
 
 
 def is_question(message: str) -> bool:
@@ -91,11 +105,27 @@ def is_elliptical(message: str) -> bool:
 
 def leans_on_earlier(message: str) -> bool:
     words = content_words(message) - _VAGUE
-    return is_elliptical(message) or not words or (len(words) <= 3 and bool(_PRONOUN.search(message)))
+    # The "it" of "what does it cost to …" stands for nothing earlier.
+    points_back = _PRONOUN.search(re.sub(r"(?i)\bit \w+ to\b", "", message))
+    return is_elliptical(message) or not words or (len(words) <= 3 and bool(points_back))
 
 
 def new_part(message: str) -> str:
     return _ELLIPSIS.sub("", message, count=1) if _ELLIPSIS.match(message) else message
+
+
+def summarised(message: str) -> list[dict[str, str]]:
+    """The filters that a request for a summary may mean, the likeliest first."""
+    if not re.search(r"(?i)\b(?:summar\w+|overview|recap)\b", message[:300]):
+        return []
+    patterns = (r"#([\w/-]+)", r"\btag(?:ged)?(?: with| as)? [\"']?([\w/-]+)", r"([\w/-]+)[\"']? (?:tag|notes)\b")
+    return [{"tag": tag} for pattern in patterns for tag in re.findall(pattern, message[:300], re.IGNORECASE)]
+
+
+def without_task(message: str) -> str:
+    """A message without the words that say what to do with notes, which no note need hold."""
+    rest = _TASK.sub("", message)
+    return " ".join(rest.split()) if rest != message and content_words(rest) else message
 
 
 def chosen_number(message: str) -> int | None:

@@ -26,10 +26,6 @@ from brain_components.chat.schemas import SCHEMAS
 from brain_components.text.keywords import content_words
 
 _NOT_UNDERSTOOD = 'Nothing was changed. Try "note that …", "add … to the note about …" or "delete the note about …".'
-_SUMMARY = re.compile(
-    r"(?i)\b(?:summar\w+|overview|recap)\b.*?(?:\btag(?:ged)?(?: with| as)? #?([\w/-]+)|#([\w/-]+)|"
-    r"([\w/-]+) (?:tag|notes)\b)"
-)
 _SUBJECT_CHARACTERS = 300
 
 
@@ -77,6 +73,8 @@ class TurnRun:
         )
         self.desk.last_note = next((path for path in notes if path and Path(path).is_file()), None)
         self._subject = str(left.get("subject") or "")
+        #: The part of the subject that the latest follow-up brought in.
+        self._focus = str(left.get("focus") or "")
 
     @property
     def working(self) -> dict[str, Any]:
@@ -89,6 +87,7 @@ class TurnRun:
         ]
         return {
             "subject": self._subject,
+            "focus": self._focus,
             "unclear": unclear,
             "documents": sorted(self.desk.reading.seen),
             "sources": sorted({entry.source_id or 0 for entry in seen.values()}),
@@ -126,27 +125,32 @@ class TurnRun:
             written = None
         if changing:
             self._options.notice("Nothing was changed.")
+        elif written and written.meta.get("unchecked") and not requests.is_small_talk(message):
+            self._options.notice("The model wrote this by itself; it is not from your notes.")
         return self._shaped(written or self._without_model())
 
     def _look_up(self) -> str:
         """Search before the model is asked. A small one often would not, and it saves a large one a step."""
         desk, message = self.desk, self._message
-        summary = _SUMMARY.search(message[:300])
-        tag = summary and (summary[1] or summary[2] or summary[3])
-        if tag and (found := desk.reading.overview(tag=tag)) != NOTHING:
-            desk.runs.append(ToolRun("search_notes", {"tag": tag}, found, by_model=False))
-            self._subject = tag
-            return found
-        focus = ""
+        for narrowing in requests.summarised(message):
+            if (found := desk.reading.overview(**narrowing)) != NOTHING:
+                desk.runs.append(ToolRun("search_notes", narrowing, found, by_model=False))
+                self._subject, self._focus = narrowing["tag"], ""
+                return found
+        focus, desk.query = "", requests.without_task(message)
         if self._subject and requests.leans_on_earlier(message):
             desk.subject = self._subject
             desk.query = f"{requests.new_part(message)} {self._subject}"
-            focus = requests.new_part(message) if requests.is_elliptical(message) else ""
+            if requests.is_elliptical(message):
+                focus = self._focus = requests.new_part(message)
+                self._subject = desk.query[:_SUBJECT_CHARACTERS]
+            elif self._focus:
+                focus = f"{message} {self._focus}"
+        else:
+            self._subject, self._focus = desk.query[:_SUBJECT_CHARACTERS], ""
         found = desk.reading.search(desk.query, focus)
         desk.runs.append(ToolRun("search_notes", {"query": desk.query}, found, by_model=False))
-        if not desk.subject or focus:
-            self._subject = desk.query[:_SUBJECT_CHARACTERS]
-        if self._earlier and desk.subject and not focus:
+        if self._earlier and desk.subject and not requests.is_elliptical(message):
             desk.reading.carry(history.cited_passages(self._shop.catalog(), self._earlier[-1]))
         return "" if found == NOTHING else found
 
@@ -155,7 +159,7 @@ class TurnRun:
         check_window(self._graph.definition)
         for text in outbound_notices(self._graph.definition):
             options.notice(text)
-        said = [] if changing else history.own_words(self._earlier)
+        said = history.own_words(self._earlier, with_questions=requests.is_about_the_conversation(self._message))
         inputs = {"query": self._message, "found": found, "history": history.as_messages(self._earlier), "said": said}
         inputs |= {"use_memory": options.use_memory}  # type: ignore[dict-item]
         asking = requests.is_question(self._message) and not (changing or requests.is_small_talk(self._message))

@@ -20,7 +20,7 @@ from brain_components.text.periods import find_mentions
 PARTIAL = "This comes from the few passages that matched best, not from all the rows. `brain list --count` counts them."
 
 _COUNTING = re.compile(r"(?i)\b(?:how many|number of)\b|^\W*count\b")
-_LISTING = re.compile(r"(?i)^\W*(?:list|which|what|show(?: me)?(?= all))\b")
+_LISTING = re.compile(r"(?i)^\W*(?:list|(?:which|what)(?: \w+){1,3} are|show(?: me)? all)\b")
 _TOTALLING = re.compile(r"(?i)\b(?:how many|number of|count|total|average|sum of|list all|all the|all my|every)\b")
 _IDLE = (
     "how many number of count list which what show me all the a an my our i we do does did have has had are is "
@@ -86,7 +86,9 @@ def count(catalog: Catalog, question: str, given: Filters) -> Count | None:
         selection = Selection(catalog, filters, lambda _: None)
     except UsageError:
         return None
-    rows = selection.sorted("title", descending=False)
+    # A place also holds the database's own page, and the pages under its rows.
+    ids = {entry.id for entry in entries}
+    rows = [entry for entry in selection.sorted("title", descending=False) if entry.id in ids]
     return Count(listing(rows, filters), filters, rows)
 
 
@@ -124,8 +126,12 @@ def _collection(question: str, entries: list[Entry], given: Filters) -> tuple[st
         return question, given if asked & _stems(_GENERIC) else None, entries
     is_tag, name = max(named, key=lambda key: (key[0] == says_tag, len(key[1])))
     rows = places[is_tag, name]
-    # A single note tagged "tasks" holds tasks; it is not one.
-    if len(rows) == 1 and not asked & _stems(_GENERIC):
+    # A single note tagged "tasks" holds tasks; it is not one. Nor are the notes in a folder called "van" vans.
+    is_row = len(rows) > 1 and (
+        folded(name) in re.findall(r"\w+", question)
+        or bool(rows[0].meta.get("properties", {}).keys() - {"title", "tags", "aliases", "date"})
+    )
+    if not is_row and not asked & _stems(_GENERIC):
         return question, None, entries
     rest = re.sub(r"\w+", lambda word: "" if _stems(word[0]) <= _stems(name) else word[0], question)
     if is_tag:

@@ -50,14 +50,17 @@ class TurnChecker:
         text = (transcript[-1].text if transcript else None) or ""
         meta = {"found": False, "model": replies[-1].meta.get("model") if replies else None, "usage": _usage(replies)}
         if claims_a_change(text, _evidence(desk)):
-            answer = GeneratedAnswer(UNFOUNDED, desk.query, [], meta | {"claimed": True})
+            answer = GeneratedAnswer(UNFOUNDED, desk.query, [], meta)
             return {"answer": answer, "transcript": transcript}
         results = [result for message in transcript for result in message.tool_call_results if not result.error]
         added = [aside(str(r.result), f"[{r.origin.tool_name}]") for r in results if r.origin.tool_name not in SCHEMAS]
         if text and not (expects_facts or desk.passages or added or (desk.quotes and desk.quotes.meta["found"])):
             cut = transcript[-1].meta.get("finish_reason") == "length"
             reply = replace_markers(text, lambda _: "").strip() + f" {CUT}" * cut
-            return {"answer": GeneratedAnswer(reply, desk.query, [], meta | {"cut": cut}), "transcript": transcript}
+            return {
+                "answer": GeneratedAnswer(reply, desk.query, [], meta | {"cut": cut, "unchecked": True}),
+                "transcript": transcript,
+            }
         quotes = desk.quotes if desk.quotes and desk.quotes.meta["found"] else None
         checked = CitationChecker(self.min_share).run(
             query=desk.query,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,12 @@ from brain_components.errors import UnreadableError
 from brain_components.memory.folder import ACTION, Exchange, MemoryFolder, parse_facts, parse_log
 from brain_components.parameters import check_count, check_share
 from brain_components.text.keywords import content_words, folded
+from brain_components.text.sentences import sentence_starts
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
 
 _MOST_RECALLED = 2
 _SIDE_TOKENS = 60
+_MOST_READ = 4000
 # What only echoes the memory, or was never backed, must not come back as something that was said.
 _HEARSAY = re.compile(r"[^\]\n]*\[(?:unverified|memory|past conversation)\]|^Not found:.*", re.MULTILINE)
 _ABOUT_TALK = content_words(
@@ -76,19 +79,23 @@ class MemoryInjector:
                 return ""
 
         wanted = content_words(query) - _ABOUT_TALK
-        facts = [_scored(fact.text, fact.text, MEMORY, wanted) for fact in parse_facts(read(folder.long_term))]
+        facts = [
+            aside(fact.text, MEMORY, score=_share(fact.text, wanted)) for fact in parse_facts(read(folder.long_term))
+        ]
         # Of those that bear on the question equally, the later go first.
         kept = _within(sorted(facts, key=lambda fact: fact.score or 0)[::-1], self.fact_tokens)
         if len(kept) < len(facts):
             notices.append("Only part of MEMORY.md fits the prompt. Shorten it, or raise `fact_tokens` in the graph.")
         known = {" ".join((message.text or "").split()) for message in history or ()}
+        about_talk = not _ABOUT_TALK.isdisjoint(content_words(query))
+        side_tokens = max(8, min(_SIDE_TOKENS, self.log_tokens // 2 - 12))
         recent: list[Document] = []
         relevant: list[Document] = []
         for day in folder.days() if self.log_tokens else ():
             is_recent = ((today or date.today()) - day).days < self.days
             for exchange in self._candidates(read(folder.log(day)), wanted, is_recent):
                 if " ".join(exchange.user.split()) not in known and not exchange.assistant.startswith(ACTION):
-                    past = _past(day, exchange, wanted)
+                    past = _past(day, exchange, wanted, side_tokens, about_talk)
                     relevant += [past] * ((past.score or 0) >= self.recall_share)
                     recent += [past] * is_recent
         recalled = sorted(relevant, key=lambda past: -(past.score or 0))[:_MOST_RECALLED]
@@ -105,21 +112,34 @@ class MemoryInjector:
             return bool(roots) and sum(map(folded(text).__contains__, roots)) >= self.recall_share * len(roots)
 
         for number, exchange in enumerate(reversed(parse_log(log)) if is_recent or may_match(log) else ()):
-            if (is_recent and number < self.log_tokens) or may_match(f"{exchange.user} {exchange.assistant}"):
+            if (is_recent and number < self.log_tokens // 10) or may_match(f"{exchange.user} {exchange.assistant}"):
                 yield exchange
 
 
-def _past(day: date, exchange: Exchange, wanted: set[str]) -> Document:
-    reply = replace_markers(_HEARSAY.sub("", exchange.assistant), lambda _: "")
-    user, assistant = (cut_to_tokens(" ".join(text.split()), _SIDE_TOKENS) for text in (exchange.user, reply))
+def _past(day: date, exchange: Exchange, wanted: set[str], tokens: int, about_talk: bool) -> Document:
+    reply = _HEARSAY.sub("", exchange.assistant[:_MOST_READ])
+    uncited = replace_markers(reply, lambda _: "")
+    user, assistant = (_gist(text, wanted, tokens) for text in (exchange.user, uncited))
     shown = f"{day} User: {user}" + (f" Assistant: {assistant}" if assistant else "")
-    past = _scored(f"{statements(user)}\n\n{assistant}".strip(), shown, PAST, wanted)
+    score = _share(f"{user} {assistant}" if assistant else statements(user), wanted)
+    # What came from notes is for the notes to say, as they are now.
+    evidence = f"{statements(user)}\n\n{assistant if about_talk or uncited == reply else ''}".strip()
+    past = aside(evidence, PAST, shown=shown, score=score)
     past.meta["when"] = f"{day} {exchange.time:0>5}"
     return past
 
 
-def _scored(text: str, shown: str, mark: str, wanted: set[str]) -> Document:
-    return aside(text, mark, shown=shown, score=len(wanted & content_words(text)) / max(1, len(wanted)))
+def _gist(text: str, wanted: set[str], tokens: int) -> str:
+    """A long message from its most telling sentence on."""
+    text = " ".join(text[:_MOST_READ].split())
+    if estimate_tokens(text) > tokens:
+        bounds = pairwise([*sentence_starts(text), len(text)])
+        text = text[max(bounds, key=lambda span: _share(text[span[0] : span[1]], wanted))[0] :]
+    return cut_to_tokens(text, tokens)
+
+
+def _share(text: str, wanted: set[str]) -> float:
+    return len(wanted & content_words(text)) / max(1, len(wanted))
 
 
 def _within(documents: list[Document], budget: int) -> list[Document]:
