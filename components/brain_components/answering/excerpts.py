@@ -47,10 +47,12 @@ def best_excerpt(passage: Document, query: str, limit: int, size: Callable[[str]
         if last + 1 < len(spans) and fits(first, last + 1) and _adds(spans[last + 1], spans[best]):
             options.append((spans[last + 1].score + _FORWARD_BIAS, first, last + 1))
         if not options:
+            # Code belongs to the sentence before it, and without that would pass for the answer.
+            first += first < best and spans[first].kind == "code"
             return Excerpt(passage, spans[first].start, spans[last].end, spans[best].score, spans[first].header)
         _, first, last = max(options)
 
 
 def _adds(neighbour: Span, best: Span) -> bool:
-    """A row stands alone, so the rows beside it are wanted only if they match about as well."""
-    return best.kind != "row" or neighbour.score >= best.score - _FORWARD_BIAS
+    """A row stands alone, so it goes with what is beside it only if both match about as well."""
+    return "row" not in (best.kind, neighbour.kind) or neighbour.score >= best.score - _FORWARD_BIAS

@@ -15,9 +15,9 @@ from brain_components.text.keywords import content_words
 from brain_components.text.plain import plain
 
 _MAX_EMBEDDED = 80
-_PASSAGE_WEIGHT = 0.5
-_WORDS_WEIGHT = 0.2
-_MEANING_WEIGHT = 0.3
+_PASSAGE_WEIGHT = 0.4
+_WORDS_WEIGHT = 0.1
+_MEANING_WEIGHT = 0.5
 
 
 @component

@@ -73,7 +73,9 @@ class EdgeDocumentStore:
 
     def count_documents(self) -> int:
         with self._shared.operation(self.timeout) as shard:
-            return shard.count(edge.CountRequest())
+            if self._shared.count is None:
+                self._shared.count = shard.count(edge.CountRequest())
+            return self._shared.count
 
     def count_documents_by_filter(self, filters: dict[str, Any]) -> int:
         with self._shared.operation(self.timeout) as shard:
@@ -97,6 +99,7 @@ class EdgeDocumentStore:
                 points = _without_duplicates(shard, points, skip=policy == DuplicatePolicy.SKIP)
             self._prepare(shard, {len(document.embedding) for document in documents if document.embedding})
             if points:
+                self._shared.count = None
                 shard.update(edge.UpdateOperation.upsert_points(points))
         return len(points)
 
@@ -107,6 +110,7 @@ class EdgeDocumentStore:
         with self._shared.operation(self.timeout) as shard:
             ids = self._matching(shard, filters)
             if ids:
+                self._shared.count = None
                 shard.update(edge.UpdateOperation.delete_points(ids))
                 self._shared.counts_deleted_points = True
         return len(ids)

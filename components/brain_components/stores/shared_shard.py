@@ -39,6 +39,8 @@ class SharedShard:
         self.data = folder / "shard"
         #: Edge's word frequencies go on counting deleted points until the shard is opened again.
         self.counts_deleted_points = False
+        #: The number of points, while that is known. Counting takes as long as a search.
+        self.count: int | None = None
         self._config = config
         self._mutex = threading.RLock()
         self._owner = FileLock(folder / "owner.lock", thread_local=False)
@@ -115,7 +117,7 @@ class SharedShard:
         return self._shard
 
     def _close(self) -> None:
-        shard, self._shard = self._shard, None
+        shard, self._shard, self.count = self._shard, None, None
         if shard is not None:
             # The write-ahead log has everything, so a failed close loses nothing.
             with suppress(Exception):
