@@ -1,6 +1,8 @@
 """Works out what a model meant to write, where its arguments alone would lose some of a person's text."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from brain.errors import UsageError
 from brain.querying.conditions import folded
@@ -8,6 +10,12 @@ from brain.writing.note_text import Edit
 from brain_components.text.keywords import content_words
 
 _ADDING = re.compile(r"(?i)(?:\w+[, ]+){0,3}(?:add|append|put)\b|.*\b(?:too|as well|also)\b")
+_SWAPS = (
+    re.compile(
+        r"(?i)\b(?:change|replace) (?P<old>.+?) (?:to|with) (?P<new>.+?)(?: (?:in|on) (?:my|the|that) .*)?[.!]?$"
+    ),
+    re.compile(r"(?i)(?P<new>[^\s,]+),? (?:not|instead of) (?P<old>[^\s,]+?)[.!]?$"),
+)
 _LABELLING = re.compile(r"(?i)[,;.] *(?:and )?(?:tag(?:ged)?|titled?|call it)\b.*")
 
 
@@ -20,13 +28,26 @@ def meant_body(dictated: str, title: str, body: str) -> str:
     return body or dictated or title
 
 
-def meant_edit(arguments: dict[str, str], text: str, message: str) -> Edit:
-    """Small models fill in every parameter, and give an addition as the whole new `text`."""
+def meant_edit(arguments: dict[str, str], text: str, tags: Sequence[str], message: str) -> Edit:
+    """Small models fill in every parameter, so a title or a tag counts only if it was asked for or stands alone."""
+    edit = _of_text(arguments, text, message[:500])
+    if "title" in arguments and (edit == Edit() or re.search(r"(?i)title|name|call", message)):
+        edit = replace(edit, title=arguments["title"])
+    if "tags" in arguments and (edit == Edit() or re.search(r"(?i)tag|label|#", message)):
+        edit = replace(edit, tags=[*tags, arguments["tags"]])
+    return edit
+
+
+def _of_text(arguments: dict[str, str], text: str, message: str) -> Edit:
+    """A model that has not read the note gives an addition, or one corrected phrase, as its whole new text."""
     body, append, old, new = (arguments.get(name, "") for name in ("body", "append", "old", "new"))
-    adding = _ADDING.match(message[:500])
-    whole = body or new
+    adding, whole = _ADDING.match(message), body or new
     if old and folded(old) in folded(text) and (new or not (append or body)) and not (adding and append):
         return Edit(replace=(old, new))
+    for found in filter(None, (pattern.search(message) for pattern in _SWAPS)):
+        words, replacement = (found[name].strip("\"'“” ") for name in ("old", "new"))
+        if folded(text).count(folded(words)) == 1 and content_words(text) - content_words(f"{words} {body}"):
+            return Edit(replace=(words, replacement))
     if append or (adding and whole and folded(text) not in folded(whole)):
         return Edit(append=append or whole)
     if old and not body:

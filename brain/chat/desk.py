@@ -1,14 +1,13 @@
 """Carries out the tools for one turn. Nothing here can approve a change, other than the saving of a new note."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, Self
 
 from haystack import Document, GeneratedAnswer
 
 from brain.chat.corrections import meant_body, meant_edit
 from brain.chat.reading import NOTHING, Reading
-from brain.chat.requests import Action, asks_for_change, plain_action
+from brain.chat.requests import Action, asks_for_change, asks_for_one_change, named_note, plain_action
 from brain.chat.workshop import Workshop
 from brain.errors import AmbiguousError, BrainError, NotFoundError, UsageError
 from brain.querying.conditions import folded
@@ -67,6 +66,11 @@ class TurnDesk:
     @property
     def is_waiting(self) -> bool:
         return bool(self.unclear) or any(change.status == "pending" for change in self.changes)
+
+    @property
+    def is_done(self) -> bool:
+        # On a CPU a further step is a long wait, for a remark that is dropped or for a second copy of the note.
+        return self.is_waiting or (bool(self.changes) and asks_for_one_change(self._message))
 
     def use(self, name: str, arguments: dict[str, Any], *, by_model: bool = True) -> str:
         names = [*(SCHEMAS[name].parameters if name in SCHEMAS else ()), *_UNLISTED.get(name, ())]
@@ -136,6 +140,8 @@ class TurnDesk:
         spelt = plain_action(self._message)
         if spelt and spelt.tool != "add_note" and self._notes_fitting(spelt.arguments.get("id")):
             raise UsageError(f"This is about a note that exists. Use {spelt.tool}.")
+        if (named := named_note(self._message)) and self._notes_fitting(named):
+            return self._update(named, body=body or title)
         said = spelt.arguments.get("body", "") if spelt and spelt.tool == "add_note" else ""
         body = (body or said or title) if self.changes else meant_body(said, title, body)
         saved = (change for change in self.changes if change.action == "add")
@@ -155,8 +161,7 @@ class TurnDesk:
     def _update(self, id: str = "", **parts: str) -> str:
         note = self._note(id)
         old_body = body_of(self._shop.catalog().documents.get([note.id], with_text=True)[note.id].text)
-        tags = [*note.tags, parts["tags"]] if "tags" in parts else None
-        edit = replace(meant_edit(parts, old_body, self._message), title=parts.get("title"), tags=tags)
+        edit = meant_edit(parts, old_body, note.tags, self._message)
         return self.keep(self._shop.notes.propose_edit(note.id, edit, self._conversation))
 
     def _delete(self, id: str = "") -> str:
@@ -189,7 +194,7 @@ class TurnDesk:
     def _note(self, reference: str) -> Note:
         """A model may invent an id, guess between two notes or say "last" of any. Then the person's words decide."""
         spelt = plain_action(self._message)
-        said = spelt.arguments.get("id", "") if spelt else ""
+        said = spelt.arguments.get("id", "") if spelt else named_note(self._message)
         if not reference and not said:
             raise UsageError("Say which note: give its id or its title.")
         if not reference or (said and (is_pointing(reference) or self._notes_fitting(said) > 1)):

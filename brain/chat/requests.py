@@ -60,6 +60,15 @@ _LOOKING_BACK = re.compile(
     r"(?i)\b(?:I|you|we) (?:just )?(?:ask|say|said|talk|tell|told|discuss)"
     r"|\b(?:first|last|previous) (?:question|answer)"
 )
+_MORE = re.compile(
+    r"(?i)\b(?:then|also|another|each|both|(?:\d+|two|three|four|five|separate|these)(?: \w+)? notes)\b"
+    r"|(?:\band|[.;!?]) (?:add|save|note|make|find|search|tell|show|list|delete|remove|update|remember|wh[a-z]+|how)\b"
+)
+_TARGET = re.compile(
+    rf"{_POLITE}(?:(?:update|edit|change|fix|correct) (?:my|the) (?P<object>[\w' -]{{1,60}}? (?:note|list))\b"
+    r"|(?:add|append|put|replace|change)\b.*? (?:to|on|in) (?:my|the) (?P<place>[\w' -]{1,60}? (?:note|list))\b)",
+    re.IGNORECASE,
+)
 _VAGUE = content_words("much long many often more else tell explain why shorter longer again detail details elaborate")
 _PICTURE = re.compile(r"\.(?:png|jpe?g|webp|gif|bmp|tiff?)\b", re.IGNORECASE)
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth".split()  # noqa: SIM905
@@ -79,9 +88,20 @@ def plain_action(message: str) -> Action | None:
     return None
 
 
+def named_note(message: str) -> str:
+    """The existing note that a request to add to or change one names, as in "add eggs to my shopping list"."""
+    found = _TARGET.match(message[:500])
+    name = found and (found["object"] or found["place"])
+    return name if name and content_words(name) - content_words("new note notes brain") else ""
+
+
 def asks_for_change(message: str) -> bool:
     is_request = not message.endswith("?") or re.search(r"(?i)\b(?:you|please)\b", message)
     return bool((is_request and _CHANGING.match(message)) or plain_action(message))
+
+
+def asks_for_one_change(message: str) -> bool:
+    return asks_for_change(message) and not _MORE.search(message)
 
 
 def is_about_the_conversation(message: str) -> bool:

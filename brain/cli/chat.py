@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
@@ -105,7 +106,11 @@ class _Session:
         return True
 
     def _send(self, message: str) -> None:
-        output = AnswerOutput()
+        output, waiting = AnswerOutput(), ExitStack()
+
+        def stream(piece: str) -> None:
+            waiting.close()
+            output.text(piece)
 
         def notice(text: str) -> None:
             # What holds for the whole session is said once.
@@ -114,10 +119,14 @@ class _Session:
             if not text.startswith(("Nothing was", "The model", "This comes", "This draws")):
                 self._told.add(text)
 
-        stream = None if wants_json() else output.text
-        turn = self._brain.conversations.send(
-            message, self._conversation, on_text=stream, on_notice=notice, **self._options
-        )
+        with waiting:
+            if self._is_terminal:
+                from rich.console import Console
+
+                waiting.enter_context(Console(stderr=True).status(""))
+            turn = self._brain.conversations.send(
+                message, self._conversation, on_text=None if wants_json() else stream, on_notice=notice, **self._options
+            )
         self._conversation = turn.conversation
         if not wants_json():
             say_sources(turn)

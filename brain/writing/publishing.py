@@ -41,7 +41,7 @@ def publish(file: Path, settings: Settings, catalog: Catalog, graphs: GraphLibra
         index = graphs.graph("index")
         for text in outbound_notices(index.definition):
             notice(text)
-        writer = StoreWriter(catalog, index, lambda _: None, notice)
+        writer = StoreWriter(catalog, index, lambda _: None, notice, keep_vectors=True)
         if not catalog.database.fact("recipe"):
             with suppress(Timeout), FileLock(settings.home / "index.lock", timeout=0.2):
                 writer.run(rebuild=False, embed=len(catalog.documents.revisions()) == 1)

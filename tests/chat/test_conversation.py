@@ -74,9 +74,11 @@ def test_a_dictated_note_is_saved_even_if_the_model_only_says_so(stocked, send, 
 
 def test_a_repeated_call_saves_one_note_and_steps_are_bounded(stocked, send, model):
     model.pieces = [call("add_note", title="Locker", content="It is 218.", tags=["gym"], colour="red")]
-    assert send("Save my locker number").answer == "Saved the note “Locker”."
+    assert send("Save my locker number, and then tidy up").answer == "Saved the note “Locker”."
     assert [(note.title, note.tags) for note in stocked.notes.all()] == [("Locker", ["gym"])]
     assert len(model.chats) == 5
+    send("Save my locker number")
+    assert len(model.chats) == 6
 
 
 def test_a_model_that_never_stops_searching_is_reported(send, model):
@@ -141,6 +143,15 @@ def test_a_model_neither_guesses_between_notes_nor_adds_one_in_place_of_a_change
     model.replies = [[call("add_note", title="Card", body="bring the card")], ["Done."]]
     (change,) = send("add bring the card to the note about Okafor").changes
     assert (change.status, change.path) == ("pending", dentist.path)
+
+
+def test_a_models_partial_text_does_not_wipe_a_note(send, model, dentist):
+    model.pieces = [call("update_note", id="Dentist", body="On Friday.", title="Unasked")]
+    text = send("Fix the dentist note: Friday instead of Tuesday").pending[0].text
+    assert ("title: Dentist\n" in text, text.endswith("Check-up with Dr Okafor on Friday.\n")) == (True, True)
+    model.pieces = [call("add_note", title="Card", body="Bring the card.")]
+    text = send("Put the card in my dentist note").pending[0].text
+    assert text.endswith("Tuesday.\n\nBring the card.\n")
 
 
 def test_a_reply_that_no_note_backs_is_told_apart(send, model):

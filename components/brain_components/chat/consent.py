@@ -9,7 +9,7 @@ from haystack.components.agents.state import State
 from haystack.tools import flatten_tools_or_toolsets
 from haystack.tools.tool import Tool
 
-from brain_components.chat.desk import desk_of, stop_if_waiting
+from brain_components.chat.desk import desk_of, stop_if_done
 from brain_components.chat.tools import BrainTool
 from brain_components.parameters import check_texts
 
@@ -61,7 +61,7 @@ def _stand_in(tool: Tool) -> Tool:
     def propose(turn_state: State, **arguments: Any) -> str:
         known = tool.parameters.get("properties") or {}
         result = desk_of(turn_state).propose_call(tool.name, {k: v for k, v in arguments.items() if k in known})
-        stop_if_waiting(turn_state)
+        stop_if_done(turn_state)
         return result
 
     return BrainTool(tool.name, tool.description, tool.parameters, propose)

@@ -19,8 +19,8 @@ class Desk(Protocol):
     quotes: GeneratedAnswer | None
 
     @property
-    def is_waiting(self) -> bool:
-        """Whether the person must answer before anything else happens."""
+    def is_done(self) -> bool:
+        """Whether the model has no more to do: the person must answer first, or has got all that they asked for."""
 
     def use(self, name: str, arguments: dict[str, Any]) -> str:
         """Run one of the brain's tools. One that would change or delete something only proposes to."""
@@ -36,6 +36,6 @@ def desk_of(state: State) -> Desk:
     return desk
 
 
-def stop_if_waiting(state: State) -> None:
-    if desk_of(state).is_waiting:
-        state.set("stop_run", "waiting")
+def stop_if_done(state: State) -> None:
+    if desk_of(state).is_done:
+        state.set("stop_run", "done")

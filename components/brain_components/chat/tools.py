@@ -7,7 +7,7 @@ from haystack.core.serialization import generate_qualified_class_name
 from haystack.tools import Toolset
 from haystack.tools.tool import Tool
 
-from brain_components.chat.desk import desk_of, stop_if_waiting
+from brain_components.chat.desk import desk_of, stop_if_done
 from brain_components.chat.schemas import SCHEMAS
 from brain_components.parameters import check_choice, check_texts
 
@@ -42,7 +42,7 @@ class BrainTools(Toolset):
 def _tool(name: str) -> Tool:
     def use(turn_state: State, **arguments: Any) -> str:
         result = desk_of(turn_state).use(name, arguments)
-        stop_if_waiting(turn_state)
+        stop_if_done(turn_state)
         return result
 
     return BrainTool(name, SCHEMAS[name].description, SCHEMAS[name].to_json(), use)

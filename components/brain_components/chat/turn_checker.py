@@ -70,7 +70,7 @@ class TurnChecker:
             memory=[*added, *desk.asides, *(memory or ()), *(said or ())],
         )
         checked["answer"].meta["usage"] = meta["usage"]
-        if not text and not desk.is_waiting:
+        if not text and not desk.is_done:
             stopped = "The model reached its limit of steps without answering. Put it another way."
             checked["notices"] = [*checked.get("notices", ()), stopped]
         return {**checked, "transcript": transcript}
