@@ -6,6 +6,8 @@ from pathlib import Path
 from brain.errors import UsageError
 from brain.settings import Settings
 
+SCRATCH = "scratch"
+
 
 @dataclass(frozen=True)
 class ScratchSettings(Settings):
@@ -17,7 +19,7 @@ class ScratchSettings(Settings):
 
     @property
     def home(self) -> Path:
-        return self._real.home / "scratch" / self.name
+        return self._real.home / SCRATCH / self.name
 
     @property
     def graphs_folder(self) -> Path:

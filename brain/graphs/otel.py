@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from typing import Any
 
 import requests
-from haystack import tracing
 from haystack.dataclasses import ChatMessage
+from haystack.tracing.tracer import Span, Tracer
 from haystack.tracing.utils import coerce_tag_value
 from opentelemetry import trace
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
@@ -25,7 +25,7 @@ _LONGEST_TEXT = 20_000
 _TIMEOUT_SECONDS = 2
 
 
-class SpanExporter(tracing.Tracer):
+class SpanExporter(Tracer):
     def __init__(self, url: str, with_text: bool, name: Callable[[str, dict[str, Any]], str]) -> None:
         if not is_on_this_machine(url):
             what = "your questions and passages" if with_text else "the names and times of steps"
@@ -38,8 +38,8 @@ class SpanExporter(tracing.Tracer):
 
     @contextmanager
     def trace(
-        self, operation_name: str, tags: dict[str, Any] | None = None, parent_span: tracing.Span | None = None
-    ) -> Iterator[tracing.Span]:
+        self, operation_name: str, tags: dict[str, Any] | None = None, parent_span: Span | None = None
+    ) -> Iterator[Span]:
         tags = tags or {}
         parent = trace.set_span_in_context(parent_span.raw_span()) if isinstance(parent_span, _Span) else None
         with self._tracer.start_as_current_span(
@@ -57,12 +57,12 @@ class SpanExporter(tracing.Tracer):
                 raw.set_status(trace.StatusCode.ERROR, type(error).__name__)
                 raise
 
-    def current_span(self) -> tracing.Span | None:
+    def current_span(self) -> Span | None:
         raw = trace.get_current_span()
         return _Span(raw, self._with_text) if raw.is_recording() else None
 
 
-class _Span(tracing.Span):
+class _Span(Span):
     def __init__(self, raw: trace.Span, with_text: bool) -> None:
         self._raw = raw
         self._with_text = with_text

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from haystack import tracing
-from haystack.tracing.tracer import NullTracer
+from haystack.tracing.tracer import NullTracer, Span, Tracer, enable_tracing, tracer
 
 from brain.errors import MissingExtraError
 from brain.settings import Settings
@@ -16,12 +15,12 @@ _STEPS = {"haystack.pipeline.run": "graph", "haystack.agent.step.llm": "model ca
 
 def follow(settings: Settings) -> None:
     """Start what the settings and the stopwatch ask for. A tracer that the user's own program set is left alone."""
-    url, current = settings.get("BRAIN_TRACE_URL"), tracing.tracer.actual_tracer
+    url, current = settings.get("BRAIN_TRACE_URL"), tracer.actual_tracer
     if not isinstance(current, NullTracer | _Follower):
         return
     wanted = (url, (settings.get("BRAIN_TRACE_TEXT") or "").lower() in ("1", "true", "yes")) if url else None
     if (wanted or Stopwatch.running or isinstance(current, _Follower)) and getattr(current, "wanted", ()) != wanted:
-        tracing.enable_tracing(_Follower(wanted))
+        enable_tracing(_Follower(wanted))
 
 
 def step_name(operation: str, tags: dict[str, Any]) -> str:
@@ -30,10 +29,10 @@ def step_name(operation: str, tags: dict[str, Any]) -> str:
     return str(tags.get("haystack.component.name") or _STEPS.get(operation) or operation.removeprefix("haystack."))
 
 
-class _Follower(tracing.Tracer):
+class _Follower(Tracer):
     def __init__(self, wanted: tuple[str, bool] | None) -> None:
         self.wanted = wanted
-        self._exporter: tracing.Tracer = NullTracer()
+        self._exporter: Tracer = NullTracer()
         if wanted:
             try:
                 from brain.graphs.otel import SpanExporter
@@ -43,8 +42,8 @@ class _Follower(tracing.Tracer):
 
     @contextmanager
     def trace(
-        self, operation_name: str, tags: dict[str, Any] | None = None, parent_span: tracing.Span | None = None
-    ) -> Iterator[tracing.Span]:
+        self, operation_name: str, tags: dict[str, Any] | None = None, parent_span: Span | None = None
+    ) -> Iterator[Span]:
         step = step_name(operation_name, tags or {})
         with (
             lap("Haystack, between components" if step == "graph" else step),
@@ -52,5 +51,5 @@ class _Follower(tracing.Tracer):
         ):
             yield span
 
-    def current_span(self) -> tracing.Span | None:
+    def current_span(self) -> Span | None:
         return self._exporter.current_span()

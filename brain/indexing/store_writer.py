@@ -35,7 +35,10 @@ _Waiting = tuple[str, str, int]
 
 
 class StoreWriter:
-    def __init__(self, catalog: Catalog, graph: Graph, progress: OnProgress, notice: OnNotice) -> None:
+    def __init__(
+        self, catalog: Catalog, graph: Graph, progress: OnProgress, notice: OnNotice, *, keep_vectors: bool
+    ) -> None:
+        self._keep_vectors = keep_vectors
         self._catalog = catalog
         self._ledger = catalog.ledger
         self._graph = graph
@@ -76,7 +79,7 @@ class StoreWriter:
             self._write_vectors(self._ledger.without_vectors(), give_way)
         if give_way and give_way():
             return
-        if self._changed_chunks and not self.failed:
+        if self._changed_chunks and not self.failed and not self._keep_vectors:
             self._ledger.drop_unused_vectors()
         self._optimize(_OPTIMIZE_AFTER_CHUNKS)
 
@@ -91,6 +94,7 @@ class StoreWriter:
         self._write_all(
             "Indexing keywords", [w for w in self._ledger.outdated() if w[0] in ids], _KEYWORD_BATCH, embed=False
         )
+        self._catalog.database.set_fact("unsettled", bool(self._ledger.stale()))
         if complete:
             self._write_vectors([w for w in self._ledger.without_vectors() if w[0] in ids], None)
 

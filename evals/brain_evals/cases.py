@@ -64,7 +64,7 @@ class _Loader(yaml.BaseLoader):
     """Every value stays as written, so that the fact 228.50 is not read as 228.5. Aliases could multiply a file."""
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+        if self.check_event(yaml.AliasEvent):
             raise yaml.YAMLError("aliases are not allowed here")
         return super().compose_node(parent, index)
 

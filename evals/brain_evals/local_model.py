@@ -56,7 +56,7 @@ class LocalModel:
         except (ResponseError, ConnectionError, httpx.HTTPError) as error:
             raise GeneratorError(f"Ollama could not run {self.name}: {error}. Try `brain doctor`.") from error
         finally:
-            client.close()
+            client.close()  # type: ignore[no-untyped-call]
         try:
             return shape.model_validate_json(written.rpartition("</think>")[2])
         except ValidationError as error:

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from brain import Brain
+from brain.indexing.store_writer import StoreWriter
 from scripts import kill_test
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
@@ -26,6 +27,17 @@ def test_purging_leaves_none_of_the_text_in_the_home(brain, notes, home, tmp_pat
         data = file.read_bytes().lower()
         assert not any(word in data for word in (b"zanzibar", b"quokka", b"xylophone", b"diary")), file
     assert brain.search("wheels", mode="semantic")[0].title == "Kept" and brain.index().chunks_embedded == 0
+
+
+def test_the_next_run_finishes_a_purge_that_was_interrupted(brain, notes, home, monkeypatch):
+    brain.index(notes({"diary.md": "The password is xylophone."}), keyword_only=True)
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(StoreWriter, "run", lambda *_, **__: signal.default_int_handler(signal.SIGINT, None))
+        brain.remove_source(notes(), purge=True)
+    brain.index()
+    assert not any(
+        b"xylophone" in file.read_bytes() for file in home.rglob("*") if file.is_file() and file.suffix != ".lock"
+    )
 
 
 @posix_only

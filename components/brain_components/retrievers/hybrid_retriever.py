@@ -120,7 +120,7 @@ class HybridRetriever:
             return chunks
         scores = self.document_store.note_scores(query, list(notes))
         for chunk in chunks if scores else ():
-            chunk.meta["scores"][NOTE] = scores.get(chunk.meta.get("document_id"), 0.0)
+            chunk.meta["scores"][NOTE] = scores.get(chunk.meta.get("document_id", ""), 0.0)
         return chunks
 
     def _group(self, chunk: Document) -> Any:

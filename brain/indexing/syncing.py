@@ -1,0 +1,76 @@
+"""Syncs sources into the catalog, and keeps the account of what they skipped and failed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from brain.catalog import Catalog
+from brain.catalog.sources import Kind, Source
+from brain.errors import BrainError, NotFoundError
+from brain.graphs.graph import Graph
+from brain.graphs.outbound import outbound_notices
+from brain.progress import OnNotice, OnProgress
+from brain.results import Problem
+from brain.settings import Settings
+from brain.sources import folder
+from brain.sources.converter import FileConverter
+from brain.sources.run import SyncRun
+from brain_components.text.decoding import well_formed
+
+
+class Syncer:
+    def __init__(self, settings: Settings, catalog: Catalog, graph: Callable[[str], Graph], notice: OnNotice) -> None:
+        self._settings = settings
+        self._catalog = catalog
+        self._graph = graph
+        self._notice = notice
+        self._told_of_servers = False
+        self.skipped: list[Problem] = []
+        self.failed: list[Problem] = []
+
+    def _files(self, progress: OnProgress, refetch: bool) -> FileConverter:
+        graph = self._graph("ingest_files")
+        if not self._told_of_servers:
+            self._told_of_servers = True
+            for notice in outbound_notices(graph.definition):
+                self._notice(notice)
+        return FileConverter(graph, self._catalog.conversions, progress, retry=refetch)
+
+    def prepare(self, source: Source, refetch: bool, progress: OnProgress) -> SyncRun:
+        files = self._files(progress, refetch)
+        return SyncRun(source, self._catalog, self._settings, self._graph, files, refetch, progress, self._notice)
+
+    def sync(self, source: Source, refetch: bool, progress: OnProgress, *, is_new: bool) -> BrainError | None:
+        """Sync one source, and return the error if it could not be read at all."""
+        if not self._catalog.sources.find(source.location):
+            return None
+        run = self.prepare(source, refetch, progress)
+        failure = None
+        try:
+            _sync_function(source.kind)(run)
+        except BrainError as error:
+            failure = error
+            # People delete a download once it is indexed, and that is no fault.
+            deleted_download = source.kind == "export" and isinstance(error, NotFoundError)
+            (run.skipped if deleted_download else run.failed).append(Problem(source.location, str(error)))
+        if failure and is_new and not self._catalog.copies(source).states():
+            self._catalog.sources.forget(source)
+        self._catalog.sources.record_sync(source, printable(run.skipped), printable(run.failed), finished=not failure)
+        self.skipped += run.skipped
+        self.failed += run.failed
+        return failure
+
+
+def _sync_function(kind: Kind) -> Callable[[SyncRun], None]:
+    if kind == "notion":
+        from brain.sources import notion
+
+        return notion.sync
+    if kind == "export":
+        from brain.sources import export
+
+        return export.sync
+    return folder.sync
+
+
+def printable(problems: Sequence[Problem]) -> list[Problem]:
+    return [replace(one, source=well_formed(one.source), reason=well_formed(one.reason)) for one in problems]
