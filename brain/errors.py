@@ -29,6 +29,7 @@ __all__ = [
     "StoreError",
     "UnreadableError",
     "UsageError",
+    "explained",
 ]
 
 
@@ -74,3 +75,12 @@ class IndexMismatchError(BrainError):
 
 class CatalogError(BrainError):
     """The catalog cannot be opened or written."""
+
+
+def explained(error: Exception) -> str:
+    """What to tell a person about any error."""
+    if isinstance(error, BrainError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename or 'a file'}. Check the path, permissions and free space."
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}. This is a bug; --debug shows where."

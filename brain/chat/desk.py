@@ -191,10 +191,17 @@ class TurnDesk:
         except BrainError as error:
             return len(error.choices) if isinstance(error, AmbiguousError) else 0
 
+    def _title_in_message(self) -> str:
+        """The words of the message that spell the title of one of the brain's own notes, the longest if several do."""
+        words = content_words(self._message)
+        titles = [note.title for note in self._shop.notes.all()]
+        return max((title for title in titles if set() < content_words(title) <= words), key=len, default="")
+
     def _note(self, reference: str) -> Note:
         """A model may invent an id, guess between two notes or say "last" of any. Then the person's words decide."""
         spelt = plain_action(self._message)
         said = spelt.arguments.get("id", "") if spelt else named_note(self._message)
+        said = said or self._title_in_message()
         if not reference and not said:
             raise UsageError("Say which note: give its id or its title.")
         if not reference or (said and (is_pointing(reference) or self._notes_fitting(said) > 1)):

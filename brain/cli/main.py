@@ -10,10 +10,10 @@ from typing import Any
 
 import click
 
-from brain.cli import ask, chat, documents, index, memory, note, pipelines, search, serve, status
+from brain.cli import ask, chat, documents, index, mcp, memory, note, pipelines, search, serve, status
 from brain.cli.options import Globals, global_options
-from brain.cli.terminal import one_line, say, tell
-from brain.errors import BrainError, UsageError
+from brain.cli.terminal import say, tell
+from brain.errors import UsageError, explained
 
 _INTERRUPTED = 130
 
@@ -42,7 +42,7 @@ class _Brain(click.Group):
         except Exception as error:
             if options.debug:
                 raise
-            tell(f"Error: {_explained(error)}", "red")
+            tell(f"Error: {explained(error)}", "red")
             context.exit(2 if isinstance(error, UsageError) else 1)
 
 
@@ -51,14 +51,6 @@ def _added_commands() -> dict[str, Any]:
     from importlib.metadata import entry_points
 
     return {point.name: point for point in entry_points(group="brain.commands")}
-
-
-def _explained(error: Exception) -> str:
-    if isinstance(error, BrainError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.strerror}: {error.filename or 'a file'}. Check the path, permissions and free space."
-    return f"{type(error).__name__}: {one_line(error)[:300]}. This is a bug; --debug shows where."
 
 
 @click.group(cls=_Brain, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -91,7 +83,7 @@ def completion(shell: str) -> None:
 
 for _command in (
     *(index.index, search.search, ask.ask, documents.list_documents, documents.show),
-    *(chat.chat, note.note, memory.memory),
+    *(chat.chat, note.note, memory.memory, mcp.mcp),
     *(status.status, status.sources, status.doctor, pipelines.pipelines, serve.serve, completion),
 ):
     cli.add_command(_command)

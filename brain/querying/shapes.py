@@ -55,7 +55,7 @@ def counted(catalog: Catalog, text: str, entries: Sequence[Entry]) -> Answer:
     lines = text.split("\n")
     listed = [entry.id for entry, line in zip(entries, lines[1:], strict=False) if line.startswith("- ")]
     whole = catalog.documents.get(listed, with_text=True)
-    cited = []
+    cited: list[Citation] = []
     for line, entry in ((line, whole[id]) for line, id in enumerate(listed, 1) if id in whole):
         passage = entry.text[:_ROW_CHARACTERS].rstrip()
         is_file = entry.meta.get("file_path") and not entry.meta.get("rewritten")

@@ -154,6 +154,12 @@ def test_a_models_partial_text_does_not_wipe_a_note(send, model, dentist):
     assert text.endswith("Tuesday.\n\nBring the card.\n")
 
 
+def test_the_note_that_the_person_names_beats_a_models_last(stocked, send, model, dentist):
+    stocked.notes.add("Oat milk.", title="Shopping")
+    model.pieces = [call("delete_note", id="last")]
+    assert send("I am done with the dentist, so erase that").pending[0].path == dentist.path
+
+
 def test_a_reply_that_no_note_backs_is_told_apart(send, model):
     model.replies = [["Lima."], ["You asked about the capital of Peru."]]
     assert "not from your notes" in send("capital of Peru").notices[-1]
