@@ -132,8 +132,9 @@ class Indexer:
             self._catalog.conversions.drop_unused()
             if self._catalog.database.fact(_PURGING):
                 self._purge(writer)
-            writer.run(rebuild=rebuild, embed=embed, give_way=give_way)
-            if len(sources) == len(errors) == 1 and not isinstance(errors[0], NotFoundError):
+            is_fruitless = len(sources) == len(errors) == 1 and not isinstance(errors[0], NotFoundError)
+            writer.run(rebuild=rebuild, embed=embed and not is_fruitless, give_way=give_way)
+            if is_fruitless:
                 raise errors[0]
             report = self._report(before, None if rebuild else sources, writer, time.monotonic() - started)
             if snapshot:

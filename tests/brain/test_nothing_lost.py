@@ -1,11 +1,14 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from brain import Brain
+from brain.errors import StoreError
 from brain.indexing.store_writer import StoreWriter
 from scripts import kill_test
 
@@ -54,6 +57,17 @@ def test_ctrl_c_stops_a_run_and_the_next_goes_on(home, tmp_path):
         assert "Nothing is lost" in run.stderr.read() and run.wait() == 130
     with Brain(home) as brain:
         assert 0 < brain.status().without_vectors <= brain.index(keyword_only=True).unchanged == 150
+
+
+def test_a_disk_that_is_nearly_full_stops_the_run_before_the_store_is_written(brain, notes, monkeypatch):
+    brain.index(notes({"van.md": "Four tyres cost 640 euros."}), keyword_only=True)
+    with monkeypatch.context() as patched:
+        patched.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1_000_000))
+        with pytest.raises(StoreError, match="is full"):
+            brain.index(notes({"soup.md": "Simmer the leeks."}))
+        assert brain.search("tyres")
+    brain.index()
+    assert brain.search("leeks")[0].title == "soup"
 
 
 @posix_only

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -17,6 +17,7 @@ import pytest
 from brain import Brain, Filters
 from brain.errors import UsageError
 from brain.rendezvous import Rendezvous
+from tests.notion.live.stand_in import TOKEN, StandIn
 from tests.scripted_ollama import ScriptedOllama
 
 VAN = "# Van\n\nFour tyres cost 640 euros."
@@ -183,6 +184,18 @@ def test_commands_carry_on_alone_after_a_kill_and_a_stop_is_clean(brain, home, n
     with serving(home, notes()) as service:
         assert service.texts("wheels")
     assert os.name != "posix" or (service.process.returncode == 0 and not (home / "serve.json").exists())
+
+
+def test_notion_is_synced_on_a_schedule(brain, home, monkeypatch):
+    with closing(StandIn(None)) as notion:
+        monkeypatch.setenv("NOTION_TOKEN", TOKEN)
+        monkeypatch.setenv("NOTION_BASE_URL", notion.url)
+        notion.page("Home", "The spare key is under the flowerpot.")
+        brain.index(notion=True, keyword_only=True)
+        with serving(home, None, "--notion-every", "0.01") as service:
+            eventually(lambda: brain.status().without_vectors == 0)
+            notion.page("Roof", "Replace the cracked slates.")
+            eventually(lambda: service.texts("slates", mode="keyword"))
 
 
 @pytest.mark.parametrize("version", [None, "0.0.1"])

@@ -14,6 +14,7 @@ from haystack.document_stores.types import DuplicatePolicy
 from haystack.utils.filters import document_matches_filter
 
 from brain_components.chunk import Chunk
+from brain_components.errors import StoreError
 from brain_components.parameters import check_texts
 from brain_components.stores.edge_points import (
     native_filter,
@@ -27,6 +28,8 @@ from brain_components.stores.hybrid_store import KEYWORDS, MEANING
 from brain_components.stores.shared_shard import SharedShard
 
 _PAGE = 1000
+# With its vectors, in the log and in its segment, and with room to spare.
+_BYTES_PER_POINT = 20_000
 _SEGMENT_KILOBYTES = 64_000
 
 
@@ -95,6 +98,7 @@ class EdgeDocumentStore:
         self._order = first + len(documents)
         points = [to_point(document, first + number) for number, document in enumerate(documents)]
         with self._shared.operation(self.timeout) as shard:
+            self._shared.check_room(sum(_BYTES_PER_POINT + 8 * len(document.content or "") for document in documents))
             if policy != DuplicatePolicy.OVERWRITE:
                 points = _without_duplicates(shard, points, skip=policy == DuplicatePolicy.SKIP)
             self._prepare(shard, {len(document.embedding) for document in documents if document.embedding})
@@ -110,6 +114,7 @@ class EdgeDocumentStore:
         with self._shared.operation(self.timeout) as shard:
             ids = self._matching(shard, filters)
             if ids:
+                self._shared.check_room()
                 self._shared.count = None
                 shard.update(edge.UpdateOperation.delete_points(ids))
                 self._shared.counts_deleted_points = True
@@ -127,8 +132,12 @@ class EdgeDocumentStore:
         self._shared.recreate(self.timeout)
 
     def optimize(self) -> None:
-        """Compact the files after many writes, which makes the store quicker to open."""
+        """Compact the files after many writes, which makes the store quicker to open, if the disk has room."""
         with self._shared.operation(self.timeout) as shard:
+            try:
+                self._shared.check_room(min(shard.info().points_count * _BYTES_PER_POINT, _SEGMENT_KILOBYTES * 8000))
+            except StoreError:
+                return
             shard.flush()
             shard.optimize()
         # Closing gives back the memory of the segments that were replaced.

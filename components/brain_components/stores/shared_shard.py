@@ -22,6 +22,7 @@ from brain_components.errors import BrainError, StoreBusyError, StoreDamagedErro
 _POLL_SECONDS = 0.05
 # Opening is the dear part, so an owner may finish a quick run of operations before it gives way.
 _TENURE_SECONDS = 0.3
+_SPARE_BYTES = 20_000_000
 _NO_ROOM_OR_RIGHT = ("space", "storagefull", "quota", "too large", "denied", "read-only")
 
 
@@ -67,6 +68,15 @@ class SharedShard:
                     raise self._failure(error) from error
                 raise
 
+    def check_room(self, needed: int = 0) -> None:
+        """The engine writes to sparse files that it maps into memory, so on a full disk it would die without a word."""
+        free, needed = shutil.disk_usage(self.folder).free, needed + _SPARE_BYTES
+        if free < needed:
+            raise StoreError(
+                f"The disk of {self.folder} is full: the index needs {needed / 1e6:,.0f} MB of free space and has "
+                f"{free / 1e6:,.0f}. Free some, then run `brain index` again."
+            )
+
     def recreate(self, timeout: float) -> None:
         """Delete the shard's files, whatever state they are in. The next operation starts an empty one."""
         with self._mutex:
@@ -106,6 +116,7 @@ class SharedShard:
     def _open(self) -> edge.EdgeShard:
         if not self.data.exists():
             # Made aside and moved into place, so that a kill leaves no half-made shard.
+            self.check_room()
             draft = self.folder / "draft"
             self._discard(draft)
             draft.mkdir()
