@@ -123,6 +123,7 @@ def test_last_week_finds_notes_by_property_and_by_edit_time_within_the_filters(t
 def test_a_question_about_a_day_is_answered_from_that_day(typed):
     answer = typed.ask("What did I do on January 5th, 2024?", use_model=False)
     assert answer.answer == "Mended the gate, then lunch. [1]"
+    assert not typed.ask("What did I do on January 6th, 2024?", use_model=False).found
 
 
 def test_the_signals_add_up_to_the_score(typed):

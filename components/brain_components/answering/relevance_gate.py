@@ -55,8 +55,11 @@ class RelevanceGate:
 
     @component.output_types(documents=list[Document], answer=GeneratedAnswer)
     def run(self, query: str, documents: list[Document], backdrop: Backdrop | None = None) -> dict[str, Any]:
-        if asked_for := [passage for passage in documents if passage.meta.get("asked_for")]:
-            return {"documents": asked_for}
+        if any("of_the_days" in passage.meta for passage in documents):
+            # The question is about some days and nothing else, so a note of another day is no answer, however alike.
+            least = max(0.1, 0.65 * max(passage.meta.get("of_the_days", 0) for passage in documents))
+            fitting = [passage for passage in documents if passage.meta.get("of_the_days", 0) >= least]
+            return {"documents": fitting} if fitting else {"answer": not_found(query)}
         wanted = content_words(query)
         margins = [self._margin(passage, wanted, backdrop or Backdrop(1000, _USUAL_UNRELATED)) for passage in documents]
         if max(margins, default=-1) < 0:

@@ -58,7 +58,9 @@ class QueryReader:
         mentions = find_mentions(query, today or date.today()) if self.dates and notes else []
         mentions = [m for m in mentions if not any(query[m.start : m.end] in phrase.text for phrase in phrases)]
         dated = _fit(notes, mentions) if notes and mentions else {}
-        only_dates = bool(dated) and not content_words(_without(query, mentions)) - _NO_SUBJECT
+        # "What is on my list today?" may well be answered by a note of another day.
+        is_about_days = bool(dated) or any(not mention.relative for mention in mentions)
+        only_dates = is_about_days and not content_words(_without(query, mentions)) - _NO_SUBJECT
         # Keyword mode promises that each result has a word of the query.
         if dated and mode != "keyword":
             best = sorted(set(dated.values()), reverse=True)[:2]

@@ -84,10 +84,12 @@ class SignalRanker:
         return {"documents": sorted(ranked, key=lambda chunk: -(chunk.score or 0))}
 
     def _steered(self, chunk: Document, reading: Reading) -> Document:
-        if not (fit := reading.dated.get(_note(chunk))):
-            return chunk
+        fit = reading.dated.get(_note(chunk), 0.0)
         if reading.only_dates:
-            chunk = replace(chunk, meta={**chunk.meta, "asked_for": fit >= 0.3})
+            spells_it_out = chunk.meta["scores"].get("coverage", 0) > 0.95 and not reading.dated
+            chunk = replace(chunk, meta={**chunk.meta, "of_the_days": 1.0 if spells_it_out else fit})
+        if not fit:
+            return chunk
         # A note of those days that has nothing to do with the subject stays below one that answers the question.
         return with_signals(
             chunk, {"date": (fit, self.date * fit * ((chunk.score or 0) + 0.6 + 4 * reading.only_dates))}
