@@ -14,6 +14,9 @@ class Progress:
     #: What is counted, in the plural.
     unit: str
 
+    def __str__(self) -> str:
+        return f"{self.stage}: {self.done:,}{'' if self.total is None else f' of {self.total:,}'} {self.unit}"
+
 
 OnProgress = Callable[[Progress], None]
 #: Receives what the user should know although nothing failed.

@@ -40,14 +40,14 @@ def wants_json() -> bool:
     return click.get_current_context().ensure_object(Globals).json
 
 
-def open_brain(on_notice: Callable[[str], None] = tell, *, use_service: bool = True) -> Brain:
-    """The brain for this command, closed when the command ends. Each notice is given once."""
+def open_brain(on_notice: Callable[[str], None] = tell, *, use_service: bool = True, once: bool = True) -> Brain:
+    """The brain for this command, closed when the command ends. With `once`, no notice is given twice."""
     context = click.get_current_context()
     configure_logging(debug=context.ensure_object(Globals).debug)
     return context.with_resource(
         Brain(
             profile=context.ensure_object(Globals).profile,
-            on_notice=functools.cache(on_notice),
+            on_notice=functools.cache(on_notice) if once else on_notice,
             use_service=use_service,
         )
     )

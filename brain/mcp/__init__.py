@@ -1,0 +1,1 @@
+"""`brain mcp`: the brain as tools for a Model Context Protocol client."""

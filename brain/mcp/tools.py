@@ -1,0 +1,178 @@
+"""The tools. Their docstrings and the descriptions of their arguments are what a client's model reads."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Annotated, Any, Literal
+
+from anyio import from_thread
+from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import Field
+
+from brain import Brain, BrainError, Filters, Hit, Progress
+from brain.errors import NotFoundError, explained
+from brain.mcp import shapes
+from brain.mcp.reading import excerpt
+from brain.notices import Notices
+from brain.spans import passage_span
+
+_PROGRESS_SECONDS = 0.5
+_ANSWER_CHARACTERS = 8000
+
+Tags = Annotated[list[str] | None, Field(description="Only documents that have all of these tags.")]
+Within = Annotated[str | None, Field(description="Only in this folder, file, Notion page or database: path or title.")]
+After = Annotated[str | None, Field(description="Only documents dated this day or later, as 2026-01-31.")]
+Before = Annotated[str | None, Field(description="Only documents dated earlier than this day.")]
+Where = Annotated[
+    list[str] | None,
+    Field(description="Conditions on properties, such as 'Status=Done' or 'Due<today'. Also !=, > and ~ (contains)."),
+]
+
+
+class Tools:
+    def __init__(self, brain: Brain, notices: Notices) -> None:
+        self._brain = brain
+        self._notices = notices
+
+    def search_notes(
+        self,
+        query: Annotated[str, Field(description='A question or keywords. "Quotes" ask for an exact phrase.')],
+        k: Annotated[int, Field(ge=1, le=50, description="How many documents.")] = 8,
+        mode: Literal["hybrid", "keyword", "semantic"] | None = None,
+        tags: Tags = None,
+        within: Within = None,
+        after: After = None,
+        before: Before = None,
+        where: Where = None,
+    ) -> shapes.Found:
+        """Search the user's notes, documents and Notion pages by keyword and meaning. Gives the best passage of each
+        document, best first. The best may still be beside the point, so judge each by its text."""
+        with self._call() as short:
+            filters = Filters(tags or (), within or (), after, before, where or ())
+            hits = self._brain.search(query, k=k, mode=mode, filters=filters)
+            passages = (shapes.Passage(**short.passage(hit, self._lines(hit))) for hit in hits)
+            results = short.fitting(passages, "results", "Narrow the query or add a filter.")
+            return shapes.Found(query=short.text(query), results=results, **short.remarks())
+
+    def read_note(
+        self,
+        id: Annotated[str, Field(min_length=1, description="An id from another tool; or a title, path or link.")],
+        start_line: Annotated[int, Field(ge=1)] = 1,
+        end_line: Annotated[int | None, Field(ge=1, description="The last line to give.")] = None,
+        start_column: Annotated[int, Field(ge=0, description="Characters to skip in the first line.")] = 0,
+    ) -> shapes.Excerpt:
+        """Read an indexed document as Markdown, whole or a range of its lines."""
+        with self._call() as short:
+            return excerpt(self._brain.show(id), start_line, end_line, start_column, short)
+
+    def list_notes(
+        self,
+        tags: Tags = None,
+        within: Within = None,
+        after: After = None,
+        before: Before = None,
+        where: Where = None,
+        sort: Annotated[str, Field(description="title, date, modified, or the name of a property.")] = "title",
+        descending: bool = False,
+        limit: Annotated[int, Field(ge=1, le=200)] = 50,
+        offset: Annotated[int, Field(ge=0)] = 0,
+    ) -> shapes.Listing:
+        """List and count the documents that pass the filters, with their properties and without their text. For the
+        rows of a Notion database, give its title as `within`."""
+        with self._call() as short:
+            filters = Filters(tags or (), within or (), after, before, where or ())
+            notes = self._brain.documents(filters, sort=sort, descending=descending)
+            rows = (shapes.Document(**short.document(note)) for note in notes[offset : offset + limit])
+            page = short.fitting(rows, "documents", "")
+            onward = offset + len(page) if offset + len(page) < len(notes) else None
+            if onward:
+                short.left_out(f"There are {len(notes) - onward:,} more. Call again with offset {onward}.")
+            return shapes.Listing(total=len(notes), documents=page, next_offset=onward, **short.remarks())
+
+    def ask_notes(
+        self,
+        question: str,
+        use_model: Annotated[bool, Field(description="False quotes the best sentences, which is quicker.")] = True,
+        tags: Tags = None,
+        within: Within = None,
+        after: After = None,
+        before: Before = None,
+        where: Where = None,
+    ) -> shapes.Answered:
+        """A short answer with checked citations, by the user's own local model, which can take a minute. `found` is
+        false if the notes do not cover the question. To reason over the passages yourself, use search_notes."""
+        with self._call() as short:
+            filters = Filters(tags or (), within or (), after, before, where or ())
+            answer = self._brain.ask(question, filters=filters, use_model=use_model)
+            if answer.cut:
+                short.left_out("The answer stops at the model's length limit.")
+            cited = (shapes.Source(**short.passage(one, self._lines(one))) for one in answer.citations)
+            return shapes.Answered(
+                answer=short.text(answer.answer, _ANSWER_CHARACTERS),
+                found=answer.found,
+                model=answer.model,
+                citations=short.fitting(cited, "citations", "list_notes gives any number of documents."),
+                **short.remarks(),
+            )
+
+    def reindex(self, context: Context[Any, Any]) -> shapes.Synced:
+        """Bring the index up to date with the sources that the user has added, Notion included. It cannot add a
+        source, and changes no note. If it is cancelled, the next call goes on from there."""
+        thread, steps, last = threading.current_thread(), 0, -_PROGRESS_SECONDS
+
+        def report(progress: Progress) -> None:
+            nonlocal steps, last
+            if threading.current_thread() is not thread:
+                return
+            from_thread.check_cancelled()
+            if time.monotonic() - last >= _PROGRESS_SECONDS:
+                # The protocol wants a number that only grows, and each stage counts from nought.
+                steps, last = steps + 1, time.monotonic()
+                from_thread.run(context.report_progress, steps, None, str(progress))
+
+        with self._call() as short:
+            made = self._brain.index(on_progress=report)
+            return shapes.Synced(**made.to_dict() | short.troubles(made.skipped, made.failed), **short.remarks())
+
+    def status(self) -> shapes.State:
+        """The sources, when each was last synced, how much is indexed, and what could not be read."""
+        with self._call() as short:
+            status = self._brain.status()
+            origins = (shapes.Origin(**source.to_dict()) for source in status.sources)
+            sources = {"sources": short.fitting(origins, "sources", "`brain sources` lists them all.")}
+            fields = status.to_dict() | sources | short.troubles(status.skipped, status.failed)
+            return shapes.State(**fields, **short.remarks())
+
+    def add_note(
+        self,
+        content: Annotated[str, Field(description="The note, as Markdown.")],
+        title: str | None = None,
+        tags: list[str] | None = None,
+    ) -> shapes.Saved:
+        """Save a new note in the brain's own folder, searchable at once. It never replaces another."""
+        with self._call() as short:
+            note = self._brain.notes.add(content, title=title, tags=tags or ())
+            return shapes.Saved(**short.document(note), **short.remarks())
+
+    @contextmanager
+    def _call(self) -> Iterator[shapes.Shortener]:
+        with self._notices.collect() as notices:
+            short = shapes.Shortener(notices)
+            try:
+                yield short
+            except Exception as error:
+                if not isinstance(error, BrainError):
+                    logging.getLogger(__name__).warning("A tool failed", exc_info=True)
+                raise ToolError(short.text(explained(error), 2000)) from error
+
+    def _lines(self, hit: Hit) -> list[int] | None:
+        """A Notion page or a PDF has no lines in a file, but its Markdown has, and that is what read_note gives."""
+        if not hit.lines:
+            with suppress(NotFoundError):
+                text = self._brain.show(hit.id).text
+                if span := passage_span(text, hit):
+                    return [text.count("\n", 0, at) + 1 for at in span]
+        return hit.lines
