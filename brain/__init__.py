@@ -20,6 +20,7 @@ from brain.results import (
     Problem,
     SourceInfo,
     Status,
+    Table,
     ToolRun,
     Turn,
 )
@@ -44,6 +45,7 @@ __all__ = [
     "Progress",
     "SourceInfo",
     "Status",
+    "Table",
     "ToolRun",
     "Turn",
 ]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from brain.filters import Filters
 from brain.notion_options import NotionOptions, notion_id
 from brain.progress import OnNotice, OnProgress
-from brain.results import Answer, Check, FullNote, Group, Hit, IndexReport, Note, SourceInfo, Status
+from brain.results import Answer, Check, FullNote, Group, Hit, IndexReport, Note, SourceInfo, Status, Table
 from brain.settings import Settings
 from brain.shortcut import Shortcut
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from brain.indexing.indexer import Indexer
     from brain.querying.searcher import Searcher
     from brain.querying.selection import Selection
+    from brain.uploads import Uploads
     from brain.writing.changes import Changes
     from brain.writing.memory import Memory
     from brain.writing.notes import Notes
@@ -98,6 +99,12 @@ class Brain:
     @property
     def changes(self) -> "Changes":
         return self._workshop.changes
+
+    @property
+    def uploads(self) -> "Uploads":
+        from brain.uploads import Uploads
+
+        return Uploads(self._settings, self.source_locations)
 
     def scratch(self, name: str) -> "Brain":
         """A brain for experiments, kept inside this one's folder. It shares the graphs and settings, but no notes."""
@@ -222,6 +229,12 @@ class Brain:
         """How many of the documents that pass have each value of a property, or each tag."""
         return self._select(filters).groups(by)
 
+    def tables(self) -> list[Table]:
+        """The Notion databases, each with its rows."""
+        from brain.querying.tables import tables
+
+        return tables(self._select(None).sorted("title", descending=False))
+
     def show(self, reference: str, *, live: bool = False) -> FullNote:
         """One document with its text, by id, path, title or Notion link. `live` reads the page from Notion now."""
         from brain.querying import shapes
@@ -233,6 +246,12 @@ class Brain:
 
         id = notion_id(reference)
         return shapes.full_note(notion.read_page(self.pipelines.graph("ingest_notion"), id))
+
+    def connect_notion(self, token: str) -> str:
+        """Check a token with Notion, save it in this profile's `.env`, and return the workspace's name."""
+        from brain.notion_token import connect
+
+        return connect(token, self._settings, self.pipelines.graph("ingest_notion"))
 
     def sources(self) -> list[SourceInfo]:
         from brain.querying import status
@@ -256,18 +275,20 @@ class Brain:
             from brain.chat.purging import scrub
 
             scrub(self._workshop, found)
-        return self._indexer(None, None).forget(found, purge=purge)
+        removed = self._indexer(None, None).forget(found, purge=purge)
+        self.uploads.discard(found.location)
+        return removed
 
     def status(self) -> Status:
         from brain.querying import status
 
         return status.describe(self._settings, self._catalog, self.pipelines)
 
-    def doctor(self) -> list[Check]:
-        """Check the graphs, the embedder, the index, Ollama and Notion. It downloads nothing."""
+    def doctor(self, *only: str) -> list[Check]:
+        """Check the graphs, the embedder, the index, Ollama and Notion, or `only` those named. It downloads nothing."""
         from brain.doctor import examine
 
-        return list(examine(self._settings, lambda: self._catalog, self.pipelines))
+        return list(examine(self._settings, lambda: self._catalog, self.pipelines, only))
 
     @cached_property
     def _catalog(self) -> "Catalog":

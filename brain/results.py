@@ -168,6 +168,17 @@ class Group(_Result):
 
 
 @dataclass(frozen=True)
+class Table(_Result):
+    """A Notion database."""
+
+    id: str
+    #: Its title, after those of the pages above it.
+    title: str
+    columns: list[str]
+    rows: list[Note]
+
+
+@dataclass(frozen=True)
 class IndexReport(_Result):
     added: int
     updated: int

@@ -139,7 +139,7 @@ class TurnDesk:
     def _add(self, body: str = "", title: str = "", tags: str = "") -> str:
         spelt = plain_action(self._message)
         if spelt and spelt.tool != "add_note" and self._notes_fitting(spelt.arguments.get("id")):
-            raise UsageError(f"This is about a note that exists. Use {spelt.tool}.")
+            return self._update(**spelt.arguments) if spelt.tool == "update_note" else self._delete(**spelt.arguments)
         if (named := named_note(self._message)) and self._notes_fitting(named):
             return self._update(named, body=body or title)
         said = spelt.arguments.get("body", "") if spelt and spelt.tool == "add_note" else ""

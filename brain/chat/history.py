@@ -13,12 +13,17 @@ from brain_components.answering.markers import replace_markers
 _SAID = "[this conversation]"
 
 
-def as_messages(turns: Sequence[Turn]) -> list[ChatMessage]:
+def as_messages(turns: Sequence[Turn], *, with_changes: bool) -> list[ChatMessage]:
     """Each turn as the person saw it. Citation numbers go, since each turn numbers its own passages."""
     messages = []
     for turn in turns:
-        reply = " ".join(change.outcome for change in turn.changes) or replace_markers(turn.answer, lambda _: "")
-        messages += [ChatMessage.from_user(turn.question), ChatMessage.from_assistant(reply)]
+        if not turn.changes:
+            reply = replace_markers(turn.answer, lambda _: "")
+            messages += [ChatMessage.from_user(turn.question), ChatMessage.from_assistant(reply)]
+        elif with_changes or any(change.action == "tool" for change in turn.changes):
+            # Given "Saved the note" as its own words, a small model says that again, whatever it is asked.
+            record = " ".join(change.outcome for change in turn.changes)
+            messages += [ChatMessage.from_user(f"For the record: {record}"), ChatMessage.from_assistant("OK.")]
     return messages
 
 

@@ -160,7 +160,12 @@ class TurnRun:
         for text in outbound_notices(self._graph.definition):
             options.notice(text)
         said = history.own_words(self._earlier, with_questions=requests.is_about_the_conversation(self._message))
-        inputs = {"query": self._message, "found": found, "history": history.as_messages(self._earlier), "said": said}
+        inputs = {
+            "query": self._message,
+            "found": found,
+            "history": history.as_messages(self._earlier, with_changes=not found),
+            "said": said,
+        }
         inputs |= {"use_memory": options.use_memory}  # type: ignore[dict-item]
         asking = requests.is_question(self._message) and not (changing or requests.is_small_talk(self._message))
         try:

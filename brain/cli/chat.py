@@ -16,7 +16,8 @@ from brain.cli.options import filter_options, global_options, open_brain, pipeli
 from brain.cli.terminal import bold, safe, say, say_json, say_table, tell
 
 _HELP = """Ask a question, or say "note that …", "add … to that note", "delete the note about …",
-"remember that …" or "undo". Give a picture's path to transcribe it. /new starts afresh; /quit or Ctrl-D leaves."""
+"remember that …" or "undo". Give a picture's path to transcribe it.
+/new starts afresh; /quit or Ctrl-D leaves."""
 _TURNS_SHOWN = 5
 
 

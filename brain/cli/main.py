@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from brain.cli import ask, chat, documents, index, mcp, memory, note, pipelines, search, serve, status
+from brain.cli import ask, chat, documents, index, mcp, memory, note, pipelines, search, serve, status, ui
 from brain.cli.options import Globals, global_options
 from brain.cli.terminal import say, tell
 from brain.errors import UsageError, explained
@@ -83,7 +83,7 @@ def completion(shell: str) -> None:
 
 for _command in (
     *(index.index, search.search, ask.ask, documents.list_documents, documents.show),
-    *(chat.chat, note.note, memory.memory, mcp.mcp),
+    *(chat.chat, note.note, memory.memory, mcp.mcp, ui.ui),
     *(status.status, status.sources, status.doctor, pipelines.pipelines, serve.serve, completion),
 ):
     cli.add_command(_command)

@@ -65,6 +65,13 @@ def test_a_claimed_change_is_no_success(stocked, send, model, claim):
     assert stocked.notes.all() == []
 
 
+def test_a_question_is_answered_even_if_the_model_claims_a_change(send, model):
+    send("note that the key is with Marta", use_model=False)
+    model.pieces = ["Saved the note."]
+    turn = send("What do tyres cost?")
+    assert ("640" in turn.answer, "Saved the note" in model.prompt) == (True, False)
+
+
 def test_a_dictated_note_is_saved_even_if_the_model_only_says_so(stocked, send, model):
     model.pieces = ["Saved!"]
     turn = send("Note that my locker is 218")

@@ -51,6 +51,8 @@ class TurnChecker:
         meta = {"found": False, "model": replies[-1].meta.get("model") if replies else None, "usage": _usage(replies)}
         if claims_a_change(text, _evidence(desk)):
             answer = GeneratedAnswer(UNFOUNDED, desk.query, [], meta)
+            if expects_facts and desk.quotes:
+                return {"answer": desk.quotes, "notices": [UNFOUNDED], "transcript": transcript}
             return {"answer": answer, "transcript": transcript}
         results = [result for message in transcript for result in message.tool_call_results if not result.error]
         added = [aside(str(r.result), f"[{r.origin.tool_name}]") for r in results if r.origin.tool_name not in SCHEMAS]

@@ -20,6 +20,7 @@ from brain_components.text.sentences import sentence_starts
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
 
 _MOST_RECALLED = 2
+_ENOUGH_TO_CHOOSE_FROM = 50
 _SIDE_TOKENS = 60
 _MOST_READ = 4000
 # What only echoes the memory, or was never backed, must not come back as something that was said.
@@ -93,6 +94,9 @@ class MemoryInjector:
         relevant: list[Document] = []
         for day in folder.days() if self.log_tokens else ():
             is_recent = ((today or date.today()) - day).days < self.days
+            best = sum(past.score == 1 for past in relevant)
+            if not is_recent and (not wanted or best >= _MOST_RECALLED or len(relevant) >= _ENOUGH_TO_CHOOSE_FROM):
+                break
             for exchange in self._candidates(read(folder.log(day)), wanted, is_recent):
                 if " ".join(exchange.user.split()) not in known and not exchange.assistant.startswith(ACTION):
                     past = _past(day, exchange, wanted, side_tokens, about_talk)
