@@ -8,7 +8,7 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from brain.errors import NotFoundError, UnreadableError
-from brain_components.text.decoding import decode
+from brain_components.text.decoding import decode, without_fence
 from brain_evals.datasets import JudgedSet
 
 Tier = Literal["golden", "adversarial", "distribution"]
@@ -77,7 +77,7 @@ def read_cases(file: Path) -> CaseFile:
     try:
         if file.stat().st_size > _MAX_BYTES:
             raise UnreadableError("it is over 5 MB; split it")
-        data = yaml.load(decode(file.read_bytes()), _Loader)
+        data = yaml.load(without_fence(decode(file.read_bytes())).replace("\xa0", " "), _Loader)
         cases = CaseFile.model_validate({"cases": data} if isinstance(data, list) else data)
     except FileNotFoundError as error:
         raise NotFoundError(f"{file} does not exist. `brain eval generate` writes such a file.") from error

@@ -117,7 +117,7 @@ def _grades(file: Path) -> dict[str, dict[str, int]]:
     for place, (number, line) in enumerate(_lines(file)):
         try:
             query, document, grade = (cell.strip().strip('"') for cell in line.strip().split("\t"))
-            value = int(float(grade))
+            value = int(float(grade if query and document else ""))
         except (ValueError, OverflowError) as error:
             if place == 0:
                 continue
