@@ -24,7 +24,9 @@ from brain_components.model_files import cached_folder
 _SYNCED_FOLDERS = ("dropbox", "onedrive", "google drive", "mobile documents", "cloudstorage", "nextcloud")
 
 
-def examine(settings: Settings, open_catalog: Callable[[], Catalog], graphs: GraphLibrary) -> Iterator[Check]:
+def examine(
+    settings: Settings, open_catalog: Callable[[], Catalog], graphs: GraphLibrary, only: tuple[str, ...] = ()
+) -> Iterator[Check]:
     examinations: dict[str, Callable[[], Iterator[Check]]] = {
         "Home": partial(_home, settings),
         "Graphs": partial(_graphs, graphs),
@@ -36,6 +38,8 @@ def examine(settings: Settings, open_catalog: Callable[[], Catalog], graphs: Gra
     }
     reported = set()
     for name, examination in examinations.items():
+        if only and name not in only:
+            continue
         try:
             yield from examination()
         except BrainError as error:

@@ -4,7 +4,7 @@ import sys
 
 import environment
 
-EXTRAS = ("dev", "documents", "evals", "mcp", "pgvector", "qdrant", "tracing")
+EXTRAS = ("dev", "documents", "evals", "mcp", "pgvector", "qdrant", "tracing", "ui")
 
 if __name__ == "__main__":
     environment.prepare(EXTRAS)

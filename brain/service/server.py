@@ -34,7 +34,7 @@ def serve(
         lock = FileLock(brain.home / "serve.lock").acquire(timeout=0.5)
     except Timeout as error:
         raise BrainError(f"`brain serve` already runs for this brain; {rendezvous.address_file} says where.") from error
-    with lock, _listen(port) as listener, Brain(brain.root, brain.profile or "default", on_notice=notice) as indexing:
+    with lock, listen(port) as listener, Brain(brain.root, brain.profile or "default", on_notice=notice) as indexing:
         port = listener.getsockname()[1]
         app = application(brain, rendezvous.token(), port)
         config = uvicorn.Config(
@@ -60,7 +60,7 @@ def serve(
                 os._exit(0)
 
 
-def _listen(port: int) -> socket.socket:
+def listen(port: int) -> socket.socket:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:

@@ -1,0 +1,1 @@
+"""`brain ui`: a Streamlit page on the `Brain` object."""
