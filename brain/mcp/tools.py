@@ -143,7 +143,7 @@ class Tools:
             status = self._brain.status()
             origins = (shapes.Origin(**source.to_dict()) for source in status.sources)
             sources = {"sources": short.fitting(origins, "sources", "`brain sources` lists them all.")}
-            fields = status.to_dict() | sources | short.troubles(status.skipped, status.failed)
+            fields: dict[str, Any] = status.to_dict() | sources | short.troubles(status.skipped, status.failed)
             return shapes.State(**fields, **short.remarks())
 
     def add_note(

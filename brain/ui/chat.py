@@ -98,8 +98,9 @@ def _draw_reply(reply: Job[Turn]) -> None:
 
 
 def _turns(host: Host) -> list[Turn]:
+    conversation = st.session_state["conversation"]
     try:
-        return host.brain.conversations.turns(id) if (id := st.session_state["conversation"]) else []
+        return host.brain.conversations.turns(conversation) if conversation else []
     except NotFoundError:
         tell("That conversation is no longer stored. This is a new one.", "note")
         _switch(None)

@@ -12,7 +12,7 @@ from brain.ui.host import Host
 from brain.ui.text import block, counted, escaped, place, show, value
 
 _FRONT_MATTER = re.compile(r"---\n(?:.+\n){1,60}?---(?:\n|$)")
-_LEAD_CHARACTERS = 400
+_LEAD_CHARACTERS, _LEAD_LINES = 400, 14
 # On each side of the passage. A browser crawls on much more.
 _MOST_CHARACTERS = 300_000
 
@@ -57,8 +57,9 @@ def marked(text: str, passage: Span | None, quote: Span | None) -> str:
         return _onward(text)
     start, end = passage
     first, last = quote if quote and start <= quote[0] <= quote[1] <= end else passage
-    lead = max(0, start - _LEAD_CHARACTERS)
-    lead = lead and (text.find("\n", lead, start) + 1 or lead)
+    near = text[max(0, start - _LEAD_CHARACTERS) : start].split("\n")
+    is_far = start > _LEAD_CHARACTERS or len(near) > _LEAD_LINES
+    lead = start - len("\n".join(near[1:][-_LEAD_LINES // 2 :] or near)) if is_far else 0
     folded = ""
     if lead:
         earlier = "[The start is too far back to show.]\n" * (lead > _MOST_CHARACTERS) + text[:lead][-_MOST_CHARACTERS:]
