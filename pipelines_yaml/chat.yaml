@@ -49,6 +49,7 @@ components:
           chat_generator: null
           context_window: 4096
           answer_tokens: 400
+          small_model: 2.5  # billions of parameters; a smaller model gets tools for requests, but not for questions
       # Take out a name to withhold that tool. Any Haystack tool can be added to the list.
       tools:
         - type: brain_components.chat.tools.BrainTools

@@ -35,7 +35,11 @@ def run_agent(
     graph: Graph, desk: TurnDesk, inputs: dict[str, Any], on_text: Callable[[str], None] | None
 ) -> tuple[Outputs, bool]:
     """The outputs, and whether the model could use tools."""
-    tools = guarded_tools(agent_of(graph))
+    agent = agent_of(graph)
+    tools = guarded_tools(agent)
+    if inputs.get("expects_facts") and getattr(agent.chat_generator, "is_small", lambda: False)():
+        # Offered tools, a small model calls one after another and never answers from the passages that it has.
+        tools = []
     inputs = inputs | {"desk": desk, "hook_context": {"desk": desk}}
     if on_text:
         # Haystack would copy a bound method, and its object with it; a plain function passes as it is.

@@ -88,6 +88,14 @@ def test_a_repeated_call_saves_one_note_and_steps_are_bounded(stocked, send, mod
     assert len(model.chats) == 6
 
 
+def test_a_small_model_gets_tools_for_requests_and_not_for_questions(send, model):
+    model.models[0]["details"] = {"parameter_size": "1.7B"}
+    model.pieces = ["Four tyres cost 640 euros."]
+    assert send("What do tyres cost?").citations
+    send("Save my locker number")
+    assert [bool(chat.get("tools")) for chat in model.chats] == [False, True]
+
+
 def test_a_model_that_never_stops_searching_is_reported(send, model):
     model.pieces = [call("search_notes")]
     turn = send("What do tyres cost?")

@@ -57,6 +57,14 @@ class OllamaGenerator:
         self.think = think
         self.raise_on_failure = raise_on_failure
 
+    def billions_of_parameters(self) -> float | None:
+        """The size of the model that would answer, if the server tells it."""
+        server = OllamaServer(self.url)
+        try:
+            return server.billions_of_parameters(server.choose_model(self.model))
+        except GeneratorError:
+            return None
+
     @component.output_types(replies=list[ChatMessage], notices=list[str])
     def run(
         self,

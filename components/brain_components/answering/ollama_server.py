@@ -55,6 +55,13 @@ class OllamaServer:
                 return name
         return None
 
+    def billions_of_parameters(self, model: str) -> float | None:
+        for entry in self._models("tags"):
+            if str(entry.get("model") or entry.get("name")).lower() in (model.lower(), f"{model.lower()}:latest"):
+                size = re.fullmatch(r"(\d+(?:\.\d+)?)([MB])", str((entry.get("details") or {}).get("parameter_size")))
+                return float(size[1]) / (1000 if size[2] == "M" else 1) if size else None
+        return None
+
     def loaded_models(self) -> list[LoadedModel]:
         return [
             LoadedModel(str(model.get("model") or model.get("name")), (model.get("size_vram") or 0) / model["size"])

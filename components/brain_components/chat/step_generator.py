@@ -13,7 +13,7 @@ from haystack.tools import ToolsType, flatten_tools_or_toolsets
 from brain_components.answering.reply_stream import visible
 from brain_components.chat.arguments import mended_name, written_calls
 from brain_components.errors import GeneratorError
-from brain_components.parameters import check_count
+from brain_components.parameters import check_count, check_weight
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
 
 _MESSAGE_TOKENS = 8
@@ -36,7 +36,12 @@ class StepGenerator:
     ```
     """
 
-    def __init__(self, chat_generator: Any = None, context_window: int = 4096, answer_tokens: int = 400) -> None:
+    def __init__(
+        self, chat_generator: Any = None, context_window: int = 4096, answer_tokens: int = 400, small_model: float = 2.5
+    ) -> None:
+        """A model of fewer than `small_model` billion parameters is better given no tools for a question."""
+        check_weight("small_model", small_model)
+        self.small_model = small_model
         check_count("answer_tokens", answer_tokens)
         check_count("context_window", context_window, answer_tokens + 256)
         self.chat_generator = chat_generator
@@ -46,8 +51,16 @@ class StepGenerator:
     def to_dict(self) -> dict[str, Any]:
         inner = component_to_dict(self.chat_generator, "chat_generator") if self.chat_generator else None
         return default_to_dict(
-            self, chat_generator=inner, context_window=self.context_window, answer_tokens=self.answer_tokens
+            self,
+            chat_generator=inner,
+            context_window=self.context_window,
+            answer_tokens=self.answer_tokens,
+            small_model=self.small_model,
         )
+
+    def is_small(self) -> bool:
+        size = getattr(self.chat_generator, "billions_of_parameters", lambda: None)()
+        return size is not None and size < self.small_model
 
     def warm_up(self) -> None:
         getattr(self.chat_generator, "warm_up", lambda: None)()
