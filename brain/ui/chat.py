@@ -51,7 +51,7 @@ def draw(host: Host) -> None:
     # Last, since it waits for Ollama.
     with st.sidebar:
         st.space("small")
-        for check in host.model_checks():
+        for check in host.check_model():
             show(check.detail.replace("`brain ask`", "the page"), "faint" if check.status == "ok" else "warning")
         if not host.brain.memory.is_on:
             show("Memory is off: this conversation is not stored.", "note")

@@ -66,7 +66,9 @@ class Host:
         self.sync: Sync | None = None
         self._jobs: list[Job[Any]] = []
         self._lock = threading.RLock()
-        self._model: tuple[float, list[Check]] | None = None
+        #: What was last found out about the language model.
+        self.model_checks: list[Check] = []
+        self._checked: float | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -91,8 +93,8 @@ class Host:
             elif self.sync.title != title:
                 raise BrainError(f"{self.sync.title} is still under way. Try again when it has finished.")
 
-    def model_checks(self) -> list[Check]:
-        if self._model is None or time.monotonic() - self._model[0] > _MODEL_CHECK_SECONDS:
-            checks = [check for check in self.brain.doctor("Ollama") if check.name == "Ollama"]
-            self._model = (time.monotonic(), checks)
-        return self._model[1]
+    def check_model(self) -> list[Check]:
+        if self._checked is None or time.monotonic() - self._checked > _MODEL_CHECK_SECONDS:
+            self.model_checks = [check for check in self.brain.doctor("Ollama") if check.name == "Ollama"]
+            self._checked = time.monotonic()
+        return self.model_checks

@@ -17,9 +17,9 @@ def draw(host: Host) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Sources", anchor=False)
         is_off = host.is_syncing or not status.sources
-        st.button("Sync all", icon=":material/sync:", on_click=_sync, args=(host,), type="primary", disabled=is_off)
+        st.button("Sync all", _once(host, "all"), on_click=_sync, args=(host,), type="primary", disabled=is_off)
     show_told()
-    syncing.draw_outcome(host)
+    syncing.draw_outcome(host, "below")
     with st.container():
         show(f"{counted(status.documents, 'document')} in {counted(status.chunks, 'passage')}.", "faint")
         if (unfinished := status.without_vectors + status.waiting) and not host.is_syncing:
@@ -39,16 +39,23 @@ def _draw_source(host: Host, source: SourceInfo) -> None:
     )
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
-            block(f"<b>{escaped(_name(source))}</b>", "plain")
+            block(f"<b>{escaped(_name(host, source))}</b>", "plain")
             origin = "" if source.kind == "notion" else "Uploaded" if is_upload else location
             show(" · ".join(filter(None, [origin, counted(source.documents, "document"), synced])), "faint")
-        st.button("Sync", f"sync-{location}", on_click=_sync, args=(host, source), disabled=host.is_syncing)
+        st.button("Sync", _once(host, location), on_click=_sync, args=(host, source), disabled=host.is_syncing)
         with st.popover("Remove", disabled=host.is_syncing, key=f"ask-{location}"):
             st.write("The uploaded copy is deleted too." if is_upload else "The originals are not touched.")
             st.button("Remove from the brain", f"remove-{location}", on_click=_remove, args=(host, source))
 
 
-def _name(source: SourceInfo) -> str:
+def _once(host: Host, name: str) -> str:
+    """A key that ends when a sync starts, so that a click that was already on its way finds no button."""
+    return f"sync-{name}-{host.sync and host.sync.started}"
+
+
+def _name(host: Host, source: SourceInfo) -> str:
+    if Path(source.source) == host.brain.notes.folder:
+        return "Notes taken here"
     return "Notion" if source.kind == "notion" else Path(source.source).name or source.source
 
 
@@ -57,14 +64,14 @@ def _sync(host: Host, source: SourceInfo | None = None) -> None:
     paths = [source.source] if source and not is_notion else []
     with attempt(host):
         host.start_sync(
-            f"Syncing {_name(source) if source else 'every source'}",
+            f"Syncing {_name(host, source) if source else 'every source'}",
             lambda job: host.brain.index(*paths, notion=is_notion, on_progress=job.advance),
         )
 
 
 def _remove(host: Host, source: SourceInfo) -> None:
     def work(_: Sync) -> str:
-        return f"Removed {_name(source)}, with {counted(host.brain.remove_source(source.source), 'document')}."
+        return f"Removed {_name(host, source)}, with {counted(host.brain.remove_source(source.source), 'document')}."
 
     with attempt(host):
-        host.start_sync(f"Removing {_name(source)}", work)
+        host.start_sync(f"Removing {_name(host, source)}", work)

@@ -27,7 +27,7 @@ def _draw_bar(host: Host) -> None:
         show(notice, "note")
 
 
-def draw_outcome(host: Host) -> None:
+def draw_outcome(host: Host, problems_at: str = "under Sources") -> None:
     with st.container():
         if host.sync is None or host.is_syncing:
             return
@@ -35,7 +35,7 @@ def draw_outcome(host: Host) -> None:
             counts = [f"{getattr(report, name):,} {name}" for name in ("added", "updated", "removed", "unchanged")]
             lost = {"failed": report.failed, "skipped": report.skipped}
             counts += [f"{len(items):,} {name}" for name, items in lost.items() if items]
-            why = " Sources says why." * any(lost.values())
+            why = f" The reasons are {problems_at}." * any(lost.values())
             show(f"Synced: {', '.join(counts)}.{why}", "warning" if report.failed else "good")
         else:
             show(host.sync.error or report, "error" if host.sync.error else "good")

@@ -42,6 +42,8 @@ def draw_turn(host: Host, turn: Turn, number: int, told: set[str]) -> None:
         if turn.cut:
             show("The answer stops at the model's length limit.", "warning")
         for notice in turn.notices:
+            if any(check.detail.startswith(notice) for check in host.model_checks):
+                continue  # The side bar says it.
             if notice not in told or notice.startswith(("Nothing was", "The model", "This ")):
                 show(notice, "faint")
         told.update(turn.notices)

@@ -194,3 +194,21 @@ def test_notes_are_added_only_with_the_flag(call, van, brain):
     saved = call("add_note", content="Locker 218.", title="../Van", allow_add=True)
     assert [note.path for note in brain.notes.all()] == [saved["path"]] == [str(brain.notes.folder / "van.md")]
     assert call("search_notes", query="locker", mode="keyword")["results"][0]["id"] == saved["id"]
+
+
+def test_a_cancelled_reindex_loses_nothing(call, van, notes, brain):
+    notes({f"{n}.md": f"Note number {n}." for n in range(40)})
+
+    async def give_up():
+        async def on_progress(*_):
+            waiting.cancel()
+
+        async with Client(build(brain, Notices(print), allow_add=False)) as client:
+            with anyio.CancelScope() as waiting:
+                await client.call_tool("reindex", {}, progress_callback=on_progress)
+        return waiting.cancel_called
+
+    assert anyio.run(give_up)
+    assert call("reindex")["failed"] == []
+    status = call("status")
+    assert (status["documents"], status["without_vectors"], status["waiting"]) == (42, 0, 0)

@@ -77,6 +77,7 @@ def served(tmp_path_factory, dead_address):
         other_profile.index(folder / "first.md")
     command = [sys.executable, "-c", WATCHED, "ui", "--port", "0", "--no-browser", "--json", "--profile", "page"]
     with ScriptedOllama() as ollama, closing(StandIn(None)) as notion, (folder / "log").open("wb") as log:
+        ollama.models = []
         env = {name: value for name, value in os.environ.items() if not name.startswith(("NOTION", "OLLAMA", "QDRANT"))}
         env |= {"BRAIN_HOME": str(folder / "home"), "OLLAMA_HOST": ollama.url, "NOTION_BASE_URL": notion.url}
         env |= {"STREAMLIT_BROWSER_GATHER_USAGE_STATS": "true", "no_proxy": "127.0.0.1"}

@@ -25,6 +25,13 @@ FILES = {
 }
 
 
+def model(name, *abilities):
+    return dict.fromkeys(("name", "model"), f"{name}:latest") | {
+        "size": 2 * 10**9,
+        "capabilities": ["completion", *abilities],
+    }
+
+
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
@@ -58,12 +65,10 @@ def close_panel(page):
 
 
 def test_a_visit(page, served, notes, cli):
-    models, served.ollama.models = served.ollama.models, []
-    page.reload()
     with Brain(served.root, "page") as brain:
         an_empty_brain_leads_to_a_first_answer_without_a_model(page, notes(FILES))
         a_citation_opens_its_passage_in_the_document(page, served, notes())
-        served.ollama.models, loaded = models, served.count("model")
+        served.ollama.models, loaded = [model("scripted")], served.count("model")
         a_second_answer_streams_through_a_rerun_and_loads_nothing(page, served, brain)
         notes_and_answers_stay_text(page, served)
         served.ollama.models = []
@@ -75,6 +80,7 @@ def test_a_visit(page, served, notes, cli):
         an_export_is_uploaded_and_notion_connected(page, served, brain)
         a_database_is_a_table(page)
         memory_is_edited_without_losing_a_fact(page, brain)
+        an_upload_and_a_conversation_are_removed(page, brain)
     assert served.count("model") == loaded > 0
 
 
@@ -96,6 +102,10 @@ def a_citation_opens_its_passage_in_the_document(page, served, folder):
     expect(panel.locator("mark")).to_be_in_viewport()
     expect(panel.locator("details")).to_contain_text("It is white.")
     panel.get_by_role("button", name="Open the file").click()
+    for _ in range(1200):
+        if served.count("launch"):
+            break
+        page.wait_for_timeout(100)
     close_panel(page)
     settled(page)
     assert served.count(f"launch {folder / 'van.md'}") == 1
@@ -160,9 +170,7 @@ def a_conversation_is_reopened(page, brain):
 
 
 def a_picture_becomes_a_draft_to_correct(page, served, brain):
-    served.ollama.models = [
-        {"name": "eye:latest", "model": "eye:latest", "size": 2 * 10**9, "capabilities": ["completion", "vision"]}
-    ]
+    served.ollama.models = [model("eye", "vision")]
     served.ollama.replies = [["Buy 3 lemans"]]
     picture = {"name": "list.png", "mimeType": "image/png", "buffer": b"\x89PNG, which only the model reads"}
     page.get_by_test_id("stChatInput").locator("input[type=file]").set_input_files(picture)
@@ -254,3 +262,16 @@ def memory_is_edited_without_losing_a_fact(page, brain):
     button(page, "Save").click()
     expect(page.locator(".brain.good")).to_have_text("Saved.")
     assert brain.memory.facts() == ["I live in Leeds", "I keep bees"]
+
+
+def an_upload_and_a_conversation_are_removed(page, brain):
+    visit(page, "Sources")
+    page.locator("[class*=st-key-ask-][class*=Export] button:visible").click()
+    button(page, "Remove from the brain").click()
+    expect(page.locator(".brain.good")).to_contain_text("Removed Export.zip")
+    assert list(brain.uploads.folder.iterdir()) == []
+    visit(page, "Chat")
+    page.get_by_role("button", name="Delete this chat").click()
+    button(page, "Delete it").click()
+    expect(page.get_by_role("heading", name="Ask your notes")).to_be_visible()
+    assert brain.conversations.all() == []
