@@ -32,7 +32,9 @@ class Stopwatch:
         Stopwatch.running = None
         timings = list(self._timings.values())
         rest = time.perf_counter() - self._began - sum(timing.seconds for timing in timings)
-        return sorted([*timings, Timing("start-up, imports and the catalog", max(0, rest), 1)], key=lambda t: -t.seconds)
+        return sorted(
+            [*timings, Timing("start-up, imports and the catalog", max(0, rest), 1)], key=lambda t: -t.seconds
+        )
 
 
 @contextmanager

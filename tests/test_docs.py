@@ -25,7 +25,14 @@ def test_every_link_resolves_and_the_readme_names_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text("utf-8")] == []
 
 
-@pytest.mark.parametrize(("name", "shown"), [("01_inside_a_graph", "640 euros"), ("02_compare_variants", "image/png"), ("03_custom_component", "has the tag: True")])
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("01_inside_a_graph", "640 euros"),
+        ("02_compare_variants", "image/png"),
+        ("03_custom_component", "has the tag: True"),
+    ],
+)
 def test_the_notebook_runs(name, shown, tmp_path):
     environment = {**os.environ, "IPYTHONDIR": str(tmp_path), "JUPYTER_RUNTIME_DIR": str(tmp_path), "PYTHONUTF8": "1"}
     command = [sys.executable, "-c", _EXECUTE, f"{name}.ipynb"]
