@@ -78,7 +78,7 @@ def test_a_missed_gate_or_a_regression_exits_with_1(cli, case_file, tmp_path, br
 def test_chat_memory_and_history_cases_leave_the_users_brain_as_it_was(brain, case_file, notices):
     brain.conversations.send("What do tyres cost?", use_model=False)
     case_file.write_text(
-        "- {earlier: ['Note that the shed is blue.', 'What do tyres cost?'], question: 'and a service?', fact: 228.50}\n"
+        "- {earlier: ['Note that it rains.', 'What do tyres cost?'], question: 'and a service?', fact: 228.50}\n"
         "- {memory: My lock code is 4417., question: 'What is my lock code?', fact: 4417}\n"
         "- {question: 'What is my lock code?', unanswerable: true}",
         encoding="utf-8",
