@@ -27,8 +27,11 @@ _ATTRIBUTION = re.compile(
 _OWN_MARK = re.compile(r" ?\[(?:unverified|memory|past conversation|this conversation|counted)\]")
 _LIST_MARK = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _SOURCE_LIST = re.compile(r"\W*(?:sources?|references?|citations?)?\W*", re.IGNORECASE)
+# "The size is [3]." gives a number of a note in place of the answer.
+_ONLY_POINTS = re.compile(r"\b(?:is|are|was|were|in note|in)\W*\Z", re.IGNORECASE)
 _REFUSAL = re.compile(
     r"\bnot found\b|\b(?:do|does|did)(?: not|n['’]t) (?:\w+ )?(?:say|mention|contain|provide|specify|include|know)"
+    r"|\b(?:is|are) (?:unknown|not (?:known|stated|given|specified|mentioned|provided))\b"
     r"|\b(?:no|enough|any) (?:\w+ )?(?:information|mention)\b"
     r"|\b(?:cannot|can['’]t|could(?: not|n['’]t)|unable to) "
     r"(?:find|answer|determine)|\bnot (?:mentioned|specified|provided|stated)\b",
@@ -104,7 +107,9 @@ class CheckedReply:
             sentence = replace_markers(written[lead.end() :], taken_out)
             sentence = sentence[:1].upper() + sentence[1:]
         sentence = re.sub(r"(?<=[.!?])[,.]\Z|,+(?=[.!?]\Z)", "", sentence.strip()) if named else sentence
-        if _SOURCE_LIST.fullmatch(sentence):
+        if _SOURCE_LIST.fullmatch(sentence) or (
+            named and _ONLY_POINTS.search(sentence) and not self._evidence.holds(sentence)
+        ):
             return ""
         claim = sentence[mark.end() :] if (mark := _LIST_MARK.match(sentence)) else sentence
         if not self._evidence.makes_a_claim(claim):

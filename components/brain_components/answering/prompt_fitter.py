@@ -12,7 +12,7 @@ from haystack.dataclasses import ChatMessage
 from brain_components.answering.asides import memory_block
 from brain_components.answering.excerpts import Excerpt, best_excerpt
 from brain_components.answering.markers import disarm
-from brain_components.parameters import check_count
+from brain_components.parameters import check_count, check_texts
 from brain_components.text.plain import without_links
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
 
@@ -50,8 +50,16 @@ class PromptFitter:
         answer_tokens: int = 400,
         passage_tokens: int = 450,
         max_passages: int = 4,
+        example: list[str] | None = None,
     ) -> None:
-        """`template` is Jinja, with `query`, `today` and `notes`, each of which has `n`, `title`, `date` and `text`."""
+        """`template` is Jinja, with `query`, `today` and `notes`, each of which has `n`, `title`, `date` and `text`.
+
+        `example` is a prompt and its ideal reply, shown to the model as an earlier turn.
+        """
+        check_texts("example", example or [])
+        if len(example or []) % 2:
+            raise ValueError("example must be a prompt followed by its reply.")
+        self.example = example
         for name, count in (("context_window", context_window), ("answer_tokens", answer_tokens)):
             check_count(name, count)
         check_count("passage_tokens", passage_tokens, _SMALLEST_EXCERPT)
@@ -108,6 +116,10 @@ class PromptFitter:
         remembered = cut_to_tokens(inert(memory_block(memory or [])), max(0, self._room(question, notes, today) - 2))
         prompt = [
             ChatMessage.from_system(self.instructions),
+            *(
+                (ChatMessage.from_assistant if n % 2 else ChatMessage.from_user)(text)
+                for n, text in enumerate(self.example or ())
+            ),
             ChatMessage.from_user(f"{remembered}\n\n" * bool(remembered) + self._render(question, notes, today)),
         ]
         notices = (
@@ -131,6 +143,7 @@ class PromptFitter:
 
     def _room(self, query: str, notes: list[dict[str, Any]], today: date) -> int:
         used = estimate_tokens(self.instructions) + estimate_tokens(self._render(query, notes, today))
+        used += sum(estimate_tokens(text) + _OVERHEAD_TOKENS // 4 for text in self.example or ())
         return self.context_window - self.answer_tokens - _OVERHEAD_TOKENS - used
 
     def _render(self, query: str, notes: list[dict[str, Any]], today: date) -> str:

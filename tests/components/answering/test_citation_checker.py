@@ -4,6 +4,7 @@ from haystack.dataclasses import ChatMessage, StreamingChunk
 from hypothesis import given
 from hypothesis import strategies as st
 
+from brain_components.answering.checked_reply import CheckedReply
 from brain_components.answering.citation_checker import CitationChecker, CitationStream
 from brain_components.answering.extractive_answerer import ExtractiveAnswerer
 
@@ -117,6 +118,12 @@ def test_sentences_are_shown_one_at_a_time_once_checked():
 )
 def test_thinking_is_never_shown_even_when_its_tags_are_split(thought):
     assert streamed(f"{thought}</think>Four tyres cost 1640 euros. More") == ["Four tyres cost 1640 euros. [1]"]
+
+
+def test_a_note_number_in_place_of_the_answer_is_no_answer():
+    reply = CheckedReply("What do tyres cost?", [Document(content="Tyres cost 640 euros.")], 0.5)
+    reply.feed("The cost of tyres is [1].", complete=True)
+    assert (reply.text, reply.citations) == ("", [])
 
 
 _PARTS = [
