@@ -1,5 +1,6 @@
 """Every test gets an empty home, and an OLLAMA_HOST at which nothing listens."""
 
+import gc
 import json
 import os
 import socket
@@ -17,6 +18,9 @@ from tests.scripted_ollama import ScriptedOllama
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Haystack and its kin make so many objects that the collector would take a good part of the time.
+gc.set_threshold(100_000, 20, 20)
 
 ROOT = Path(__file__).parent.parent
 _SETTINGS = ("BRAIN_PROFILE", "OLLAMA_MODEL", "NOTION_TOKEN", "NOTION_BASE_URL", "EDITOR", "VISUAL", "NO_COLOR")

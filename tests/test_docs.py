@@ -20,8 +20,9 @@ def test_the_command_reference_is_current():
 
 def test_every_link_resolves_and_the_readme_names_every_page():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!https?:)([\w./-]+\.(?:md|png|ipynb|yaml))[#)]", page.read_text("utf-8")):
-            assert (page.parent / target).exists() or target.startswith("a."), f"{page.name}: {target}"
+        prose = re.sub(r"`[^`\n]+`", "", page.read_text("utf-8"))
+        for target in re.findall(r"\]\((?!https?:)([\w./-]+\.(?:md|png|ipynb|yaml))[#)]", prose):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text("utf-8")] == []
 
 

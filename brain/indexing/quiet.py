@@ -15,6 +15,7 @@ from brain.graphs.library import GraphLibrary
 from brain.rendezvous import BUILD
 from brain.results import IndexReport, Problem
 from brain.settings import Settings
+from brain_components.extras import installed
 from brain_components.readers.folder_walk import FoundFile, walk
 from brain_components.text.decoding import well_formed
 
@@ -53,7 +54,7 @@ class Quiet:
         # Installing an extra changes a folder of packages.
         folders = [Path(name) for name in sys.path if name.endswith("-packages")]
         packages = sorted({folder.stat().st_mtime_ns for folder in folders if folder.is_dir()})
-        parts = [BUILD, self._graphs.stamp(), str(packages), *everyone]
+        parts = [BUILD, self._graphs.stamp(), str([packages, installed("rapidocr"), installed("docling")]), *everyone]
         for source in sorted(sources, key=lambda source: source.id):
             root = Path(source.location)
             if not root.exists():

@@ -16,7 +16,7 @@ from brain.graphs.graph import Graph, Outputs
 from brain.progress import OnProgress, Progress
 from brain.sources.converted import Converted, sort_outputs
 from brain.sources.routes import READER_VERSION, Route, trace
-from brain_components.converters.conversion import installed
+from brain_components.extras import installed
 from brain_components.readers.file_finder import FileFinder
 from brain_components.text.decoding import well_formed
 

@@ -2,7 +2,7 @@ import importlib.util
 
 import pytest
 
-from brain_components.converters import conversion
+from brain_components import extras
 from brain_components.extraction.worker import WORKER
 
 
@@ -23,7 +23,7 @@ def jobs(monkeypatch):
 def absent(monkeypatch):
     """The modules that count as not installed: those of the documents extra, until a test clears the set."""
     names = {"rapidocr", "docling"}
-    monkeypatch.setattr(conversion, "find_spec", lambda name: None if name in names else importlib.util.find_spec(name))
+    monkeypatch.setattr(extras, "find_spec", lambda name: None if name in names else importlib.util.find_spec(name))
     return names
 
 

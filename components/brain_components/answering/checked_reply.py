@@ -31,7 +31,7 @@ _SOURCE_LIST = re.compile(r"\W*(?:sources?|references?|citations?)?\W*", re.IGNO
 _ONLY_POINTS = re.compile(r"\b(?:is|are|was|were|in note|in)\W*\Z", re.IGNORECASE)
 _REFUSAL = re.compile(
     r"\bnot found\b|\b(?:do|does|did)(?: not|n['’]t) (?:\w+ )?(?:say|mention|contain|provide|specify|include|know)"
-    r"|\b(?:is|are) (?:unknown|not (?:known|stated|given|specified|mentioned|provided))\b"
+    r"|\b(?:is|are) (?:unknown|not known|not given)\b"
     r"|\b(?:no|enough|any) (?:\w+ )?(?:information|mention)\b"
     r"|\b(?:cannot|can['’]t|could(?: not|n['’]t)|unable to) "
     r"(?:find|answer|determine)|\bnot (?:mentioned|specified|provided|stated)\b",

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -29,11 +28,6 @@ class StepCache(Protocol):
     def get(self, step: str) -> Any: ...
 
     def put(self, step: str, value: Any) -> None: ...
-
-
-def installed(*modules: str) -> bool:
-    """Whether the modules could be imported. They are not."""
-    return all(find_spec(module) for module in modules)
 
 
 def named(path: str) -> NoteMeta:

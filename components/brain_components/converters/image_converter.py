@@ -6,10 +6,11 @@ from typing import Any
 from haystack import Document, component
 from haystack.dataclasses import ByteStream
 
-from brain_components.converters.conversion import INSTALL_EXTRA, StepCache, convert_each, installed
+from brain_components.converters.conversion import INSTALL_EXTRA, StepCache, convert_each
 from brain_components.converters.page_reading import OnPage, read_pages
 from brain_components.errors import Problem
 from brain_components.extraction.extracted import Extracted
+from brain_components.extras import installed
 from brain_components.parameters import check_count
 
 

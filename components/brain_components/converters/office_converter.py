@@ -6,9 +6,10 @@ from typing import Any
 from haystack import Document, component
 from haystack.dataclasses import ByteStream
 
-from brain_components.converters.conversion import INSTALL_EXTRA, convert_each, installed
+from brain_components.converters.conversion import INSTALL_EXTRA, convert_each
 from brain_components.errors import Problem
 from brain_components.extraction.extracted import Extracted
+from brain_components.extras import installed
 from brain_components.parameters import check_count
 
 
