@@ -5,27 +5,40 @@ import gc
 import io
 import sys
 from functools import cache
+from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 import click
 
-from brain.cli import ask, chat, documents, index, mcp, memory, note, pipelines, search, serve, status, ui
 from brain.cli.options import Globals, global_options
 from brain.cli.terminal import say, tell
 from brain.errors import UsageError, explained
 
 _INTERRUPTED = 130
+# Each command's module and function. Only the one that runs is imported.
+_COMMANDS = {
+    **{
+        name: (name, name)
+        for name in ("ask", "chat", "index", "mcp", "memory", "note", "pipelines", "search", "serve", "ui")
+    },
+    **{name: ("status", name) for name in ("status", "sources", "doctor")},
+    "list": ("documents", "list_documents"),
+    "show": ("documents", "show"),
+}
 
 
 class _Brain(click.Group):
     """Other packages add commands through the `brain.commands` entry point, which is read only when needed."""
 
     def list_commands(self, context: click.Context) -> list[str]:
-        return sorted({*super().list_commands(context), *_added_commands()})
+        return sorted({*super().list_commands(context), *_COMMANDS, *_added_commands()})
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        if name not in self.commands and name in _added_commands():
+        if name not in self.commands and name in _COMMANDS:
+            module, function = _COMMANDS[name]
+            self.add_command(getattr(import_module(f"brain.cli.{module}"), function), name)
+        elif name not in self.commands and name in _added_commands():
             self.add_command(_added_commands()[name].load(), name)
         return super().get_command(context, name)
 
@@ -63,7 +76,7 @@ def cli() -> None:
     """
 
 
-@click.command()
+@cli.command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish", "powershell"]))
 def completion(shell: str) -> None:
     """Print the script that makes Tab complete commands.
@@ -79,14 +92,6 @@ def completion(shell: str) -> None:
     completer = get_completion_class(shell)
     assert completer is not None
     say(completer(cli, {}, "brain", "_BRAIN_COMPLETE").source())
-
-
-for _command in (
-    *(index.index, search.search, ask.ask, documents.list_documents, documents.show),
-    *(chat.chat, note.note, memory.memory, mcp.mcp, ui.ui),
-    *(status.status, status.sources, status.doctor, pipelines.pipelines, serve.serve, completion),
-):
-    cli.add_command(_command)
 
 
 def main() -> None:

@@ -8,6 +8,9 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
+from brain.graphs import quick_start  # noqa: F401
+
+# isort: split
 from haystack import Pipeline
 from haystack.core.errors import PipelineError, PipelineRuntimeError
 from haystack.core.serialization import (

@@ -7,7 +7,7 @@ from fpdf import FPDF
 from haystack.dataclasses import ByteStream
 from PIL import Image, ImageDraw, ImageFont
 
-from brain_components.converters.conversion import installed
+from brain_components.extras import installed
 
 needs_extra = pytest.mark.skipif(not installed("rapidocr", "docling"), reason="the documents extra is not installed")
 

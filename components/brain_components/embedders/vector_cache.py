@@ -1,6 +1,7 @@
 """Two components that go around any document embedder, so that no text is embedded twice."""
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Protocol
@@ -8,6 +9,9 @@ from typing import Protocol
 from haystack import Document, component
 
 from brain_components.text.plain import plain
+
+_FENCED = re.compile(r"^[ \t]*```.*?(?:^[ \t]*```|\Z)|`[^`\n]+`", re.MULTILINE | re.DOTALL)
+_MARKS = re.compile(r"[\W_]+")
 
 
 class VectorCache(Protocol):
@@ -19,9 +23,13 @@ class VectorCache(Protocol):
 
 
 def embedding_text(chunk: Document) -> str:
-    """What stands for a chunk in the embedder: its context, then its content without link targets."""
+    """What stands for a chunk in the embedder: its context, then its content without link targets.
+
+    Code loses its punctuation, of which each mark costs a token and means little to a sentence model.
+    """
     context = chunk.meta.get("context") or chunk.meta.get("title") or ""
-    return f"{context}\n{plain(chunk.content or '')}".strip()
+    text = _FENCED.sub(lambda code: _MARKS.sub(" ", code[0]), plain(chunk.content or ""))
+    return f"{context}\n{text}".strip()
 
 
 @component
