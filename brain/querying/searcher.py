@@ -60,7 +60,7 @@ class Searcher:
     def search(self, query: str) -> list[Hit]:
         inputs = _inputs(query, self._request)
         graph = self._graphs.choose(self._request.pipeline, "search", swaps=self._swaps)[1]
-        self._check(graph.definition, graph.definition)
+        self._check(graph.definition)
         hits = shapes.hits(self._catalog, self._current(graph, inputs))[: self._request.k]
         return [replace(hit, stale=True) if hit.id in self._drift else hit for hit in hits]
 

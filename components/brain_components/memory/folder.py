@@ -8,7 +8,6 @@ from pathlib import Path
 from brain_components.errors import UnreadableError
 from brain_components.text.decoding import decode
 
-SECTIONS = ("Preferences", "Decisions", "Lessons", "Procedures", "Facts")
 #: Begins the logged reply of a turn that changed a note or the memory. Such a turn is never recalled, so that what was
 #: deleted or forgotten does not come back by way of the log.
 ACTION = "(action)"
