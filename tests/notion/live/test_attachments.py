@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
-from brain_components.converters import conversion
+from brain_components import extras
 from brain_components.notion.live.file_links import in_notions_storage
 from tests.documents.making import needs_extra, pdf_of, picture
 from tests.notion.live.stand_in import TOKEN
@@ -39,7 +39,7 @@ def test_an_attachment_is_a_document_tied_to_its_page(notion, sync):
 def test_scanned_pages_are_reported_each_time_until_ocr_is_installed(notion, sync, monkeypatch):
     notion.page("Trip", attach(notion, "tickets.pdf", pdf_of("The ferry leaves at noon.", picture("Walrus"))))
     with monkeypatch.context() as without_extra:
-        without_extra.setattr(conversion, "find_spec", lambda name: None)
+        without_extra.setattr(extras, "find_spec", lambda name: None)
         for downloads in (1, 0):
             assert ["OCR can read page 2" in problem.reason for problem in sync().skipped] == [True]
             assert len(notion.downloads) == downloads
