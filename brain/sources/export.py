@@ -10,6 +10,7 @@ from brain.graphs.graph import Graph
 from brain.progress import Progress
 from brain.sources.export_attachments import sync_attachments
 from brain.sources.export_replacement import Extent, replace_earlier
+from brain.sources.export_rows import identify_rows, known_rows
 from brain.sources.run import SyncRun
 from brain_components.converters.conversion import TemporaryProblem
 from brain_components.errors import Problem
@@ -46,12 +47,12 @@ def sync(run: SyncRun) -> None:
 
     copies = run.catalog.copies(run.source)
     with run.catalog.database.transaction():
+        known = known_rows(run.catalog)
         if export.fully_listed:
             absent = {id: state for id, state in copies.states().items() if id not in present}
             copies.remove(id for id, state in absent.items() if export.unread.isdisjoint((id, state.get("table"))))
-            notices = replace_earlier(run, export, present)
-        else:
-            notices = []
+        identify_rows(run.catalog, known)
+        notices = replace_earlier(run, export, present) if export.fully_listed else []
         if any(isinstance(problem, TemporaryProblem) for problem in (*run.skipped, *run.failed)):
             recipe = ""
         problems = {"skipped": [*map(astuple, run.skipped)], "failed": [*map(astuple, run.failed)]}

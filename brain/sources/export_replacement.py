@@ -50,7 +50,8 @@ def replace_earlier(run: SyncRun, export: OpenedExport, present: set[str]) -> li
         held = run.catalog.copies(source).states()
         if new.ids.isdisjoint((*old.roots, *held)):
             continue
-        absent = {id for id in held if last_id(id) and id not in present and id not in new.ids}
+        pages = (id for id, state in held.items() if last_id(id) and "row" not in state)
+        absent = {id for id in pages if id not in present and id not in new.ids}
         if doubt := _doubt(old, new, absent, Path(run.source.location).name):
             if run.source.synced is None:
                 notices.append(

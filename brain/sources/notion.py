@@ -11,6 +11,7 @@ from brain.errors import GraphError, NotionError
 from brain.graphs.definition import fingerprint
 from brain.graphs.graph import Graph, Outputs
 from brain.progress import Progress
+from brain.sources.export_rows import identify_rows, known_rows
 from brain.sources.notion_attachments import Attachments
 from brain.sources.run import SyncRun
 from brain_components.errors import Problem
@@ -69,6 +70,7 @@ def sync(run: SyncRun) -> None:
             _save(run, crawl, outputs, attachments)
     finally:
         crawl.close()
+        identify_rows(run.catalog, known_rows(run.catalog))
         if not one_page:
             run.catalog.sources.set_state(run.source, {**state, "memo": memo.to_dict()})
     with run.catalog.database.transaction():
