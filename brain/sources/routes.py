@@ -8,7 +8,7 @@ from brain.graphs.graph import Graph
 from brain_components.readers.markdown_reader import MarkdownReader
 
 # Raise this when the readers change what they make of the same bytes; every file is then converted again.
-READER_VERSION = 2
+READER_VERSION = 3
 
 
 @dataclass(frozen=True)

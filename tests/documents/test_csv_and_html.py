@@ -88,3 +88,11 @@ def test_what_is_not_text_or_holds_none_is_reported():
     assert "over 1 MB" in refusal(CsvConverter(max_megabytes=1), b"a,b\n" * 300_000, "a.csv")
     assert "no text" in run(CsvConverter(), b",,\n", "a.csv")["skipped"][0].reason
     assert "no text" in run(HtmlConverter(), b"<script>app()</script>", "a.html")["skipped"][0].reason
+
+
+def test_the_other_tabs_and_the_folded_sections_of_a_page_are_read():
+    page = (
+        b'<p>Linux</p><div role="tabpanel" style="display: none">Windows</div>'
+        b'<div hidden="until-found">Refunds</div><div hidden>Accept cookies</div>'
+    )
+    assert document(HtmlConverter(), page, "help.html").content.split() == ["Linux", "Windows", "Refunds"]

@@ -38,7 +38,7 @@ def test_slides_keep_their_numbers_and_their_notes():
     slides[3].notes_slide.notes_text_frame.text = "Mention the ferry."
     found = document(OfficeConverter(), saved(deck), "talk.pptx")
     assert (pages(found), found.meta["page_unit"]) == (
-        ["# Topic 1", "", "", "# Topic 4\n\nMention the ferry."],
+        ["# Topic 1", "", "# Topic 3", "# Topic 4\n\nMention the ferry."],
         "slide",
     )
 
@@ -54,6 +54,32 @@ def test_sheets_keep_their_numbers_names_and_comments():
     assert costs.startswith("## Q-3\n\nCosts\n\n| Item | Price |")
     assert "| Tyre \\| front | 640 |\n| Valve | 12 |\n\n" in costs
     assert "Ask for a discount" in costs
+
+
+def test_hidden_sheets_rows_and_columns_are_read():
+    book = openpyxl.Workbook()
+    for state in ("visible", "hidden", "veryHidden"):
+        sheet = book.create_sheet(state.title())
+        for row in (["Item", "Price"], ["Tyre", 640], ["Valve", 12]):
+            sheet.append(row)
+        sheet.sheet_state = state
+        sheet.row_dimensions[2].hidden = sheet.column_dimensions["B"].hidden = True
+    table = "| Item | Price |\n| - | - |\n| Tyre | 640 |\n| Valve | 12 |"
+    assert pages(document(OfficeConverter(), saved(book), "budget.xlsx"))[1:] == [
+        f"## {name}\n\n{table}" for name in ("Visible", "Hidden (hidden)", "Veryhidden (hidden)")
+    ]
+
+
+def test_hidden_shapes_and_words_are_read():
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    slide.shapes.title.text, slide.placeholders[1].text = "Quiz", "The answer is Oslo."
+    slide.placeholders[1].element.xpath(".//p:cNvPr")[0].set("hidden", "1")
+    assert "The answer is Oslo." in document(OfficeConverter(), saved(deck), "quiz.pptx").content
+    file = docx.Document()
+    file.add_paragraph("The capital is ").add_run("Oslo.").font.hidden = True
+    file.add_paragraph().add_run("Give two marks.").font.hidden = True
+    assert document(OfficeConverter(), saved(file), "quiz.docx").content == "The capital is Oslo.\n\nGive two marks."
 
 
 def test_a_bad_file_is_refused_with_its_cause():

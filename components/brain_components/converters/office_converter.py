@@ -18,7 +18,7 @@ class OfficeConverter:
     """Turns DOCX, PPTX and XLSX files into Markdown with their tables. Needs the `documents` extra.
 
     A form feed separates slides and sheets, and a sheet's name is its heading. Speaker's notes, comments and footnotes
-    are kept; hidden slides and sheets are left blank.
+    are kept, and so is whatever is hidden: slides, shapes, sheets, rows and words.
 
     ```python
     OfficeConverter().run(sources=["budget.xlsx"])["documents"][0].meta["page_unit"]  # 'sheet'

@@ -63,6 +63,7 @@ def _checked_kind(data: bytes, suffix: str, max_megabytes: int) -> str:
 
 def _parsed(data: bytes, kind: str) -> Any:
     from docling.backend.docx.drawingml import utils
+    from docling.backend.msword_backend import MsWordDocumentBackend
     from docling.datamodel.backend_options import MsExcelBackendOptions
     from docling.datamodel.base_models import InputFormat
     from docling.document_converter import DocumentConverter, ExcelFormatOption
@@ -70,6 +71,8 @@ def _parsed(data: bytes, kind: str) -> Any:
 
     # Docling would start LibreOffice, where there is one, to draw shapes that are not wanted here.
     vars(utils)["get_libreoffice_cmd"] = lambda *_, **__: None
+    # It would drop the hidden words of a paragraph that is shown, and has no option to keep them.
+    setattr(MsWordDocumentBackend, "_is_hidden_run", lambda *_, **__: False)  # noqa: B010
     sheets = ExcelFormatOption(backend_options=MsExcelBackendOptions.model_validate({"treat_singleton_as_text": True}))
     converter = DocumentConverter([InputFormat(f"{kind}x")], {InputFormat.XLSX: sheets})
     return converter.convert(DocumentStream(name=f"file.{kind}x", stream=io.BytesIO(data))).document
@@ -81,7 +84,8 @@ def _pages(document: Any, kind: str) -> Iterator[str]:
     from docling_core.types.doc.common.content_layer import ContentLayer
 
     # Notes are the speaker's notes and comments. Word's footnotes are furniture, as are a slide's number and date.
-    layers = {ContentLayer.BODY, ContentLayer.NOTES, *([ContentLayer.FURNITURE] if kind == "doc" else [])}
+    layers = {ContentLayer.BODY, ContentLayer.NOTES, ContentLayer.INVISIBLE}
+    layers |= {ContentLayer.FURNITURE} if kind == "doc" else set()
     options = MarkdownParams(
         layers=layers,
         image_placeholder="",
@@ -98,7 +102,9 @@ def _pages(document: Any, kind: str) -> Iterator[str]:
     for group in (part for part in parts if part.label.value in ("chapter", "sheet")):
         notes = (part for part in parts if kind == "xls" and _comments_on(part, group))
         text = _tidy("\n\n".join(writer.serialize(item=item).text for item in (group, *notes)))
-        yield f"## {group.name}\n\n{_mended_tables(text)}" if kind == "xls" and text else text
+        # Excel shows no tab for such a sheet, so a citation has to say why it is not to be seen.
+        name = f"{group.name} (hidden)" if group.content_layer is ContentLayer.INVISIBLE else group.name
+        yield f"## {name}\n\n{_mended_tables(text)}" if kind == "xls" and text else text
 
 
 def _mended_tables(sheet: str) -> str:

@@ -58,7 +58,9 @@ def _clear(soup: "BeautifulSoup") -> None:
     pending = [*soup.find_all(True, recursive=False)]
     while pending:
         tag = pending.pop()
-        hidden = tag.has_attr("hidden") or _HIDDEN.search(str(tag.get("style", "")))
+        # A tab that is not in front and a folded section are content, which a click would show.
+        is_folded = tag.get("role") in ("tabpanel", "region") or tag.get("hidden") == "until-found"
+        hidden = not is_folded and (tag.has_attr("hidden") or _HIDDEN.search(str(tag.get("style", ""))))
         if tag.name in _NEVER_TEXT or tag.get("role") == "navigation" or (hidden and tag.name not in ("html", "body")):
             tag.extract()
             continue
