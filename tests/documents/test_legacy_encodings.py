@@ -17,12 +17,41 @@ from brain_components.text.decoding import decode
         ("cp1251", "Купить молоко и хлеб."),
         ("cp932", "来年の予算を見直す。"),
         ("gbk", "明天下午三点开会，讨论明年的预算。"),
+        ("cp1250", "Přihlášení"),
+        ("cp1250", "Kurs: hiszpański"),
+        ("cp1254", "Parola değiştir"),
+        ("cp1252", "Alþingi samþykkti það"),
+        ("cp1252", "Le cœur de l’œnologue"),
+        ("cp1255", "לקנות חלב ולחם"),
+        ("cp1255", "# פגישה\n\nמחר בשעה 10:30 עם דני, Zoom"),
+        ("cp1255", "מה עם זה?"),
+        ("cp1255", "The boiler is serviced in May.\n" * 3000 + "להתקשר לטכנאי"),
+        ("cp1256", "اجتماع يوم الخميس"),
+        ("cp1253", "Αγορά ψωμιού αύριο"),
+        ("iso8859_7", "Άδεια τον Ιούλιο"),
+        ("koi8_r", "Позвонить маме"),
+        ("cp1251", "СРОЧНО: оплатить счёт"),
+        ("cp1251", "Зустріч у середу"),
+        ("cp874", "ประชุมวันศุกร์"),
+        ("cp949", "내일 오후 회의"),
+        ("euc_jp", "明日は休みです"),
+        ("big5", "明天下午開會"),
+        ("gbk", "记得买牛奶"),
+        ("cp1252", "Çà et là, à 5 °C ±½°, ÉTÉ"),
+        ("cp1252", "Þú ert þá á öö"),
+        ("cp1252", "Prices: £££, ×××, §§ 3–4"),
         ("cp1252", "Größe: 5 m², 20 €, Ærø, São João, mañana"),
         ("cp1252", "A crème caramel at a café in Málaga"),
         ("cp1252", "Þórður á Íslandi, það er gott"),
         ("cp1252", "Perché è così? La città è più bella, però ½ vuota."),
         ("cp1252", "The 1º floor is 20 m² at ±5 µm, naïve “Zoë” said—twice."),
     ],
+    ids=lambda value: ascii(value[-20:]),
 )
 def test_a_short_note_in_an_old_code_page(encoding, text):
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("text", ["Купить молоко", "לקנות חלב", "明天下午开会", "crème brûlée"])
+def test_utf8_with_a_stray_byte_is_not_taken_for_a_code_page(text):
+    assert decode(text.encode() + b"\x85" + text.encode()) == f"{text}…{text}"

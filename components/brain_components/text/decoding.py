@@ -6,7 +6,8 @@ import unicodedata
 from contextlib import suppress
 
 from brain_components.errors import UnreadableError
-from brain_components.text.alphabets import latin_code_page
+from brain_components.text.alphabets import is_western, latin_code_page
+from brain_components.text.code_pages import likeliest_code_page
 from brain_components.text.signatures import binary_kind
 
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
@@ -27,6 +28,10 @@ _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _GARBLED = re.compile(
     r"[^\x00-\x7f\s‘’“”«»–—…•·]{4}|[^\W\d_][¡¢£¤¥¦§¨©ª¬¯±³µ¶¸¹º¼½¾¿÷†‡ˆ‰‹›˜ƒ‚„][^\W\d_]|[a-z][À-ÞŠŒŽŸ]"
 )
+_FOREIGN_WORD = re.compile(r"(?<![^\W\d_])[À-ÖØ-öø-ÿ]{2,}(?![^\W\d_])|[^\x00-\x7f°±²³µ¼½¾×÷ªº‘’“”«»–—…•·]{3,}")
+# Other encodings hold pairs of bytes that are UTF-8 by chance. A stray byte among true UTF-8 seldom touches one.
+_CHANCE_UTF8 = re.compile("[^\x00-\x7f\udc80-\udcff][\udc80-\udcff]|[\udc80-\udcff][^\x00-\x7f\udc80-\udcff]")
+_MIXED_WORD = re.compile(r"[A-Za-z][^\W\d\x00-\x7f]|[^\W\d\x00-\x7f][A-Za-z]")
 _NOT_TEXT = "not a text file, whatever its name says; give it its real extension, or ignore it"
 
 
@@ -68,7 +73,9 @@ def _characters(data: bytes, declared: str | None) -> str:
     stray = len(_STRAY_BYTE.findall(text))
     if not stray:
         return text
-    if len(text) - len(text.encode("ascii", errors="ignore")) >= 2 * stray:
+    foreign = len(text) - len(text.encode("ascii", errors="ignore"))
+    by_chance = len(_CHANCE_UTF8.findall(text)) > max(1, foreign // 10) and likeliest_code_page(_foreign_lines(data))
+    if foreign >= 2 * stray and not by_chance:
         # Mostly UTF-8, with a few bytes pasted in by an older program.
         return _STRAY_BYTE.sub(lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"), text)
     with suppress(LookupError, ValueError):
@@ -89,9 +96,21 @@ def _legacy_encoding(data: bytes) -> str:
     # A detector needs more evidence than a short note gives, so the commonest encoding wins unless it reads badly.
     western = data.decode("cp1252", errors="replace")
     garbled = "\ufffd" in western or bool(_GARBLED.search(western))
-    if (latin := latin_code_page(data[:_SAMPLE], garbled=garbled)) or not garbled:
+    # Words can be too short to look garbled, and still be none that a Western language has.
+    foreign = not is_western(" ".join(_FOREIGN_WORD.findall(western)))
+    latin = latin_code_page(data[:_SAMPLE], garbled=garbled)
+    if latin and _MIXED_WORD.search(data[:_SAMPLE].decode(latin, errors="replace")):
+        return latin
+    if (garbled or foreign) and (other := likeliest_code_page(_foreign_lines(data))):
+        return other
+    if latin or not garbled:
         return latin or "cp1252"
     from charset_normalizer import from_bytes
 
     best = from_bytes(data, cp_isolation=list(_LEGACY)).best()
     return best.encoding if best else "cp1252"
+
+
+def _foreign_lines(data: bytes) -> bytes:
+    """A sample of the lines that are evidence, wherever in the file they are."""
+    return b"\n".join(line for line in data.splitlines() if not line.isascii())[:_SAMPLE]
