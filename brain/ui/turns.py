@@ -1,13 +1,12 @@
 """One turn of a conversation: the answer, its citations, and the changes that it proposes."""
 
-import re
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from brain import Change, Turn
 from brain.ui.feedback import attempt
 from brain.ui.host import Host
+from brain.ui.markup import answer_markup
 from brain.ui.reader import open_document
 from brain.ui.text import Tone, block, escaped, label, show
 
@@ -19,8 +18,7 @@ def bubble(role: str) -> DeltaGenerator:
 
 
 def show_answer(text: str) -> None:
-    markup = re.sub(r"\[\d+\]", r'<span class="cite">\g<0></span>', escaped(text))
-    block(markup.replace("[unverified]", '<span class="unverified">[unverified]</span>'), "answer")
+    block(answer_markup(text), "answer")
 
 
 def draw_turn(host: Host, turn: Turn, number: int, told: set[str]) -> None:

@@ -132,16 +132,19 @@ def a_second_answer_streams_through_a_rerun_and_loads_nothing(page, served, brai
 
 
 def notes_and_answers_stay_text(page, served):
-    served.ollama.replies = [[f"The gadget costs 9 euros {ODD} in all [1]."]]
+    blocks = f"- The gadget costs **9 euros** [1].\n\n```html\nif gadget:\n    {ODD}\n```"
+    served.ollama.replies = [[f"The gadget costs 9 euros {ODD} in all [1].\n\n{blocks}"]]
     answer = say(page, f"What does the gadget cost? {ODD}")
     cite = answer.get_by_role("button").first
     expect(cite).to_be_visible()
     expect(answer).to_contain_text("<script>alert(2)</script>")
+    expect(answer.locator("li strong")).to_have_text("9 euros")
+    assert answer.locator("pre").text_content() == f"if gadget:\n    {ODD}"
     assert cite.text_content().replace("\u2060", "") == f"[1] {ODD_TITLE}"
     cite.click()
     expect(page.get_by_role("dialog")).to_contain_text(ODD)
     expect(page.get_by_role("dialog").locator(".title")).to_have_text(ODD_TITLE)
-    assert page.locator("img, .katex, .brain script, button a").count() == 0
+    assert page.locator("img, .katex, .brain script, .brain a, button a").count() == 0
     close_panel(page)
 
 
