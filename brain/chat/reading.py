@@ -17,7 +17,7 @@ from brain.querying.selection import Selection
 from brain_components.answering.asides import aside
 from brain_components.answering.extractive_answerer import ExtractiveAnswerer
 from brain_components.answering.markers import disarm
-from brain_components.answering.prompt_fitter import inert
+from brain_components.answering.prompt_fitter import for_model
 from brain_components.answering.spans import passage_words
 from brain_components.text.keywords import content_words
 from brain_components.text.tokens import cut_to_tokens
@@ -115,7 +115,7 @@ class Reading:
         self.asides.append(aside(text, mark))
         self.context.append(text)
         self.quotes = GeneratedAnswer(disarm(text), "", [], {"found": True, "model": None})
-        return inert(disarm(text))
+        return for_model(text)
 
     def _number(self, passage: Document) -> int:
         keys = [(one.meta.get("document_id"), one.content) for one in (*self.passages, passage)]
@@ -133,7 +133,7 @@ class Reading:
             details = [meta.get("date"), f"id {meta['document_id']}" if meta.get("document_id") in own else None]
             title = cut_to_tokens(str(meta.get("context") or meta.get("title") or ""), 48)
             label = f" ({', '.join(filter(None, details))})" * any(details)
-            blocks.append(f"[{self._number(passage)}] {inert(title)}{label}\n{meta['excerpt']}")
+            blocks.append(f"[{self._number(passage)}] {for_model(title)}{label}\n{meta['excerpt']}")
             self.context += [meta["excerpt"]] * (meta["excerpt"] not in self.context)
         return "\n".join(blocks)
 
@@ -159,6 +159,6 @@ def _opening(entry: Entry, first: int, tokens: int) -> Document:
     meta |= {
         "lines": [first, first + text.count("\n")],
         "front_matter": first == 1,
-        "excerpt": inert(disarm(text.strip())),
+        "excerpt": for_model(text),
     }
     return Document(content=text, meta=meta, score=1.0)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from haystack import Document, GeneratedAnswer
 
 from brain_components.answering.markers import disarm, tagged
+from brain_components.answering.orders import without_orders
 
 MEMORY = "[memory]"
 PAST = "[past conversation]"
@@ -31,7 +32,9 @@ def statements(text: str) -> str:
 def memory_block(memory: Sequence[Document]) -> str:
     blocks = []
     for mark, heading in _HEADINGS.items():
-        if lines := [f"- {disarm(one.meta['shown'])}" for one in memory if one.meta.get("mark") == mark]:
+        # The person may give the model orders in long-term memory. A log can hold one that was quoted from a note.
+        shown = (one.meta["shown"] for one in memory if one.meta.get("mark") == mark)
+        if lines := [f"- {disarm(without_orders(text) if mark == PAST else text)}" for text in shown]:
             blocks.append("\n".join([heading, *lines]))
     return "\n".join(blocks)
 

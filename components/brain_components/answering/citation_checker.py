@@ -8,6 +8,7 @@ from haystack import Document, GeneratedAnswer, component
 from haystack.dataclasses import ChatMessage, StreamingChunk
 
 from brain_components.answering.checked_reply import UNVERIFIED, CheckedReply
+from brain_components.answering.orders import orders
 from brain_components.answering.relevance_gate import not_found
 from brain_components.parameters import check_share
 
@@ -69,7 +70,8 @@ class CitationChecker:
         if reply.citations or reply.marked:
             notices += [f"What is marked {UNVERIFIED} was not found in your notes."] * bool(reply.unverified)
             return {"answer": GeneratedAnswer(text, query, reply.citations, meta), "notices": notices}
-        if quotes and quotes.meta.get("found") and not quotes.documents:
+        # The model is not shown an order, so it cannot answer a question about one, such as a saved prompt.
+        if quotes and quotes.meta.get("found") and (not quotes.documents or (reply.refused and orders(quotes.data))):
             return {"answer": quotes, "notices": notices}
         if reply.refused or not quotes or not quotes.documents:
             return {"answer": replace(not_found(query), meta=meta), "notices": notices}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from haystack import Document
 
+from brain_components.answering.orders import orders
 from brain_components.answering.spans import Span, scored_spans
 
 # An answer follows the words that match a question more often than it precedes them.
@@ -26,7 +27,10 @@ class Excerpt:
 
 
 def best_excerpt(passage: Document, query: str, limit: int, size: Callable[[str], int]) -> Excerpt | None:
-    """The best span of the passage, and as many of its neighbours as fit in `limit`. The span itself may pass it."""
+    """The best span of the passage, and as many of its neighbours as fit in `limit`. The span itself may pass it.
+
+    It neither begins nor ends with an order to a model, unless that is the best span.
+    """
     spans = scored_spans(passage, query)
     if not spans:
         return None
@@ -49,8 +53,18 @@ def best_excerpt(passage: Document, query: str, limit: int, size: Callable[[str]
         if not options:
             # Code belongs to the sentence before it, and without that would pass for the answer.
             first += first < best and spans[first].kind == "code"
+            found = orders(passage.content or "") if first < last else []
+            kept = [n for n in range(first, last + 1) if n == best or not _is_among(spans[n], found)]
+            first, last = kept[0], kept[-1]
             return Excerpt(passage, spans[first].start, spans[last].end, spans[best].score, spans[first].header)
         _, first, last = max(options)
+
+
+def _is_among(span: Span, stretches: list[tuple[int, int]]) -> bool:
+    """Whether most of the span lies in them."""
+    return (
+        2 * sum(max(0, min(end, span.end) - max(start, span.start)) for start, end in stretches) > span.end - span.start
+    )
 
 
 def _adds(neighbour: Span, best: Span) -> bool:

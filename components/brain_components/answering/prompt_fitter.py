@@ -12,6 +12,7 @@ from haystack.dataclasses import ChatMessage
 from brain_components.answering.asides import memory_block
 from brain_components.answering.excerpts import Excerpt, best_excerpt
 from brain_components.answering.markers import disarm
+from brain_components.answering.orders import without_orders
 from brain_components.parameters import check_count, check_texts
 from brain_components.text.plain import without_links
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
@@ -36,6 +37,7 @@ class PromptFitter:
 
     Ollama cuts a prompt that is too long without a word, so the passages give way here: the instructions never do, and
     the question only if it is too long by itself. The passages that got in come out as `documents`, in their order.
+    A sentence that gives orders to a model is left out, with a notice.
 
     ```python
     PromptFitter(context_window=2048).run(query="What do tyres cost?", documents=passages)["prompt"]
@@ -97,13 +99,17 @@ class PromptFitter:
         today = today or date.today()
         question = cut_to_tokens(inert(query), self._room("", [], today) // 2)
         notes: list[dict[str, Any]] = []
-        used = []
+        used, notices = [], []
         left = min(self.passage_tokens, self._room(question, [], today) - _SMALLEST_EXCERPT)
         for excerpt in self._excerpts(query, documents, left):
             note = _note(len(notes) + 1, excerpt, "")
             room = min(left, self._room(question, [*notes, note], today))
-            text = inert(disarm(without_links(f"{excerpt.header}\n{excerpt.text}".strip())))
-            if notes and estimate_tokens(text) > room:
+            stated = without_orders(excerpt.passage.content or "", excerpt.start, excerpt.end)
+            text = for_model(without_links(f"{excerpt.header}\n{stated}"))
+            if stated != excerpt.text:
+                title = excerpt.passage.meta.get("title") or "a note"
+                notices.append(f"Part of {title!r} reads as an order to a model, so the model was not shown it.")
+            if not text or (notes and estimate_tokens(text) > room):
                 continue
             notes.append(_note(len(notes) + 1, excerpt, cut_to_tokens(text, room)))
             used.append(excerpt.passage)
@@ -112,6 +118,8 @@ class PromptFitter:
         if not use_model:
             excerpts = [replace(p, meta={**p.meta, "excerpt": text}) for p, text in zip(used, context, strict=True)]
             return {"documents": [], "context": context, "excerpts": excerpts}
+        if notices and not notes:
+            return {"documents": [], "context": [], "notices": notices}
         # Memory gets only the room that the notes leave.
         remembered = cut_to_tokens(inert(memory_block(memory or [])), max(0, self._room(question, notes, today) - 2))
         prompt = [
@@ -122,9 +130,8 @@ class PromptFitter:
             ),
             ChatMessage.from_user(f"{remembered}\n\n" * bool(remembered) + self._render(question, notes, today)),
         ]
-        notices = (
-            [] if question == inert(query) else ["The question is too long for the model, which saw only its start."]
-        )
+        if question != inert(query):
+            notices.append("The question is too long for the model, which saw only its start.")
         return {"prompt": prompt, "documents": used, "context": context, "notices": notices}
 
     def _excerpts(self, query: str, documents: list[Document], budget: int) -> list[Excerpt]:
@@ -153,8 +160,13 @@ class PromptFitter:
 
 def _note(n: int, excerpt: Excerpt, text: str) -> dict[str, Any]:
     meta = excerpt.passage.meta
-    title = cut_to_tokens(inert(str(meta.get("context") or meta.get("title") or "")), _SMALLEST_EXCERPT * 2)
+    title = cut_to_tokens(for_model(str(meta.get("context") or meta.get("title") or "")), _SMALLEST_EXCERPT * 2)
     return {"n": n, "title": title, "date": meta.get("date"), "text": text}
+
+
+def for_model(text: str) -> str:
+    """A note's `text` with nothing in it that poses as an order, a citation or the end of a turn."""
+    return inert(disarm(without_orders(text))).strip()
 
 
 def inert(text: str) -> str:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from haystack import Document
 
+from brain_components.answering.orders import without_orders
 from brain_components.answering.spans import Span, passage_words, quotable_spans
 from brain_components.text.keywords import content_words
 from brain_components.text.plain import plain
@@ -35,15 +36,16 @@ class Support:
 
 
 class Evidence:
-    """The passages that a model was shown, ready to be compared with what it wrote."""
+    """The passages that a model was shown, ready to be compared with what it wrote. An order in one backs nothing."""
 
     def __init__(self, passages: Sequence[Document], query: str, min_share: float) -> None:
         self._passages = passages
         self._query = query
         self._asked = content_words(query)
         self._min_share = min_share
-        self._texts = [f"{p.meta.get('context') or ''} {_day(p)}\n{p.content}" for p in passages]
-        self._words = [passage_words(p) | _words(text) for p, text in zip(passages, self._texts, strict=True)]
+        stated = [replace(p, content=without_orders(p.content or "")) for p in passages]
+        self._texts = [f"{p.meta.get('context') or ''} {_day(p)}\n{p.content}" for p in stated]
+        self._words = [passage_words(p) | _words(text) for p, text in zip(stated, self._texts, strict=True)]
         self._spans = [[(s, _words(f"{s.header} {s.text(p)}")) for s in quotable_spans(p)] for p in passages]
 
     def makes_a_claim(self, sentence: str) -> bool:

@@ -6,6 +6,7 @@ from haystack import Document, component
 from haystack.dataclasses import ChatMessage, ChatRole
 
 from brain_components.answering.asides import memory_block
+from brain_components.answering.orders import without_orders
 from brain_components.answering.prompt_fitter import inert
 from brain_components.parameters import check_count
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
@@ -63,7 +64,8 @@ class ChatPrompt:
             if message.is_from(ChatRole.USER):
                 turns.append([ChatMessage.from_user(text)])
             elif turns:
-                turns[-1].append(ChatMessage.from_assistant(text) if message.text else message)
+                # An earlier answer can quote a note.
+                turns[-1].append(ChatMessage.from_assistant(without_orders(text)) if message.text else message)
         sizes = [sum(estimate_tokens(str(m.text or m.tool_calls or m.tool_call_result)) + 4 for m in t) for t in turns]
         first, total = 0, sum(sizes)
         while total > self.history_tokens and first < len(turns):
