@@ -7,6 +7,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from brain.atomic import replace_file
 from brain.version import __version__
 
 # A service that was started with other values of these would answer from another store or another model.
@@ -39,12 +40,12 @@ class Rendezvous:
         """The token, which is made at the first start and stays until its file is deleted."""
         token = self.token_file.read_bytes().decode("ascii", "ignore").strip() if self.token_file.is_file() else ""
         token = token or os.urandom(32).hex()
-        _write_private(self.token_file, token)
+        replace_file(self.token_file, token.encode())
         return token
 
     def announce(self, port: int) -> None:
         address = {"url": f"http://127.0.0.1:{port}", "port": port, "pid": os.getpid(), "version": BUILD}
-        _write_private(self.address_file, json.dumps(address))
+        replace_file(self.address_file, json.dumps(address).encode())
 
     def withdraw(self) -> None:
         self.address_file.unlink(missing_ok=True)
@@ -64,11 +65,3 @@ def proof(token: str, challenge: str, port: int, action: str) -> str:
     settings = [os.environ.get(name) or "" for name in _DECISIVE.get(action, ())]
     message = json.dumps([challenge, port, BUILD, settings]).encode()
     return hmac.new(token.encode(), message, hashlib.sha256).hexdigest()
-
-
-def _write_private(file: Path, text: str) -> None:
-    draft = file.with_name(f"{file.name}.new")
-    draft.unlink(missing_ok=True)
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8") as opened:
-        opened.write(text)
-    draft.replace(file)

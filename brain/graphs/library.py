@@ -1,15 +1,13 @@
-"""The graphs of one brain: the shipped ones, the user's edited copies, and the swaps that are on."""
+"""Turns a brain's graph files into graphs that run, with swaps applied and settings filled in."""
 
 import hashlib
 import json
 import os
-import shutil
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, replace
-from importlib import import_module
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +16,7 @@ from brain.graphs.agreement import check_agreement, check_window
 from brain.graphs.definition import Definition, class_name, read_graph, typed_specs, unknown_name
 from brain.graphs.filling import NAMES, from_settings
 from brain.graphs.roles import ROLES
+from brain.graphs.shelf import GraphInfo, Shelf
 from brain.graphs.swaps import Swap, apply_swaps
 from brain.settings import Settings
 
@@ -26,22 +25,7 @@ if TYPE_CHECKING:
 
     from brain.graphs.graph import Graph
 
-_SHIPPED = Path(str(import_module("brain.pipelines_yaml").__file__)).parent
-_ACTIVE_FORMAT = 1
 _MOST_KEPT = 16
-
-
-@dataclass(frozen=True)
-class GraphInfo:
-    name: str
-    #: "graph" or "swap".
-    kind: str
-    file: Path
-    description: str
-    #: Whether `file` is the user's own.
-    edited: bool
-    #: Whether a swap is on. Always true of a graph.
-    active: bool
 
 
 class GraphLibrary:
@@ -51,6 +35,7 @@ class GraphLibrary:
         self._settings = settings
         #: Where the user's own graphs and swaps are.
         self.folder = settings.graphs_folder
+        self._shelf = Shelf(settings)
         self._built: list[Graph] = []
         self._chosen: dict[tuple[object, ...], tuple[str, Graph]] = {}
         self._mutex = threading.RLock()
@@ -58,17 +43,12 @@ class GraphLibrary:
 
     def list(self) -> Sequence[GraphInfo]:
         """Every graph, then every swap."""
-        active = [*self._implied_swaps(), *self.active_swaps()]
-        return [
-            GraphInfo(name, kind, file, _description(file), self._is_users(file), kind == "graph" or name in active)
-            for kind, files in (("graph", self._files()), ("swap", self._files("swaps")))
-            for name, file in files.items()
-        ]
+        return self._shelf.describe([*self._implied_swaps(), *self.active_swaps()])
 
     def show(self, name: str) -> str:
         """The YAML that would run, with swaps applied and settings filled in. For a swap, its file."""
-        if name not in self._files() and name in self._files("swaps"):
-            swap = Swap.read(self._files("swaps")[name])
+        if name not in self._shelf.graphs() and name in self._shelf.swaps():
+            swap = Swap.read(self._shelf.swaps()[name])
             return Definition(swap.file, {"description": swap.description, "components": swap.components}).to_yaml()
         return self._build(self.definition(name)).definition.to_yaml()
 
@@ -84,68 +64,60 @@ class GraphLibrary:
 
     def edit(self, name: str) -> Path:
         """The user's own copy of a graph or swap, made from the shipped one if there is none yet."""
-        file = self._named(name)
-        if self._is_users(file):
-            return file
-        copy = self.folder / file.relative_to(_SHIPPED)
-        self._make_folder(copy.parent)
-        shutil.copyfile(file, copy)
-        return copy
+        return self._shelf.own_copy(name)
 
     def reset(self, name: str) -> Path | None:
         """Go back to the shipped graph or swap. Returns where the edited copy was put aside, if there was one."""
-        file = self._named(name)
-        if not self._is_users(file):
-            return None
-        backups = (file.with_name(f"{file.name}.{number}.bak") for number in range(1, 100_000))
-        backup = file.rename(next(candidate for candidate in backups if not candidate.exists()))
-        if name not in self._files("swaps"):
+        backup = self._shelf.put_aside(name)
+        if backup and name not in self._shelf.swaps():
             self.turn_off(name, missing_ok=True)
         return backup
 
     def reset_all(self) -> Sequence[Path]:
         """Turn every swap off and reset all that was shipped. Graphs and swaps of the user's own making stay."""
-        self._set_active([])
-        return [backup for file in sorted(_SHIPPED.rglob("*.yaml")) if (backup := self.reset(file.stem))]
+        self._shelf.set_active([])
+        return [backup for name in self._shelf.shipped_names() if (backup := self.reset(name))]
+
+    def active_swaps(self) -> Sequence[str]:
+        """The names of the swaps that are on."""
+        return self._shelf.active()
 
     def use(self, *names: str) -> Sequence[str]:
         """Turn on swaps, named or given as files. Returns those that were turned off because they conflict."""
         before = self.active_swaps()
-        chosen = self._joined([self._swap(name) for name in before if name in self._files("swaps")], names)
+        chosen = self._joined([self._shelf.swap(name) for name in before if name in self._shelf.swaps()], names)
         self._check_together(chosen)
         for swap in chosen:
-            if swap.file != self._files("swaps").get(swap.name):
-                self._make_folder(self.folder / "swaps")
-                shutil.copyfile(swap.file, self.folder / "swaps" / f"{swap.name}.yaml")
+            self._shelf.keep(swap)
         after = [swap.name for swap in chosen]
-        self._set_active(after)
+        self._shelf.set_active(after)
         return [name for name in before if name not in after]
 
     def try_out(self, *names: str) -> None:
         """Turn on swaps for this object alone, in place of those tried before. Nothing is saved."""
-        self._on_trial = [str(self._swap(name).file) for name in names]
+        self._on_trial = [str(self._shelf.swap(name).file) for name in names]
 
     def is_swap(self, name: str) -> bool:
         """Whether a name or a file is a swap, and not a graph."""
-        if name in self._files() or name in self._files("swaps"):
-            return name not in self._files()
+        if name in self._shelf.graphs() or name in self._shelf.swaps():
+            return name not in self._shelf.graphs()
         try:
-            return bool(self._swap(name))
+            return bool(self._shelf.swap(name))
         except (NotFoundError, GraphError):
             return False
 
     def turn_off(self, *names: str, missing_ok: bool = False) -> None:
         active = self.active_swaps()
-        if not missing_ok and (problem := unknown_name("swap", names, {*active, *self._files("swaps")})):
+        if not missing_ok and (problem := unknown_name("swap", names, {*active, *self._shelf.swaps()})):
             raise NotFoundError(problem.capitalize())
-        self._set_active([name for name in active if name not in names])
+        self._shelf.set_active([name for name in active if name not in names])
 
     def check(self, name: str | None = None) -> None:
         """Raise `GraphError` for the first fault in one graph or swap, or in all the graphs as they would run."""
         if name is None:
             self._check_together(self._swaps_in_use())
-        elif name not in self._files() and name in self._files("swaps"):
-            self._check_together([self._swap(name)])
+        elif name not in self._shelf.graphs() and name in self._shelf.swaps():
+            self._check_together([self._shelf.swap(name)])
         else:
             role, graph = self.choose(name, *([name] if name in ROLES else ROLES))
             if name == role and role in ("index", "search"):
@@ -154,11 +126,11 @@ class GraphLibrary:
 
     def definition(self, name: str, swaps: Sequence[Swap] | None = None) -> Definition:
         """The graph with swaps applied and nothing filled in."""
-        if file := self._files().get(name):
+        if file := self._shelf.graphs().get(name):
             return apply_swaps(read_graph(file), [*(self._swaps_in_use() if swaps is None else swaps)])
         if (file := Path(name).expanduser()).is_file():
             return read_graph(file.resolve())
-        raise NotFoundError(f"No such file, and {unknown_name('graph', [name], self._files())}")
+        raise NotFoundError(f"No such file, and {unknown_name('graph', [name], self._shelf.graphs())}")
 
     def graph(self, role: str) -> "Graph":
         return self.choose(None, role)[1]
@@ -172,7 +144,7 @@ class GraphLibrary:
         with self._mutex:
             if key not in self._chosen:
                 in_use = self._joined(self._swaps_in_use(), swaps)
-                definition = apply_swaps(self.definition(pipeline or roles[0], in_use), [*map(self._swap, swaps)])
+                definition = apply_swaps(self.definition(pipeline or roles[0], in_use), [*map(self._shelf.swap, swaps)])
                 graph = self._build(definition, in_use)
                 role = next((role for role in roles if pipeline and graph.fits(role)), roles[0])
                 graph.check_role(role)
@@ -181,9 +153,8 @@ class GraphLibrary:
 
     def stamp(self, *others: Path) -> str:
         """Changes whenever a graph might run differently: with the user's files, the swaps and the settings."""
-        own = [*self.folder.glob("*.yaml"), *self.folder.glob("swaps/*.yaml"), self.folder / "active.json"]
         digest = hashlib.sha256(json.dumps([self._on_trial, *map(self._settings.get, NAMES)]).encode())
-        for file in (*sorted(own), *map(Path, self._on_trial), *others):
+        for file in (*self._shelf.own_files(), *map(Path, self._on_trial), *others):
             with suppress(OSError, ValueError), file.open("rb") as opened:
                 digest.update(os.fsencode(file) + opened.read(2_000_000))
         return digest.hexdigest()
@@ -199,7 +170,7 @@ class GraphLibrary:
     def inner(self, outer: "Graph", component: str) -> "Graph":
         """The graph that a SearchGraph component runs."""
         parameters = outer.definition.components[component]["init_parameters"]
-        file = self._files().get(parameters.get("name") or "search", outer.definition.file)
+        file = self._shelf.graphs().get(parameters.get("name") or "search", outer.definition.file)
         built = (graph for graph in self._built if graph.definition.data == parameters["pipeline"])
         return next(built, None) or self._build(Definition(file, parameters["pipeline"]))
 
@@ -241,7 +212,7 @@ class GraphLibrary:
         return replace(definition, data=data)
 
     def _check_together(self, swaps: Sequence[Swap]) -> None:
-        graphs = {name: self._build(self.definition(name, swaps), swaps) for name in self._files()}
+        graphs = {name: self._build(self.definition(name, swaps), swaps) for name in self._shelf.graphs()}
         for name, graph in graphs.items():
             if name in ROLES:
                 graph.check_role(name)
@@ -252,27 +223,8 @@ class GraphLibrary:
                 raise GraphError(f"{swap.file}: {problem}")
         check_agreement(graphs["index"].definition, graphs["search"].definition)
 
-    def _files(self, subfolder: str = "") -> dict[str, Path]:
-        folders = (_SHIPPED / subfolder, self.folder / subfolder)
-        return dict(sorted({file.stem: file for folder in folders for file in folder.glob("*.yaml")}.items()))
-
-    def _named(self, name: str) -> Path:
-        files = {**self._files("swaps"), **self._files()}
-        if problem := unknown_name("graph or swap", [name], files):
-            raise NotFoundError(f"{problem[0].upper()}{problem[1:]}")
-        return files[name]
-
-    def _is_users(self, file: Path) -> bool:
-        return file.is_relative_to(self.folder)
-
-    def _swap(self, name: str) -> Swap:
-        file = self._files("swaps").get(name) or Path(name).expanduser().resolve()
-        if not file.is_file():
-            raise NotFoundError(f"No such file, and {unknown_name('swap', [name], self._files('swaps'))}")
-        return Swap.read(file)
-
     def _swaps_in_use(self) -> Sequence[Swap]:
-        files = self._files("swaps")
+        files = self._shelf.swaps()
         for name in self.active_swaps():
             if name not in files:
                 raise GraphError(f"The swap '{name}' is on but its file is gone. Run: brain pipelines use --off {name}")
@@ -283,36 +235,6 @@ class GraphLibrary:
 
     def _joined(self, swaps: Sequence[Swap], names: Sequence[str]) -> Sequence[Swap]:
         """The swaps with the named ones added. Of two that conflict, the later stays."""
-        for swap in map(self._swap, names):
+        for swap in map(self._shelf.swap, names):
             swaps = [*(other for other in swaps if other.name != swap.name and not other.conflicts_with(swap)), swap]
         return swaps
-
-    def active_swaps(self) -> Sequence[str]:
-        """The names of the swaps that are on."""
-        file = self.folder / "active.json"
-        try:
-            return [str(name) for name in json.loads(file.read_bytes())["swaps"]]
-        except FileNotFoundError:
-            return []
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise GraphError(f"{file} cannot be read. Delete it, then turn your swaps on again.") from error
-
-    def _set_active(self, names: Sequence[str]) -> None:
-        self._make_folder(self.folder)
-        draft = self.folder / "active.json.new"
-        draft.write_text(json.dumps({"format": _ACTIVE_FORMAT, "swaps": names}), encoding="utf-8")
-        draft.replace(self.folder / "active.json")
-
-    def _make_folder(self, folder: Path) -> None:
-        self._settings.create_home()
-        folder.mkdir(parents=True, exist_ok=True)
-
-
-def _description(file: Path) -> str:
-    try:
-        if file.parent.name == "swaps":
-            return Swap.read(file).description
-        metadata = read_graph(file).data.get("metadata")
-        return str(metadata.get("description", "")) if isinstance(metadata, dict) else ""
-    except GraphError:
-        return "Broken: run `brain pipelines check`."

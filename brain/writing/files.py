@@ -1,10 +1,9 @@
-"""Names and writes files in the home folder, so that a crash leaves the old file or the new one."""
+"""Names, reads and writes files in the home folder. A file that does not exist is None."""
 
-import os
 import re
-import tempfile
 from pathlib import Path
 
+from brain.atomic import replace_file
 from brain_components.text.decoding import well_formed
 
 _RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]")
@@ -28,18 +27,7 @@ def read(file: Path) -> bytes | None:
 
 
 def write(file: Path, data: bytes | None) -> None:
-    """None deletes the file. A link is replaced, never written through."""
     if data is None:
         file.unlink(missing_ok=True)
-        return
-    file.parent.mkdir(parents=True, exist_ok=True)
-    # Hidden, so that neither an index run nor a watcher takes it for a note.
-    descriptor, draft = tempfile.mkstemp(dir=file.parent, prefix=".", suffix=".tmp")
-    try:
-        with os.fdopen(descriptor, "wb") as opened:
-            opened.write(data)
-            opened.flush()
-            os.fsync(opened.fileno())
-        Path(draft).replace(file)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    else:
+        replace_file(file, data)
