@@ -42,6 +42,16 @@ class _Brain(click.Group):
             self.add_command(_added_commands()[name].load(), name)
         return super().get_command(context, name)
 
+    def resolve_command(
+        self, context: click.Context, arguments: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(context, arguments)
+        except click.NoSuchCommand as error:
+            # Click suggests only among the commands that have been imported.
+            names = self.list_commands(context)
+            raise click.NoSuchCommand(error.command_name, possibilities=names, ctx=context) from None
+
     def invoke(self, context: click.Context) -> Any:
         # Made here, so that the subcommands share it.
         options = context.ensure_object(Globals)

@@ -136,3 +136,7 @@ def test_help_and_the_catalog_commands_do_not_import_haystack():
     code = "import sys, brain.cli.main; b = brain.Brain(); b.status(); b.documents(); b.close(); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "click" in modules and not {"haystack", "onnxruntime", "numpy"} & set(modules)
+
+
+def test_a_mistyped_command_gets_a_suggestion(cli):
+    assert "Did you mean one of: 'search'" in cli("serch", "tyres", code=2).err
