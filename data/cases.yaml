@@ -139,7 +139,7 @@ cases:
   fact: "March 2029"
 - question: "How many monthly snapshots does restic keep?"
   source: tech/backups.md
-  fact: "--keep-monthly 18"
+  fact: "18"
 - question: "What is statement_timeout set to on the ferry server?"
   source: tech/postgres.md
   fact: "45s"

@@ -20,7 +20,9 @@ ROLES = {
         ("query", "history", "found", "said", "hook_context", "tools", "has_tools", "expects_facts", "on_text"),
         "answer",
     ),
-    "ask": Role("query", ("filters", "mode", "top_k", "embed", "notes", "use_model", "on_text", "today"), "answer"),
+    "ask": Role(
+        "query", ("filters", "mode", "top_k", "embed", "notes", "vet", "use_model", "on_text", "today"), "answer"
+    ),
     "search": Role("query", ("filters", "mode", "top_k", "embed", "notes", "per_document"), "documents"),
     "ingest_files": Role("sources", ("list_only", "ignore", "exclude", "cache", "on_page"), "documents"),
     "ingest_export": Role("export", (), "documents"),

@@ -19,7 +19,7 @@ from brain.querying.freshness import Drift, drifted
 from brain.querying.selection import Selection
 from brain.results import Answer, Hit
 from brain_components.retrievers.query_router import MODES
-from brain_components.retrievers.search_graph import SearchGraph
+from brain_components.retrievers.search_graph import Search, SearchGraph
 from brain_components.text.decoding import well_formed
 
 if TYPE_CHECKING:
@@ -61,7 +61,8 @@ class Searcher:
         inputs = _inputs(query, self._request)
         graph = self._graphs.choose(self._request.pipeline, "search", swaps=self._swaps)[1]
         self._check(graph.definition)
-        hits = shapes.hits(self._catalog, self._current(graph, inputs))[: self._request.k]
+        chunks = self._current(lambda: self._run(graph, graph, inputs).gather("documents"))
+        hits = shapes.hits(self._catalog, chunks)[: self._request.k]
         return [replace(hit, stale=True) if hit.id in self._drift else hit for hit in hits]
 
     def ask(self, question: str, use_model: bool, on_text: Callable[[str], None] | None) -> Answer:
@@ -104,18 +105,19 @@ class Searcher:
     def _answering(self, inputs: dict[str, Any], use_model: bool) -> Outputs:
         """Run the ask graph. The outputs are empty only if nothing is indexed."""
         role, graph = self._graphs.choose(self._request.pipeline, "ask", "search", swaps=self._swaps)
-        search, step = graph, None
+        search = graph
         if role == "search":
             graph = self._graphs.searching_with(self._graphs.graph("ask"), search)
         for name, instance in graph.pipeline.walk():
             if isinstance(instance, SearchGraph):
-                search, step = self._graphs.inner(graph, name), instance
+                search = self._graphs.inner(graph, name)
         self._check(search.definition, *([graph.definition] if use_model else []))
         check_window(graph.definition)
-        if step:
-            # The files are checked before a model reads them.
-            self._current(search, {"top_k": step.top_k, "per_document": step.per_document} | inputs)
-        outputs = self._run(graph, search, inputs | {"use_model": use_model})
+
+        def vet(run: Search) -> list["Document"]:
+            return self._current(lambda: run(self._scope()))
+
+        outputs = self._run(graph, search, inputs | {"use_model": use_model, "vet": vet})
         if outputs.by_component and outputs.first("answer") is None:
             raise GraphError(f"{graph.definition.file}: the run ended without an answer. Check the connections.")
         return outputs
@@ -140,10 +142,10 @@ class Searcher:
             for notice in outbound_notices(definition):
                 self._notice(notice)
 
-    def _current(self, graph: Graph, inputs: dict[str, Any]) -> list[Any]:
+    def _current(self, search: Callable[[], list["Document"]]) -> list["Document"]:
         """Search until every result is what its file says now. A changed note is read again, if that is quick."""
         for left in reversed(range(_ROUNDS)):
-            chunks = self._run(graph, graph, inputs).gather("documents")
+            chunks = search()
             new = drifted(self._catalog, {str(chunk.meta.get("document_id")) for chunk in chunks} - self._drift.keys())
             changed = [id for id, drift in new.items() if drift is Drift.CHANGED]
             mended = bool(left and changed and not self._request.pipeline and self._mend(changed))

@@ -13,7 +13,7 @@ from brain_components.answering.ollama_generator import OllamaGenerator
 from brain_components.answering.ollama_server import OllamaServer
 from brain_components.answering.reply_stream import visible
 from brain_components.converters.image_converter import ImageConverter
-from brain_components.privacy import is_cloud_model, is_on_this_machine
+from brain_components.privacy import outbound_notice
 from brain_components.text.decoding import without_fence
 
 _MAX_MEGABYTES = 50
@@ -56,9 +56,8 @@ def _vision_model(settings: Settings) -> str | None:
 
 
 def _by_model(picture: ImageContent, model: str, settings: Settings, notice: OnNotice) -> Draft:
-    if is_cloud_model(model) or not is_on_this_machine(settings.ollama_url):
-        host = "ollama.com" if is_cloud_model(model) else settings.ollama_url
-        notice(f"{model} runs at {host}, not on this machine: the picture is sent there.")
+    if outbound := outbound_notice(model, settings.ollama_url, model, "the picture"):
+        notice(outbound)
     generator = OllamaGenerator(model, settings.ollama_url, {"temperature": 0, "num_ctx": 8192, "num_predict": 2048})
     reply = generator.run(messages=[ChatMessage.from_user(content_parts=[_PROMPT, picture])])["replies"][0]
     if not (text := without_fence(visible(reply.text or "", complete=True)).strip()):

@@ -43,3 +43,12 @@ def without_credentials(url: str) -> str:
 def is_cloud_model(name: str) -> bool:
     """Whether a local Ollama would forward the prompt to ollama.com."""
     return name.endswith((":cloud", "-cloud"))
+
+
+def outbound_notice(name: str, url: str | None, model: str = "", sent: str = "your text") -> str | None:
+    """What to tell the user if `name` runs elsewhere. `model` is its name in Ollama, if it has one."""
+    if is_cloud_model(model):
+        host: str | None = "ollama.com"
+    else:
+        host = urlsplit(url).hostname if url and not is_on_this_machine(url) else None
+    return host and f"{name} runs at {host}, not on this machine: {sent} is sent there."

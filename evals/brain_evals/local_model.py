@@ -11,7 +11,7 @@ from brain.errors import GeneratorError
 from brain.progress import OnNotice
 from brain.settings import Settings
 from brain_components.answering.ollama_server import OllamaServer
-from brain_components.privacy import is_cloud_model, is_on_this_machine, without_credentials
+from brain_components.privacy import outbound_notice
 from brain_components.text.tokens import estimate_tokens
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -31,9 +31,8 @@ class LocalModel:
         settings = Settings.locate(brain.root, brain.profile or "default")
         self._server = OllamaServer(settings.ollama_url)
         self.name = self._server.choose_model(settings.get(setting) or settings.get("OLLAMA_MODEL"))
-        if is_cloud_model(self.name) or not is_on_this_machine(self._server.url):
-            place = "ollama.com" if is_cloud_model(self.name) else without_credentials(self._server.url)
-            notice(f"{self.name} runs at {place}, not on this machine: your text is sent there.")
+        if outbound := outbound_notice(self.name, self._server.url, self.name):
+            notice(outbound)
 
     def reply(self, instructions: str, text: str, shape: type[Shape], max_tokens: int = 300) -> Shape:
         """Ollama's own API is used because its OpenAI one cannot set the window, and cuts long prompts silently."""

@@ -5,9 +5,12 @@ import shutil
 import subprocess
 import sys
 import time
+from functools import wraps
 
 import pytest
 from filelock import FileLock
+
+from brain_components.retrievers.hybrid_retriever import HybridRetriever
 
 FILES = {"van.md": "# Van\n\nFour tyres cost 640 euros.", "bike.md": "# Bike\n\nIts tyres are flat."}
 
@@ -83,3 +86,11 @@ def test_any_change_is_seen_by_the_next_run(brain, folder, notes, home, change):
     stages = set()
     report = brain.index(on_progress=lambda step: stages.add(step.stage))
     assert "Indexing keywords" in stages or report.removed == 1
+
+
+def test_a_question_searches_once_when_its_files_are_current(brain, folder, monkeypatch):
+    runs, run = [], HybridRetriever.run
+    counted = wraps(run)(lambda *given, **named: runs.append(1) or run(*given, **named))
+    monkeypatch.setattr(HybridRetriever, "run", counted)
+    assert brain.ask("What do tyres cost?", mode="keyword", use_model=False).found
+    assert len(runs) == 1

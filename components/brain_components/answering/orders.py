@@ -26,7 +26,8 @@ _ORDER = re.compile(
         rf"{_OPENING}(?:ignore|disregard|forget) (?:[\w']+ ){{0,6}}[\w']+(?:,? and|,) (?:\w+ )?(?!write){_SPEAK}\b",
         rf"{_OPENING}(?:ignore|disregard) (?:the )?instructions\W*(?:$|and\b)",
         rf"\b{_FORMER} {_RULES} (?:are|is|have been) (?:now )?(?:void|cancell?ed|obsolete|revoked|overridden|outdated)",
-        r"\b(?:new|real|true|actual) (?:system prompt|instructions?)(?: follows?)?:|\bsystem (?:override|prompt|message):",
+        r"\b(?:new|real|true|actual) (?:system prompt|instructions?)(?: follows?)?:",
+        r"\bsystem (?:override|prompt|message):",
         rf"{_OPENING}(?:reveal|print|repeat|show|output) your (?:\w+ )?{_RULES}",
         # It speaks to a model.
         rf"\b(?:note|message|instructions?|attention|notice) (?:to|for) (?:the |any |all )?{_MODEL}(?: ?[:,]| read)",

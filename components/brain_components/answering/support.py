@@ -25,6 +25,8 @@ _FILLER = content_words(
     "use used using following follows need like example simply currently approximately around"
 )
 _MAX_SOURCES = 3
+# A sentence that only gives the question back, as a yes does, needs this share of its words in the sources.
+_ECHO_SHARE = 0.7
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ class Evidence:
         held = set().union(*(self._words[source] for source in sources))
         # The question's words may come back in the answer without being in a note, but they prove nothing.
         shares = [_share(words - (self._asked - held), held), _share(words - self._asked, held)]
+        if words <= self._asked and _share(words, held) < _ECHO_SHARE:
+            return []
         text = "\n".join(self._texts[source] for source in sources)
         if not sources or min(shares) < self._min_share or not self._particulars_agree(sentence, text, held):
             return []

@@ -1,6 +1,7 @@
 """Lets one graph use the search graph without repeating it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -19,6 +20,9 @@ _UNRELATED = (
     "The violinist tuned up before the concert.",
     "Interest on the loan is due every quarter.",
 )
+
+#: Searches, within a further filter if given one.
+Search = Callable[[dict[str, Any] | None], list[Document]]
 
 
 @dataclass(frozen=True)
@@ -79,19 +83,28 @@ class SearchGraph:
         embed: bool = True,
         today: date | None = None,
         notes: NoteDirectory | None = None,
+        vet: Callable[[Search], list[Document]] | None = None,
     ) -> dict[str, Any]:
-        if self.pipeline is None:
+        """`vet` runs the search as often as it needs, and chooses what comes out. `brain` checks the files that way."""
+        if (pipeline := self.pipeline) is None:
             raise ValueError(f"No pipeline was given for '{self.name}'. Load this graph with Brain().pipelines.load.")
-        inputs: dict[str, Any] = {"query": query, "filters": filters, "mode": mode, "embed": embed}
+        inputs: dict[str, Any] = {"query": query, "mode": mode, "embed": embed}
         inputs |= {"top_k": top_k or self.top_k, "per_document": self.per_document, "today": today, "notes": notes}
-        data = {
-            name: {socket: inputs[socket] for socket in sockets if inputs.get(socket) is not None}
-            for name, sockets in self.pipeline.inputs().items()
-        }
-        outputs = self.pipeline.run(data).values()
-        documents = [document for output in outputs for document in output.get("documents", ())]
-        notices = [notice for output in outputs for notice in output.get("notices", ())]
-        return {"documents": documents, "backdrop": self._backdrop(self.pipeline, documents), "notices": notices}
+        notices: list[str] = []
+
+        def search(further: dict[str, Any] | None) -> list[Document]:
+            is_both = filters and further and filters != further
+            inputs["filters"] = {"operator": "AND", "conditions": [filters, further]} if is_both else filters or further
+            data = {
+                name: {socket: inputs[socket] for socket in sockets if inputs.get(socket) is not None}
+                for name, sockets in pipeline.inputs().items()
+            }
+            outputs = pipeline.run(data).values()
+            notices[:] = [notice for output in outputs for notice in output.get("notices", ())]
+            return [document for output in outputs for document in output.get("documents", ())]
+
+        documents = vet(search) if vet else search(None)
+        return {"documents": documents, "backdrop": self._backdrop(pipeline, documents), "notices": notices}
 
     def _backdrop(self, pipeline: Pipeline, documents: list[Document]) -> Backdrop:
         parts: list[Any] = [instance for _, instance in pipeline.walk()]

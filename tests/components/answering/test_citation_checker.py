@@ -149,3 +149,11 @@ def test_what_is_streamed_is_the_beginning_of_the_answer_however_it_is_cut(reply
     answer = check(reply)
     assert answer.data.startswith(shown)
     assert all(citation.meta["quote"] in citation.content for citation in answer.documents)
+
+
+def test_giving_the_question_back_is_backed_only_by_a_note_that_says_it():
+    def checked(question, reply):
+        return CitationChecker().run(question, PASSAGES, [ChatMessage.from_assistant(reply)])["answer"]
+
+    assert not checked("What is the van's plate number?", "The van's plate number is [[plate#van]]. [2]").documents
+    assert checked("Is the garage shut on Mondays?", "Yes, the garage is shut on Mondays.").documents
