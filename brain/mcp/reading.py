@@ -9,7 +9,7 @@ def excerpt(note: FullNote, first: int, last: int | None, column: int, short: Sh
     """As many whole lines as fit. A single line that is longer is given in pieces, from `column` on."""
     lines = note.text.removesuffix("\n").split("\n")
     if first > len(lines):
-        raise UsageError(f"The document has {len(lines):,} lines. Give a start_line from 1 to {len(lines)}.")
+        raise UsageError(f"The document ends at line {len(lines):,}. Give a start_line from 1 to {len(lines)}.")
     if last is not None and last < first:
         raise UsageError(f"end_line ({last}) is before start_line ({first}). Swap them, or leave end_line out.")
     if column > len(lines[first - 1]):

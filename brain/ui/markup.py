@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from brain.ui.text import escaped
 
-_RULES = ("list", "fence", "blockquote", "heading", "hr", "table", "backticks", "emphasis", "strikethrough")
+_RULES = ("list", "fence", "code", "blockquote", "heading", "hr", "table", "backticks", "emphasis", "strikethrough")
 _PARSER = MarkdownIt("zero", {"maxNesting": 100}).enable(_RULES)
 # The parser drops what lies deeper than its limit.
 _DEEPEST = 90
@@ -45,7 +45,7 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[str]:
         opens = token.nesting > 0
         if token.type == "inline":
             yield from _pieces(token.children or ())
-        elif token.type == "fence":
+        elif token.type in ("fence", "code_block"):
             yield f'<pre dir="ltr">{escaped(token.content.rstrip())}</pre>'
         elif token.type == "code_inline":
             yield f"<code>{escaped(token.content)}</code>"
@@ -62,8 +62,9 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[str]:
                 literal.append("_" in token.markup or (before.isascii() and (before.isalnum() or before in ("/", "."))))
             is_text = literal[-1] if opens else literal.pop()
             yield token.markup if is_text else f"<{'/' * (not opens)}{token.tag}>"
-        elif token.tag == "ol" and opens:
-            yield f'<ol start="{int(token.attrs.get("start", 1))}">'
+        elif token.type == "list_item_open" and token.info:
+            # A browser would renumber the steps that a quote skips.
+            yield f'<li value="{int(token.info)}">'
         elif token.tag in _PLAIN_TAGS:
             yield "" if token.hidden else f"<{token.tag}>" if opens else f"</{token.tag}>"
         else:

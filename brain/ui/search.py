@@ -15,6 +15,7 @@ from brain.ui.text import block, counted, escaped, label, place, shortened, show
 _MODES = {"Both": None, "Keywords": "keyword", "Meaning": "semantic"}
 _AT_FIRST = 10
 _SNIPPET = 320
+_LAYOUT = re.compile(r"(?m)^#{1,6} .*\n(?=\s*\S)|^[ \t]*(?:(?:`{3,}|~{3,})[\w+-]*|\|[ :|-]+)$")
 _DAYS = (date(1900, 1, 1), date(2200, 1, 1))
 
 
@@ -67,18 +68,27 @@ def _draw_result(note: Note, query: str) -> None:
         name = " > ".join(filter(None, [note.title, hit.heading if hit else ""]))
         st.button(label(name), f"open-{note.id}", on_click=open_document, args=(note,), type="tertiary")
         if hit:
-            block(_snippet(hit.text, query), "document")
+            block(snippet(hit.text, query), "document")
         page = f"{hit.page_unit} {hit.page}" if hit and hit.page else ""
         show(" · ".join(filter(None, [place(note), page, note.date, value(note.tags)])), "faint")
 
 
-def _snippet(passage: str, query: str) -> str:
+def snippet(passage: str, query: str) -> str:
     """The passage from a little before the first of the query's words, with those marked."""
     words = "|".join(map(re.escape, re.findall(r"\w{4,}|[^\x00-\u2e7f]+", query) or query.split()))
     pattern = re.compile(rf"((?<![a-z])(?:{words}))", re.IGNORECASE)
-    flat = " ".join(re.sub(r"(?m)^#{1,6} .*\n(?=\s*\S)", "", passage).split())
+    flat = _one_line(passage)
     at = found.start() if (found := pattern.search(flat)) else 0
     if at > _SNIPPET - 80:
         flat = "…" + flat[flat.find(" ", at - 60, at) + 1 or at :]
     parts = pattern.split(shortened(flat, _SNIPPET))
     return "".join(f"<mark>{escaped(part)}</mark>" if n % 2 else escaped(part) for n, part in enumerate(parts))
+
+
+def _one_line(passage: str) -> str:
+    """Without the headings, fences and rules that mean nothing once the lines are joined."""
+
+    def cells(row: re.Match[str]) -> str:
+        return " · ".join(filter(None, map(str.strip, re.split(r"(?<!\\)\|", row[1])))) + ";"
+
+    return " ".join(re.sub(r"(?m)^\|(.*)\|$", cells, _LAYOUT.sub("", passage)).split()).removesuffix(";")

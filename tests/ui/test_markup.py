@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 pytest.importorskip("streamlit")
 
 from brain.ui.markup import answer_markup
+from brain.ui.search import snippet
 
 CITE = '<span class="cite">[1]</span>'
 OWN_TAG = re.compile(
     r"</?(?:p|ul|ol|li|blockquote|table|thead|tbody|tr|th|td|strong|em|s|code|pre|hr|div|span)"
-    r'(?: class="[a-z]+"| dir="ltr"| start="\d+")?>'
+    r'(?: class="[a-z]+"| dir="ltr"| value="\d+")?>'
 )
 PIECES = (
     *("\n", "\n\n", " ", "    ", "- ", "> ", "# ", "7. ", "```", "`", "*", "**", "_", "~~", "|", "\n| - | - |\n", "\\"),
@@ -25,8 +26,8 @@ def shown(text):
 
 
 def test_lists_code_and_tables_are_laid_out_with_their_citations():
-    assert answer_markup("3. **Drain** `it` [1]") == (
-        f'<ol start="3"><li><strong>Drain</strong> <code>it</code> {CITE}</li></ol>'
+    assert answer_markup("3. **Drain** `it` [1]\n7. Fill") == (
+        f'<ol><li value="3"><strong>Drain</strong> <code>it</code> {CITE}</li><li value="7">Fill</li></ol>'
     )
     assert answer_markup("```py\nif a:\n    b = [1]\n```\n[1]") == (
         f'<pre dir="ltr">if a:&#10;    b = [1]</pre><p>{CITE}</p>'
@@ -36,7 +37,8 @@ def test_lists_code_and_tables_are_laid_out_with_their_citations():
     )
 
 
-def test_code_that_is_still_streaming_is_code():
+def test_code_that_is_indented_or_still_streaming_is_code():
+    assert answer_markup("    # no heading") == '<pre dir="ltr"># no heading</pre>'
     assert answer_markup("```\n# no heading") == '<pre dir="ltr"># no heading</pre>'
 
 
@@ -57,3 +59,8 @@ def test_what_is_not_layout_stays_as_written(text):
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_no_answer_brings_a_tag_of_its_own(text):
     assert not set(OWN_TAG.sub("", answer_markup(text))) & set('<>"\n\u202e')
+
+
+def test_a_search_result_has_no_rules_or_fences():
+    passage = "## Van\n\n| Item | Price |\n| :-- | --- |\n| Tyres | 640 |\n\n```sh\nls | wc\n```"
+    assert snippet(passage, "tyres") == "Item · Price; <mark>Tyres</mark> · 640; ls | wc"

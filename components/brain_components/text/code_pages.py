@@ -112,6 +112,6 @@ def _east_asian_score(text: str, encoding: str) -> float:
 
 def _syllable_cost(syllable: str) -> float:
     """Most Korean syllables have a plain consonant, a plain vowel, and one of a few endings."""
-    start, vowel, *end = unicodedata.normalize("NFD", syllable)
+    start, vowel, *end = list(unicodedata.normalize("NFD", syllable))
     odd = (start in "ᄁᄄᄈᄊᄍᄏ", vowel not in "ᅡᅢᅥᅦᅧᅩᅪᅭᅮᅳᅴᅵ", any(letter not in "ᆨᆫᆯᆷᆸᆼ" for letter in end))
     return 5.5 + len(end) + 2.5 * sum(odd)
