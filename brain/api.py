@@ -1,7 +1,7 @@
 """The `Brain` object, which every front end calls. Each method imports what it needs, so that starting is quick."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -153,9 +153,28 @@ class Brain:
             refetch=refetch,
         )
 
-    def refresh(self, *sources: str, give_way: Callable[[], bool] = lambda: False) -> IndexReport:
-        """Sync those of these sources that are still remembered. Embedding stops early once `give_way` is true."""
-        return self._indexer(None, None).refresh(sources, give_way)
+    def refresh(
+        self, *sources: str, give_way: Callable[[], bool] = lambda: False, meanwhile: Callable[[], None] = lambda: None
+    ) -> IndexReport:
+        """Sync those of these sources that are still remembered. Embedding stops early once `give_way` is true.
+
+        `meanwhile` is called between files and pages, and may call `refresh_paths`. Since the sync around it can then
+        put back what it had read before, refresh those paths once more afterwards.
+        """
+        return self._indexer(None, None).refresh(sources, give_way, meanwhile)
+
+    def refresh_paths(
+        self, changed: Mapping[str, Collection[Path]], *, give_way: Callable[[], bool] = lambda: False
+    ) -> tuple[IndexReport, set[str]]:
+        """Sync just the notes at or under these paths, given for each source's location. A path may be gone.
+
+        Also returns the sources that still need a `refresh`, as after a change to a PDF, an embed or a `.brainignore`.
+        """
+        return self._indexer(None, None).refresh_paths(changed, give_way)
+
+    def resume_embedding(self, *, give_way: Callable[[], bool] = lambda: False) -> IndexReport:
+        """Take up the embedding that gave way, without looking at any source."""
+        return self._indexer(None, None).resume_embedding(give_way)
 
     def search(
         self,

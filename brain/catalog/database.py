@@ -20,6 +20,13 @@ def to_json(value: object) -> str:
     return json.dumps(value, default=str)
 
 
+def among(sql: str, ids: Iterable[str] | None) -> tuple[str, *tuple[str, ...]]:
+    """A statement and its parameters, in which `{among}` holds for the rows with these ids, or with None for all."""
+    if ids is None:
+        return (sql.format(among="TRUE"),)
+    return sql.format(among="id IN (SELECT value FROM json_each(?))"), to_json(list(ids))
+
+
 class Database:
     """One SQLite connection that threads may share. Opening it applies the migrations that it lacks."""
 

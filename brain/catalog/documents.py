@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from brain.catalog.database import Database, to_json
+from brain.catalog.database import Database, among, to_json
 from brain.catalog.sources import Source
 from brain_components.text.decoding import well_formed
 
@@ -36,6 +38,15 @@ class Copies:
         """The state that was saved with each copy, by id. Attachments are included and tombstones are not."""
         sql = "SELECT id, state FROM copies WHERE source_id = ? AND revision IS NOT NULL"
         return {row["id"]: json.loads(row["state"]) for row in self._database.run(sql, self._source_id)}
+
+    def states_under(self, paths: Iterable[Path]) -> dict[str, dict[str, Any]]:
+        """The same for the copies of these files, and of the files in these folders."""
+        sql = """SELECT id, state FROM copies
+            WHERE source_id = ? AND json_extract(state, '$.path') >= ? AND json_extract(state, '$.path') < ?"""
+        after_separator = chr(ord(os.sep) + 1)
+        ranges = [ends for p in paths for ends in ((f"{p}", f"{p}\x01"), (f"{p}{os.sep}", f"{p}{after_separator}"))]
+        rows = (row for ends in ranges for row in self._database.run(sql, self._source_id, *ends))
+        return {row["id"]: json.loads(row["state"]) for row in rows}
 
     def get(self, id: str) -> Entry | None:
         sql = "SELECT * FROM copies WHERE id = ? AND source_id = ? AND revision IS NOT NULL"
@@ -104,9 +115,10 @@ class Documents:
         sql = f"SELECT {columns} FROM documents WHERE id IN (SELECT value FROM json_each(?))"
         return {row["id"]: _entry(row) for row in self._database.run(sql, to_json(list(ids)))}
 
-    def revisions(self) -> dict[str, tuple[str, int]]:
-        """The revision and the source of each document, by id."""
-        return {row[0]: (row[1], row[2]) for row in self._database.run("SELECT id, revision, source_id FROM documents")}
+    def revisions(self, ids: Iterable[str] | None = None) -> dict[str, tuple[str, int]]:
+        """The revision and the source of each document, or of each of these, by id."""
+        rows = self._database.run(*among("SELECT id, revision, source_id FROM documents WHERE {among}", ids))
+        return {row[0]: (row[1], row[2]) for row in rows}
 
     def count_by_source(self) -> dict[int, int]:
         return {row[0]: row[1] for row in self._database.run("SELECT source_id, count(*) FROM documents GROUP BY 1")}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from brain.catalog.database import Database, to_json
+from brain.catalog.database import Database, among, to_json
 
 
 @dataclass(frozen=True)
@@ -27,32 +27,39 @@ class Totals:
 
 
 class Ledger:
+    """Where a method takes `ids`, it looks at those documents alone, at a cost that the others do not add to."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def revisions(self) -> dict[str, str | None]:
-        return {row[0]: row[1] for row in self._database.run("SELECT id, revision FROM indexed")}
+    def revisions(self, ids: Iterable[str] | None = None) -> dict[str, str | None]:
+        """None is a document that is being written anew. One whose first writing was cut short is left out."""
+        sql = """SELECT id, revision FROM indexed WHERE {among}
+            AND (revision IS NOT NULL OR EXISTS (SELECT 1 FROM chunk_hashes WHERE document_id = indexed.id))"""
+        return {row[0]: row[1] for row in self._database.run(*among(sql, ids))}
 
     def totals(self) -> Totals:
         sql = """SELECT count(*), total(chunks), total(NOT has_vectors) FROM indexed WHERE revision IS NOT NULL"""
         return Totals(*map(int, self._database.run(sql)[0]))
 
-    def outdated(self) -> list[tuple[str, str, int]]:
+    def outdated(self, ids: Iterable[str] | None = None) -> list[tuple[str, str, int]]:
         """The id, revision and length of each document that the store lacks in its current form, newest first."""
-        return self._waiting("indexed.revision IS NOT documents.revision")
+        return self._waiting("indexed.revision IS NOT documents.revision", ids)
 
-    def without_vectors(self) -> list[tuple[str, str, int]]:
-        return self._waiting("indexed.revision IS documents.revision AND NOT has_vectors")
+    def without_vectors(self, ids: Iterable[str] | None = None) -> list[tuple[str, str, int]]:
+        return self._waiting("indexed.revision IS documents.revision AND NOT has_vectors", ids)
 
-    def orphans(self) -> list[str]:
+    def orphans(self, ids: Iterable[str] | None = None) -> list[str]:
         """Documents that the store holds and the catalog no longer does."""
-        return [row[0] for row in self._database.run("SELECT id FROM indexed EXCEPT SELECT id FROM documents")]
+        sql = """SELECT id FROM indexed WHERE {among}
+            AND NOT EXISTS (SELECT 1 FROM documents WHERE documents.id = indexed.id)"""
+        return [row[0] for row in self._database.run(*among(sql, ids))]
 
-    def stale(self) -> list[str]:
+    def stale(self, ids: Iterable[str] | None = None) -> list[str]:
         """Documents of which the store may hold text that the catalog has since changed or dropped."""
-        sql = """SELECT id FROM indexed WHERE revision IS NULL
-            OR revision IS NOT (SELECT revision FROM documents WHERE documents.id = indexed.id)"""
-        return [row[0] for row in self._database.run(sql)]
+        sql = """SELECT id FROM indexed WHERE {among} AND (revision IS NULL
+            OR revision IS NOT (SELECT revision FROM documents WHERE documents.id = indexed.id))"""
+        return [row[0] for row in self._database.run(*among(sql, ids))]
 
     def begin(self, ids: Iterable[str]) -> None:
         """Note that the store is about to change, so that the next run cleans up after a kill."""
@@ -78,10 +85,10 @@ class Ledger:
     def drop_unused_vectors(self) -> None:
         self._database.run("DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM chunk_hashes)")
 
-    def _waiting(self, condition: str) -> list[tuple[str, str, int]]:
+    def _waiting(self, condition: str, ids: Iterable[str] | None) -> list[tuple[str, str, int]]:
         sql = f"""SELECT documents.id, documents.revision, length(text) FROM documents LEFT JOIN indexed USING (id)
-            WHERE {condition} ORDER BY modified DESC, documents.id"""
-        return [(row[0], row[1], row[2]) for row in self._database.run(sql)]
+            WHERE {{among}} AND {condition} ORDER BY modified DESC, documents.id"""
+        return [(row[0], row[1], row[2]) for row in self._database.run(*among(sql, ids))]
 
 
 class Vectors:

@@ -92,4 +92,5 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             sequence INTEGER
         )""",
     ),
+    ("CREATE INDEX copies_by_path ON copies (source_id, json_extract(state, '$.path'))",),
 )

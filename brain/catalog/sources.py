@@ -2,13 +2,14 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
 
 from brain.catalog.database import Database, to_json
 from brain_components.errors import Problem
+from brain_components.text.decoding import well_formed
 
 Kind = Literal["folder", "file", "export", "notion"]
 
@@ -62,17 +63,36 @@ class Sources:
     ) -> None:
         """Replace the source's list of problems, and note the time if the sync got to its end."""
         now = datetime.now(UTC).isoformat(timespec="seconds") if finished else source.synced
-        rows = [(source.id, "skipped", problem.source, problem.reason) for problem in skipped]
-        rows += [(source.id, "failed", problem.source, problem.reason) for problem in failed]
         with self._database.transaction():
             if self.find(source.location):
                 self._database.run("UPDATE sources SET synced = ? WHERE id = ?", now, source.id)
                 self._database.run("DELETE FROM problems WHERE source_id = ?", source.id)
-                self._database.run_many("INSERT INTO problems VALUES (?, ?, ?, ?)", rows)
+                self._add_problems(source, skipped, failed)
+
+    def amend_problems(
+        self, source: Source, was_read: Callable[[str], bool], skipped: Iterable[Problem], failed: Iterable[Problem]
+    ) -> None:
+        """Replace the problems of the items that were read again, and keep the others."""
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        with self._database.transaction():
+            rows = self._database.run("SELECT rowid, item FROM problems WHERE source_id = ?", source.id)
+            self._database.run_many(
+                "DELETE FROM problems WHERE rowid = ?", [row[:1] for row in rows if was_read(row[1])]
+            )
+            self._database.run("UPDATE sources SET synced = ? WHERE id = ?", now, source.id)
+            self._add_problems(source, skipped, failed)
 
     def problems(self, kind: Literal["skipped", "failed"]) -> list[Problem]:
         rows = self._database.run("SELECT item, reason FROM problems WHERE kind = ? ORDER BY item", kind)
         return [Problem(*row) for row in rows]
+
+    def _add_problems(self, source: Source, skipped: Iterable[Problem], failed: Iterable[Problem]) -> None:
+        rows = [
+            (source.id, kind, well_formed(problem.source), well_formed(problem.reason))
+            for kind, problems in (("skipped", skipped), ("failed", failed))
+            for problem in problems
+        ]
+        self._database.run_many("INSERT INTO problems VALUES (?, ?, ?, ?)", rows)
 
 
 def _source(row: sqlite3.Row) -> Source:

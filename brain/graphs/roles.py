@@ -29,3 +29,4 @@ ROLES = {
     "ingest_notion": Role("crawl", (), "documents"),
     "index": Role("documents", ("vector_cache", "embed"), None),
 }
+INDEXING_ROLES = ("index", "ingest_files", "ingest_export", "ingest_notion")

@@ -11,11 +11,12 @@ from filelock import FileLock, Timeout
 
 from brain.catalog import Catalog
 from brain.catalog.sources import Source
-from brain.errors import BrainError, NotFoundError, UsageError
+from brain.errors import BrainError, NotFoundError, StoreDamagedError, UsageError
 from brain.graphs.agreement import check_agreement
 from brain.graphs.graph import Graph
 from brain.graphs.library import GraphLibrary
 from brain.graphs.outbound import outbound_notices
+from brain.graphs.roles import INDEXING_ROLES
 from brain.indexing.advice import suggest_embedder
 from brain.indexing.choosing import SourceChooser
 from brain.indexing.quiet import QUIET, Quiet
@@ -29,7 +30,6 @@ from brain.settings import Settings
 from brain.sources import folder
 from brain_components.stores.edge import EdgeDocumentStore
 
-_ROLES = ("index", "ingest_files", "ingest_export", "ingest_notion")
 # While OCR takes its time, what has been read becomes searchable after this many seconds, and then at this interval.
 _FIRST_PUBLISH_SECONDS = 10
 _PUBLISH_SECONDS = 120
@@ -53,7 +53,7 @@ class Indexer:
         self._graphs = graphs
         self._progress = progress
         self._notice = notice
-        self._chosen = dict([graphs.choose(pipeline, *_ROLES)]) if pipeline else {}
+        self._chosen = dict([graphs.choose(pipeline, *INDEXING_ROLES)]) if pipeline else {}
         self._has_own_graph = bool(pipeline)
         self._syncer = Syncer(settings, catalog, self._graph, notice)
 
@@ -78,11 +78,46 @@ class Indexer:
             refetch=refetch,
         )
 
-    def refresh(self, locations: Collection[str], give_way: Callable[[], bool]) -> IndexReport:
+    def refresh(
+        self, locations: Collection[str], give_way: Callable[[], bool], meanwhile: Callable[[], None]
+    ) -> IndexReport:
         """Sync these sources. It adds none, so one that has just been removed stays so."""
         return self._update(
-            lambda: [s for s in self._catalog.sources.all() if s.location in locations], give_way=give_way
+            lambda: [s for s in self._catalog.sources.all() if s.location in locations],
+            give_way=give_way,
+            meanwhile=meanwhile,
         )
+
+    def refresh_paths(
+        self, changed: Mapping[str, Collection[Path]], give_way: Callable[[], bool]
+    ) -> tuple[IndexReport, set[str]]:
+        """Sync these paths of these sources. Also returns the sources that still need a `refresh`."""
+        started = time.monotonic()
+        database, ledger = self._catalog.database, self._catalog.ledger
+        writer = self._writer()
+        ids: set[str] = set()
+        before: dict[str, str | None] = {}
+        left = set(changed)
+        with self._turn() as was_settled, suppress(StoreDamagedError):
+            if writer.is_in_charge() and not writer.has_lost_all():
+                sources = [source for source in self._catalog.sources.all() if source.location in changed]
+                outcomes = {s.location: self._syncer.sync_paths(s, changed[s.location]) for s in sources}
+                ids = {id for outcome in outcomes.values() for id in outcome.ids}
+                before = ledger.revisions(ids)
+                writer.write_keywords(ids)
+                database.set_fact("unsettled", not was_settled or bool(ledger.stale(ids)))
+                writer.write_vectors(ids, give_way)
+                left = {location for location, outcome in outcomes.items() if not outcome.is_complete}
+        return self._report(before, None, writer, time.monotonic() - started, ids), left
+
+    def resume_embedding(self, give_way: Callable[[], bool]) -> IndexReport:
+        started = time.monotonic()
+        writer = self._writer()
+        with self._turn() as was_settled:
+            self._catalog.database.set_fact("unsettled", not was_settled)
+            if self._catalog.ledger.totals().without_vectors and writer.is_in_charge():
+                writer.finish(embed=True, give_way=give_way)
+        return self._report({}, None, writer, time.monotonic() - started, ids=())
 
     def mend(self, ids: Sequence[str] | None) -> bool:
         """For a search that cannot wait: read these notes again, or with None rebuild the store from the catalog."""
@@ -108,6 +143,7 @@ class Indexer:
         rebuild: bool = False,
         refetch: bool = False,
         give_way: Callable[[], bool] | None = None,
+        meanwhile: Callable[[], None] = lambda: None,
     ) -> IndexReport:
         started = time.monotonic()
         quiet = Quiet(self._settings, self._catalog, self._graphs)
@@ -124,10 +160,12 @@ class Indexer:
             known = {source.id for source in self._catalog.sources.all()}
             sources = choose()
             snapshot = quiet.snapshot(sources) if is_plain and isinstance(index.store(), EdgeDocumentStore) else None
-            progress = self._progress if rebuild else self._publishing()
+            progress = self._progress if rebuild else self._publishing(meanwhile)
             outcomes = [
-                self._syncer.sync(source, refetch, progress, is_new=source.id not in known) for source in sources
+                self._syncer.sync(source, refetch, progress, meanwhile, is_new=source.id not in known)
+                for source in sources
             ]
+            meanwhile()
             errors = [*filter(None, outcomes)]
             self._catalog.conversions.drop_unused()
             if self._catalog.database.fact(_PURGING):
@@ -146,9 +184,14 @@ class Indexer:
             return report
 
     def _report(
-        self, before: Mapping[str, str | None], sources: list[Source] | None, writer: StoreWriter, seconds: float
+        self,
+        before: Mapping[str, str | None],
+        sources: list[Source] | None,
+        writer: StoreWriter,
+        seconds: float,
+        ids: Collection[str] | None = None,
     ) -> IndexReport:
-        after = self._catalog.documents.revisions()
+        after = self._catalog.documents.revisions(ids)
         synced = {source.id for source in (self._catalog.sources.all() if sources is None else sources)}
         return IndexReport(
             added=sum(id not in before for id in after),
@@ -184,9 +227,12 @@ class Indexer:
             return len(before.keys() - self._catalog.documents.revisions().keys())
 
     @contextmanager
-    def _turn(self, *, wait: bool = True) -> Iterator[None]:
-        """One writer at a time. Searches do not wait for this, and leave out what is being changed."""
-        lock = FileLock(self._settings.home / "index.lock")
+    def _turn(self, *, wait: bool = True) -> Iterator[bool]:
+        """One writer at a time. Searches do not wait for this, and leave out what is being changed.
+
+        Gives whether the last writer left the store settled. A thread that has the turn need not wait for it again.
+        """
+        lock = FileLock(self._settings.home / "index.lock", is_singleton=wait)
         try:
             lock.acquire(timeout=0.2)
         except Timeout:
@@ -195,9 +241,10 @@ class Indexer:
             self._notice("Another `brain index` is running; waiting for it to finish.")
             lock.acquire()
         try:
+            was_settled = not self._catalog.database.fact("unsettled")
             self._catalog.database.set_fact(QUIET, None)
             self._catalog.database.set_fact("unsettled", True)
-            yield
+            yield was_settled
         finally:
             lock.release()
 
@@ -220,13 +267,14 @@ class Indexer:
             self._chosen[role] = self._graphs.graph(role)
         return self._chosen[role]
 
-    def _publishing(self) -> OnProgress:
+    def _publishing(self, meanwhile: Callable[[], None]) -> OnProgress:
         """Passes progress on, and now and then puts the keywords of what has been read so far into the store."""
         due: float | None = None
 
         def progress(step: Progress) -> None:
             nonlocal due
             self._progress(step)
+            meanwhile()
             if not step.stage.startswith("Reading") or step.stage in _NOT_FILES or step.done == step.total:
                 return
             due = due or time.monotonic() + _FIRST_PUBLISH_SECONDS

@@ -28,6 +28,8 @@ _FAILURES_IN_A_ROW = 3
 # The store is compacted at the end of a run that changed so many chunks, and during a long one to bound its memory.
 _OPTIMIZE_AFTER_CHUNKS = 1000
 _OPTIMIZE_EVERY_CHUNKS = 25_000
+# Set by a small change, which leaves it to the next full run to drop the vectors of the old text.
+_SPARE_VECTORS = "spare vectors"
 # What a chunk carries of its document. The rest is looked up in the catalog.
 _CHUNK_META = ("title", "name", "tags", "aliases", "date", "parents", "body_line", "page_unit")
 
@@ -66,21 +68,27 @@ class StoreWriter:
                 self._notice("The index graph has changed, so the index is being rebuilt from the catalog.")
             self._empty_store(recipe)
         try:
-            self._write_keywords()
+            self.write_keywords()
             intact = bool(self.failed) or self._store.count_documents() == self._ledger.totals().chunks
         except StoreDamagedError:
             intact = False
         if not intact:
             self._notice("The index was missing or damaged, so it is being rebuilt from the catalog.")
             self._empty_store(recipe)
-            self._write_keywords()
+            self.write_keywords()
         self._catalog.database.set_fact("unsettled", bool(self.failed))
+        self.finish(embed=embed, give_way=give_way)
+
+    def finish(self, *, embed: bool, give_way: Callable[[], bool] | None) -> None:
+        """The part of a run that can wait: vectors, and tidying up."""
         if embed:
-            self._write_vectors(self._ledger.without_vectors(), give_way)
+            self.write_vectors(give_way=give_way)
         if give_way and give_way():
             return
-        if self._changed_chunks and not self.failed and not self._keep_vectors:
+        has_spare = self._changed_chunks or self._catalog.database.fact(_SPARE_VECTORS)
+        if has_spare and not self.failed and not self._keep_vectors:
             self._ledger.drop_unused_vectors()
+            self._catalog.database.set_fact(_SPARE_VECTORS, False)
         self._optimize(_OPTIMIZE_AFTER_CHUNKS)
 
     def is_in_charge(self) -> bool:
@@ -90,13 +98,30 @@ class StoreWriter:
     def update(self, ids: Collection[str]) -> None:
         """Bring just these documents up to date, with vectors if the rest have theirs."""
         complete = not self._ledger.totals().without_vectors
-        self._remove_orphans()
-        self._write_all(
-            "Indexing keywords", [w for w in self._ledger.outdated() if w[0] in ids], _KEYWORD_BATCH, embed=False
-        )
+        self.write_keywords(ids)
         self._catalog.database.set_fact("unsettled", bool(self._ledger.stale()))
         if complete:
-            self._write_vectors([w for w in self._ledger.without_vectors() if w[0] in ids], None)
+            self.write_vectors(ids)
+
+    def has_lost_all(self) -> bool:
+        """Whether the store was deleted, which a search could no longer tell once a document had been written to it."""
+        return not self._store.count_documents() and bool(self._ledger.totals().chunks)
+
+    def write_keywords(self, ids: Collection[str] | None = None) -> None:
+        """Make every document, or just these, findable in its current form."""
+        if ids:
+            self._catalog.database.set_fact(_SPARE_VECTORS, True)
+        self._remove_orphans(ids)
+        self._write_all("Indexing keywords", self._ledger.outdated(ids), _KEYWORD_BATCH, embed=False)
+
+    def write_vectors(self, ids: Collection[str] | None = None, give_way: Callable[[], bool] | None = None) -> None:
+        if give_way and give_way():
+            return
+        waiting = self._ledger.without_vectors(ids)
+        try:
+            self._write_all("Embedding", waiting, _YIELDING_BATCH if give_way else _VECTOR_BATCH, True, give_way)
+        except ModelUnavailableError as error:
+            self.failed.append(Problem("embedding model", f"{error} Until then, keyword search works."))
 
     def settle(self) -> None:
         """Take removed documents out of the store, and start no other work."""
@@ -115,8 +140,8 @@ class StoreWriter:
             self._store.optimize()
             self._optimized_at = self._changed_chunks
 
-    def _remove_orphans(self) -> None:
-        for ids in batches(self._ledger.orphans(), 1000, 1000, lambda _: 1):
+    def _remove_orphans(self, among: Collection[str] | None = None) -> None:
+        for ids in batches(self._ledger.orphans(among), 1000, 1000, lambda _: 1):
             self._changed_chunks += self._store.delete_by_filter(_of_documents(ids))
             self._ledger.drop(ids)
 
@@ -133,16 +158,6 @@ class StoreWriter:
         with self._catalog.database.transaction():
             self._catalog.database.set_fact("recipe", recipe)
             self._catalog.database.set_fact("encoders", {kind: found[1] for kind, found in self._encoders.items()})
-
-    def _write_keywords(self) -> None:
-        self._remove_orphans()
-        self._write_all("Indexing keywords", self._ledger.outdated(), _KEYWORD_BATCH, embed=False)
-
-    def _write_vectors(self, waiting: Sequence[_Waiting], give_way: Callable[[], bool] | None) -> None:
-        try:
-            self._write_all("Embedding", waiting, _YIELDING_BATCH if give_way else _VECTOR_BATCH, True, give_way)
-        except ModelUnavailableError as error:
-            self.failed.append(Problem("embedding model", f"{error} Until then, keyword search works."))
 
     def _write_all(
         self,

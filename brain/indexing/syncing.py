@@ -1,7 +1,8 @@
 """Syncs sources into the catalog, and keeps the account of what they skipped and failed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from brain.catalog import Catalog
 from brain.catalog.sources import Kind, Source
@@ -11,7 +12,7 @@ from brain.graphs.outbound import outbound_notices
 from brain.progress import OnNotice, OnProgress
 from brain.results import Problem
 from brain.settings import Settings
-from brain.sources import folder
+from brain.sources import folder, saves
 from brain.sources.converter import FileConverter
 from brain.sources.run import SyncRun
 from brain_components.text.decoding import well_formed
@@ -39,11 +40,13 @@ class Syncer:
         files = self._files(progress, refetch)
         return SyncRun(source, self._catalog, self._settings, self._graph, files, refetch, progress, self._notice)
 
-    def sync(self, source: Source, refetch: bool, progress: OnProgress, *, is_new: bool) -> BrainError | None:
+    def sync(
+        self, source: Source, refetch: bool, progress: OnProgress, pause: Callable[[], None], *, is_new: bool
+    ) -> BrainError | None:
         """Sync one source, and return the error if it could not be read at all."""
         if not self._catalog.sources.find(source.location):
             return None
-        run = self.prepare(source, refetch, progress)
+        run = replace(self.prepare(source, refetch, progress), pause=pause)
         failure = None
         try:
             _sync_function(source.kind)(run)
@@ -54,10 +57,17 @@ class Syncer:
             (run.skipped if deleted_download else run.failed).append(Problem(source.location, str(error)))
         if failure and is_new and not self._catalog.copies(source).states():
             self._catalog.sources.forget(source)
-        self._catalog.sources.record_sync(source, printable(run.skipped), printable(run.failed), finished=not failure)
+        self._catalog.sources.record_sync(source, run.skipped, run.failed, finished=not failure)
         self.skipped += run.skipped
         self.failed += run.failed
         return failure
+
+    def sync_paths(self, source: Source, paths: Collection[Path]) -> saves.Outcome:
+        run = self.prepare(source, False, lambda _: None)
+        outcome = saves.sync(run, paths)
+        self.skipped += run.skipped
+        self.failed += run.failed
+        return outcome
 
 
 def _sync_function(kind: Kind) -> Callable[[SyncRun], None]:

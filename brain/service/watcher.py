@@ -1,16 +1,20 @@
-"""Tells when something under a path has changed."""
+"""Tells what has changed under a path."""
 
+import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
 
 from brain.progress import OnNotice
 
+#: Receives the watched path and what changed in it, or None if that is not known.
+OnChange = Callable[[Path, set[Path] | None], None]
+
 
 class Watcher:
     """Calls `on_change` after each burst of changes, and once when it has begun, for what happened before."""
 
-    def __init__(self, path: Path, ignored: Path | None, on_change: Callable[[Path], None], notice: OnNotice) -> None:
+    def __init__(self, path: Path, ignored: Path | None, on_change: OnChange, notice: OnNotice) -> None:
         self._path = path
         self._ignored = ignored if ignored and path in ignored.parents else None
         self._on_change = on_change
@@ -41,7 +45,7 @@ class Watcher:
         self._stopped.wait()
 
     def _watch(self, polling: bool | None) -> None:
-        from watchfiles import watch
+        from watchfiles import Change, watch
 
         # An editor that saves by renaming replaces the file, so for a single file its folder is watched.
         whole = self._path.is_dir()
@@ -59,8 +63,12 @@ class Watcher:
             ignore_permission_denied=True,
         )
         for number, changes in enumerate(bursts):
-            if changes or not number:
-                self._on_change(self._path)
+            # Windows reports a folder as modified whenever a file in it is.
+            paths = {Path(name) for change, name in changes if change != Change.modified or not os.path.isdir(name)}  # noqa: PTH112
+            if not number:
+                self._on_change(self._path, None)
+            elif paths:
+                self._on_change(self._path, paths)
 
     def _matters(self, path: Path) -> bool:
         if not path.is_relative_to(self._path) or (self._ignored and path.is_relative_to(self._ignored)):

@@ -40,9 +40,9 @@ def sync(run: SyncRun) -> None:
         raise _missing(root)
     copies = run.catalog.copies(run.source)
     known = copies.states()
-    others = [Path(source.location) for source in run.catalog.sources.all() if source.id != run.source.id]
-    exclude = [path for path in (*others, run.settings.root, run.settings.home / "memory") if root in path.parents]
-    listing = run.files.list(root, run.source.options.get("ignore", []), exclude)
+    run.pause()
+    listing = run.files.list(root, **left_out(run))
+    run.pause()
     found: dict[str, FoundFile] = {file_id(file.path): file for file in listing.gather("files")}
     device = root.stat().st_dev
     if known and not found and run.source.state.get("device", device) != device:
@@ -58,12 +58,13 @@ def sync(run: SyncRun) -> None:
     gone = {id: path for id, path in gone.items() if unreadable.isdisjoint((path, *path.parents))}
     # An embedded file need not be in the listing, and whether a note still embeds it is known only later.
     copies.remove(id for id in gone if not known[id].get("embedded_in"))
-    _read_changed(found, known, unread, run)
+    read_changed(found, known, unread, run)
+    run.pause()
 
     notes = {id: state for id, state in known.items() if id in found and "embeds" in state}
     embedders = EmbedFinder(run, found.values()).embedders(notes) if notes else {}
     unlisted = {id: file for file in embedders if (id := file_id(file.path)) not in found}
-    _read_changed(unlisted, known, unread, run)
+    read_changed(unlisted, known, unread, run)
     found |= unlisted
 
     with run.catalog.database.transaction():
@@ -79,8 +80,20 @@ def read_again(run: SyncRun, paths: Sequence[Path]) -> None:
     for path in paths:
         with suppress(OSError):
             file = FoundFile.of(path, path.stat())
-            files += [file] if run.files.is_note(path.name) and file.size <= _QUICK_BYTES and path.is_file() else []
+            files += [file] if is_short_note(run, file) and path.is_file() else []
     _read(files, {}, {}, run)
+
+
+def is_short_note(run: SyncRun, file: FoundFile) -> bool:
+    return run.files.is_note(file.path.name) and file.size <= _QUICK_BYTES
+
+
+def left_out(run: SyncRun) -> dict[str, Any]:
+    """The finder's `ignore` and `exclude`: the source's patterns, the sources inside it, and the brain's own files."""
+    root = Path(run.source.location)
+    others = [Path(source.location) for source in run.catalog.sources.all() if source.id != run.source.id]
+    exclude = [path for path in (*others, run.settings.root, run.settings.home / "memory") if root in path.parents]
+    return {"ignore": run.source.options.get("ignore", []), "exclude": exclude}
 
 
 def enclosing_folder(catalog: Catalog, source: Source) -> Source | None:
@@ -101,7 +114,7 @@ def take_over(catalog: Catalog, source: Source) -> None:
             copies.hand_over(inside, source)
 
 
-def _read_changed(files: dict[str, FoundFile], known: _States, unread: _States, run: SyncRun) -> None:
+def read_changed(files: dict[str, FoundFile], known: _States, unread: _States, run: SyncRun) -> None:
     """Read the files that are new or changed, repeat the reports on the others, and bring the states up to date."""
     changed = []
     for id, file in files.items():

@@ -34,6 +34,8 @@ class SyncRun:
     notice: OnNotice
     skipped: list[Problem] = field(default_factory=list)
     failed: list[Problem] = field(default_factory=list)
+    #: Lets urgent work go ahead between long steps that report no progress. Never call it inside a transaction.
+    pause: Callable[[], None] = field(default=lambda: None)
 
     def report(self, source: str, state: Mapping[str, Any]) -> None:
         """List what kept a file, or a part of it, from being read. `state` holds a `Converted.state`."""

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from brain import Brain
+from brain.catalog.ledger import Ledger
 from brain.errors import StoreError
 from brain.indexing.store_writer import StoreWriter
 from scripts import kill_test
@@ -18,6 +19,18 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 def test_after_kills_at_random_moments_the_next_run_ends_as_a_clean_one_does(tmp_path):
     outcome = kill_test.run(tmp_path, kills=4, notes=30, seed=1)
     assert outcome.kills == 4 and outcome.differences == []
+
+
+def test_a_run_that_was_cut_short_leaves_new_notes_to_count_as_added(brain, notes, monkeypatch):
+    def interrupted_then_whole(files):
+        with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+            patched.setattr(Ledger, "finish", lambda *_: signal.default_int_handler(signal.SIGINT, None))
+            brain.index(notes(files), keyword_only=True)
+        report = brain.index(keyword_only=True)
+        return report.added, report.updated
+
+    assert interrupted_then_whole({"van.md": "Four tyres.", "soup.md": "Leeks."}) == (2, 0)
+    assert interrupted_then_whole({"van.md": "Five tyres.", "roof.md": "Slates."}) == (1, 1)
 
 
 def test_purging_leaves_none_of_the_text_in_the_home(brain, notes, home, tmp_path):

@@ -198,6 +198,22 @@ def test_notion_is_synced_on_a_schedule(brain, home, monkeypatch):
             eventually(lambda: service.texts("slates", mode="keyword"))
 
 
+def test_a_saved_note_goes_ahead_of_a_notion_sync(brain, home, notes, monkeypatch):
+    with closing(StandIn(None)) as notion:
+        monkeypatch.setenv("NOTION_TOKEN", TOKEN)
+        monkeypatch.setenv("NOTION_BASE_URL", notion.url)
+        notion.page("Home", "The spare key is under the flowerpot.")
+        brain.index(notes({"van.md": VAN}), notion=True)
+        notion.log.clear()
+        for number in range(300):
+            notion.page(f"Page {number}", "Replace the cracked slates.")
+        with serving(home, notes()) as service:
+            eventually(notion.pages_read)
+            notes({"soup.md": "Simmer the leeks."})
+            eventually(lambda: service.texts("leeks", mode="keyword"))
+            assert len(notion.pages_read()) < 300
+
+
 @pytest.mark.parametrize("version", [None, "0.0.1"])
 def test_another_program_on_the_port_or_another_version_learns_nothing(brain, home, notes, version):
     heard = []

@@ -77,13 +77,14 @@ class FileFinder:
         ignore: list[str] | None = None,
         exclude: list[Path] | None = None,
         list_only: bool = False,
+        only: list[Path] | None = None,
     ) -> dict[str, Any]:
-        """A stream is routed by the `file_path` in its meta. `exclude` names paths to leave out.
+        """A stream is routed by the `file_path` in its meta. `exclude` names paths to leave out, `only` to keep.
 
         With `list_only`, files go to `files` and not to a reader, so that a caller can pick out those that changed.
         """
         outputs: dict[str, list[Any]] = defaultdict(list, skipped=[], failed=[])
-        for item in self._expand(sources, [*self.ignore, *(ignore or [])], exclude or []):
+        for item in self._expand(sources, [*self.ignore, *(ignore or [])], exclude or [], only):
             if isinstance(item, Problem):
                 outputs["failed"].append(item)
                 continue
@@ -102,12 +103,12 @@ class FileFinder:
 
     @staticmethod
     def _expand(
-        sources: list[str | Path | ByteStream], ignore: list[str], exclude: list[Path]
+        sources: list[str | Path | ByteStream], ignore: list[str], exclude: list[Path], only: list[Path] | None
     ) -> Iterator[FoundFile | ByteStream | Problem]:
         for source in sources:
             if isinstance(source, ByteStream):
                 yield source
             elif (path := Path(source).expanduser().absolute()).exists():
-                yield from walk(path, ignore, exclude)
+                yield from walk(path, ignore, exclude, only)
             else:
                 yield Problem(str(path), "does not exist")

@@ -51,12 +51,17 @@ class FoundFile:
         return self
 
 
-def walk(root: Path, ignore: Sequence[str] = (), exclude: Collection[Path] = ()) -> Iterator[FoundFile | Problem]:
+def walk(
+    root: Path, ignore: Sequence[str] = (), exclude: Collection[Path] = (), only: Collection[Path] | None = None
+) -> Iterator[FoundFile | Problem]:
     """Each file under `root`, and a `Problem` for what cannot be looked at.
 
     `ignore` and any `.brainignore` file hold patterns as in `.gitignore`. Links are followed after everything else, and
-    only to what has not been seen, so a loop ends and a note is found once, under its own name.
+    only to what has not been seen, so a loop ends and a note is found once, under its own name. With `only`, the walk
+    goes no further than to those files and folders.
     """
+    wanted = {root} if only is None else set(only)
+    on_the_way = _steps_towards(wanted)
     seen = {os.path.realpath(path) for path in exclude}
     rules = _given_rules(ignore)
     queue: deque[tuple[Path, str | None, str, _Rules]] = deque([(root, None, "", rules)])
@@ -72,9 +77,12 @@ def walk(root: Path, ignore: Sequence[str] = (), exclude: Collection[Path] = ())
                 yield FoundFile.of(path, status)
             elif stat.S_ISDIR(status.st_mode):
                 rules = _with_ignore_file(rules, path, relative)
+                whole = root in wanted or not wanted.isdisjoint((path, *path.parents))
+                names = None if whole else on_the_way.get(path, ())
+                # Asking for each by name would also find it under a former spelling, where case does not count.
                 with os.scandir(path) as listing:
-                    entries = sorted(listing, key=lambda entry: entry.name, reverse=True)
-                for entry in entries:
+                    entries = [entry for entry in listing if names is None or entry.name in names]
+                for entry in sorted(entries, key=lambda entry: entry.name, reverse=True):
                     name = relative + well_formed(entry.name) + ("/" if _is_folder(entry) else "")
                     if _NEVER.fullmatch(entry.name) or _ignored(name, rules):
                         continue
@@ -103,6 +111,15 @@ def is_ignored(root: Path, file: Path, ignore: Sequence[str] = ()) -> bool:
         if _ignored(name, rules):
             return True
     return False
+
+
+def _steps_towards(paths: Collection[Path]) -> dict[Path, set[str]]:
+    """The names in each folder that lead to one of the paths."""
+    steps: dict[Path, set[str]] = {}
+    for path in paths:
+        for step in (path, *path.parents):
+            steps.setdefault(step.parent, set()).add(step.name)
+    return steps
 
 
 def _given_rules(ignore: Sequence[str]) -> _Rules:
