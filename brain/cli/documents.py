@@ -34,7 +34,7 @@ def list_documents(
     if wants_json():
         result: dict[str, Any] = {"documents": [note.to_dict() for note in notes], "count": len(notes)}
         say_json(result if groups is None else result | {"groups": [group.to_dict() for group in groups]})
-    elif groups is not None:
+    elif groups:
         say_table([str(group_by), "Count"], ([_cell(group.value) or "(empty)", group.count] for group in groups))
     elif only_count:
         say(str(len(notes)))

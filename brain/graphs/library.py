@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 
 from brain.errors import GraphError, NotFoundError
 from brain.graphs.agreement import check_agreement, check_window
-from brain.graphs.definition import Definition, class_name, read_graph, typed_specs, unknown_name
+from brain.graphs.definition import Definition, class_name, fingerprint, read_graph, typed_specs, unknown_name
 from brain.graphs.filling import NAMES, from_settings
-from brain.graphs.roles import ROLES
+from brain.graphs.roles import INDEXING_ROLES, ROLES
 from brain.graphs.shelf import GraphInfo, Shelf
 from brain.graphs.swaps import Swap, apply_swaps
 from brain.settings import Settings
@@ -158,6 +158,13 @@ class GraphLibrary:
             with suppress(OSError, ValueError), file.open("rb") as opened:
                 digest.update(os.fsencode(file) + opened.read(2_000_000))
         return digest.hexdigest()
+
+    def indexing_stamp(self) -> str | None:
+        """Changes only with the graphs that fill the catalog and the index. None while one of them is broken."""
+        try:
+            return fingerprint([self.definition(role).data for role in INDEXING_ROLES])
+        except GraphError:
+            return None
 
     def searching_with(self, ask: "Graph", search: "Graph") -> "Graph":
         """The ask graph with another search graph in it."""

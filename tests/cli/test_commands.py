@@ -140,3 +140,12 @@ def test_help_and_the_catalog_commands_do_not_import_haystack():
 
 def test_a_mistyped_command_gets_a_suggestion(cli):
     assert "Did you mean one of: 'search'" in cli("serch", "tyres", code=2).err
+
+
+def test_only_a_swap_that_changes_the_index_calls_for_an_index_run(cli):
+    assert "brain index" not in cli("pipelines", "use", "rank-fusion").out
+    assert "brain index" in cli("pipelines", "use", "small-chunks").out
+
+
+def test_an_empty_grouping_prints_no_table(cli):
+    assert not cli("list", "--group-by", "tag").out
