@@ -32,7 +32,7 @@ class OllamaServer:
 
     def choose_model(self, wanted: str | None) -> str:
         """`wanted` if it is installed; without it, the largest local chat model that suits a laptop."""
-        installed = self._models("tags")
+        installed = self._models("tags", wanted)
         if wanted:
             names = {str(model.get("model") or model.get("name")).lower() for model in installed}
             if not {wanted.lower(), f"{wanted.lower()}:latest"} & names and self.capabilities(wanted) is None:
@@ -74,14 +74,14 @@ class OllamaServer:
             f"Ollama does not have the model {model}. For written answers, run `ollama pull {model}`."
         )
 
-    def _models(self, listing: str) -> list[dict[str, Any]]:
+    def _models(self, listing: str, wanted: str | None = None) -> list[dict[str, Any]]:
         try:
             response = httpx.get(f"{self.url}/api/{listing}", timeout=_PROBE_SECONDS, trust_env=self.trust_env)
             return [dict(model) for model in response.raise_for_status().json().get("models") or ()]
         except (httpx.HTTPError, httpx.InvalidURL, ValueError, TypeError, AttributeError) as error:
             raise GeneratorError(
                 f"Ollama is not answering at {self.url}. For written answers, install it from ollama.com, start it, "
-                f"and run `ollama pull {SUGGESTED_MODEL}`."
+                f"and run `ollama pull {wanted or SUGGESTED_MODEL}`."
             ) from error
 
     def capabilities(self, model: str) -> list[str] | None:

@@ -12,6 +12,8 @@ from brain_components.text.keywords import content_words
 from brain_components.text.plain import plain
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+# A step's number in a list is no figure that the note states.
+_STEP = re.compile(r"^[ \t>]*\d{1,2}[.)][ \t]", re.MULTILINE)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")
 _ADDRESS = re.compile(r"https?://[^\s<>)\]`\"']*[\w/]")
 _CODE = re.compile(r"^[ \t]*(?:```|~~~)[^\n]*\n(.*?)(?:^[ \t]*(?:```|~~~)|\Z)|`([^`\n]+)`", re.MULTILINE | re.DOTALL)
@@ -113,9 +115,10 @@ class Evidence:
         """Numbers, names, links and commands must be in the sources: one wrong figure makes a sentence false."""
         known = f"{text}\n{self._query}"
         commands = [line for found in _CODE.finditer(sentence) for line in (found[1] or found[2]).splitlines()]
-        squeezed, numbers = "".join(known.split()), _numbers(text)
+        squeezed, numbers = "".join(known.split()), _numbers(_STEP.sub("", text))
+        stated = re.sub(r"(?i)\bsteps? \d+", "", sentence) if _STEP.search(text) else sentence
         return (
-            all(_number_forms(number) & numbers for number in _NUMBER.findall(sentence))
+            all(_number_forms(number) & numbers for number in _NUMBER.findall(stated))
             and content_words(" ".join(_NAME.findall(sentence))) <= held | self._asked
             and all(address in known for address in _ADDRESS.findall(sentence))
             and all("".join(command.lstrip("$> ").split()) in squeezed for command in commands)

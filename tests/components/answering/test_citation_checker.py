@@ -157,3 +157,13 @@ def test_giving_the_question_back_is_backed_only_by_a_note_that_says_it():
 
     assert not checked("What is the van's plate number?", "The van's plate number is [[plate#van]]. [2]").documents
     assert checked("Is the garage shut on Mondays?", "Yes, the garage is shut on Mondays.").documents
+
+
+def test_a_steps_number_backs_no_figure():
+    steps = [Document(content="1. Loosen the wheel nuts.\n2. Raise the jack.")]
+
+    def cited(reply):
+        return CitationChecker().run("How?", steps, [ChatMessage.from_assistant(reply)])["answer"].documents
+
+    assert not cited("Loosen the 2 wheel nuts.")
+    assert cited("In step 2, raise the jack.")
