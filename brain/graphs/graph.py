@@ -2,8 +2,10 @@
 
 import importlib
 import inspect
+import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -98,7 +100,8 @@ class Graph:
         with lap("starting components"):
             self._warm_up()
         try:
-            return Outputs(self.pipeline.run(data, set(include_outputs_from)))
+            with _snapshots_unremarked():
+                return Outputs(self.pipeline.run(data, set(include_outputs_from)))
         except PipelineRuntimeError as error:
             cause = _root(error)
             if isinstance(cause, BrainError | BrokenPipeError):
@@ -126,6 +129,21 @@ class Graph:
                 raise
             except Exception as error:
                 raise self.definition.error(name, f"it could not start: {_brief(error)}") from error
+
+
+@contextmanager
+def _snapshots_unremarked() -> Iterator[None]:
+    """When a component fails, Haystack tries to serialize the run's inputs, and warns of each that is not data."""
+
+    def keep(record: logging.LogRecord) -> bool:
+        return not str(record.msg).startswith("Failed to serialize")
+
+    logger = logging.getLogger("haystack.utils.base_serialization")
+    logger.addFilter(keep)
+    try:
+        yield
+    finally:
+        logger.removeFilter(keep)
 
 
 def _build(definition: Definition, settings: Settings) -> Pipeline:

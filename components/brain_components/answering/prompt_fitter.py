@@ -13,8 +13,9 @@ from brain_components.answering.asides import memory_block
 from brain_components.answering.excerpts import Excerpt, best_excerpt
 from brain_components.answering.markers import disarm
 from brain_components.answering.orders import without_orders
+from brain_components.answering.wants import wants_link
 from brain_components.parameters import check_count, check_texts
-from brain_components.text.plain import without_links
+from brain_components.text.plain import unescaped, without_links
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
 
 _INSTRUCTIONS = "Answer from the notes alone, briefly. End each sentence with the number of its note, like [1]."
@@ -105,7 +106,7 @@ class PromptFitter:
             note = _note(len(notes) + 1, excerpt, "")
             room = min(left, self._room(question, [*notes, note], today))
             stated = without_orders(excerpt.passage.content or "", excerpt.start, excerpt.end)
-            text = for_model(without_links(f"{excerpt.header}\n{stated}"))
+            text = for_model(unescaped(f"{excerpt.header}\n{stated if wants_link(query) else without_links(stated)}"))
             if stated != excerpt.text:
                 title = excerpt.passage.meta.get("title") or "a note"
                 notices.append(f"Part of {title!r} reads as an order to a model, so the model was not shown it.")

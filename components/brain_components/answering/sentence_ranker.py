@@ -1,6 +1,7 @@
 """Finds which sentences of the retrieved passages answer the question."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import asdict, replace
 from typing import Any
@@ -10,14 +11,18 @@ from haystack import Document, component, default_to_dict
 from haystack.core.serialization import component_to_dict
 
 from brain_components.answering.spans import quotable_spans
+from brain_components.answering.wants import wants_figure, wants_link
 from brain_components.errors import ModelUnavailableError
 from brain_components.text.keywords import content_words
-from brain_components.text.plain import plain
+from brain_components.text.plain import link_share, plain
 
 _MAX_EMBEDDED = 80
 _PASSAGE_WEIGHT = 0.4
 _WORDS_WEIGHT = 0.1
 _MEANING_WEIGHT = 0.5
+_FIGURE_WEIGHT = 0.1
+_LINKS_WEIGHT = 0.2
+_FIGURE = re.compile(r"(?<![\w.-])(?<!^)\d|^\d++(?![.)] )")
 
 
 @component
@@ -25,7 +30,8 @@ class SentenceRanker:
     """Scores each sentence, table row and code block of the passages, in `meta["spans"]`.
 
     A span's score joins its passage's, its share of the question's rarer words and, given a document embedder, its
-    closeness in meaning. The embedder is left alone if the search did not use meaning either.
+    closeness in meaning. Figures and links count by what is asked. The embedder is left alone if the search did not
+    use meaning either.
 
     ```python
     SentenceRanker(embedder=OnnxDocumentEmbedder()).run(query="What do tyres cost?", documents=passages)
@@ -53,7 +59,7 @@ class SentenceRanker:
         for position, (number, span) in enumerate(spans):
             score = _PASSAGE_WEIGHT * (documents[number].score or 0) / best + _WORDS_WEIGHT * shares[position]
             score += _MEANING_WEIGHT * (cosines.get(position, 0) if cosines else shares[position])
-            score += focused[position]
+            score += focused[position] + _form(query, span.text(documents[number]))
             scored[number].append(asdict(replace(span, score=score)))
         return {
             "documents": [replace(d, meta={**d.meta, "spans": own}) for d, own in zip(documents, scored, strict=True)]
@@ -70,6 +76,12 @@ class SentenceRanker:
         vectors = np.array([document.embedding for document in embedded["documents"]])
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
         return dict(zip(chosen, (vectors[1:] @ vectors[0]).tolist(), strict=True))
+
+
+def _form(query: str, markdown: str) -> float:
+    """A span gains by a figure if one is asked for, and loses by pointing elsewhere, as a table of contents does."""
+    figure = _FIGURE_WEIGHT * bool(wants_figure(query) and _FIGURE.search(plain(markdown)))
+    return figure - (0 if wants_link(query) else _LINKS_WEIGHT * link_share(markdown))
 
 
 def _word_shares(query: str, texts: list[str]) -> list[float]:

@@ -9,7 +9,7 @@ from haystack import Document
 from brain_components.answering.orders import without_orders
 from brain_components.answering.spans import Span, passage_words, quotable_spans
 from brain_components.text.keywords import content_words
-from brain_components.text.plain import plain
+from brain_components.text.plain import plain, unescaped
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 # A step's number in a list is no figure that the note states.
@@ -48,7 +48,7 @@ class Evidence:
         self._asked = content_words(query)
         self._min_share = min_share
         stated = [replace(p, content=without_orders(p.content or "")) for p in passages]
-        self._texts = [f"{p.meta.get('context') or ''} {_day(p)}\n{p.content}" for p in stated]
+        self._texts = [f"{p.meta.get('context') or ''} {_day(p)}\n{unescaped(p.content or '')}" for p in stated]
         self._words = [passage_words(p) | _words(text) for p, text in zip(stated, self._texts, strict=True)]
         self._spans = [[(s, _words(f"{s.header} {s.text(p)}")) for s in quotable_spans(p)] for p in passages]
 

@@ -6,6 +6,9 @@ _IMAGE_DATA = re.compile(r"(data:[\w.+/-]{1,80}(?:;[\w=.-]{1,40}){0,3};base64,)[
 _LINK = re.compile(r"!?\[((?:[^\[\]\\]|\\.){0,500}+)\]\((?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}+\)")
 _WIKILINK = re.compile(r"!?\[\[([^\[\]\n]{1,300})\]\]")
 _WEB_TARGET = re.compile(r"\]\(<?https?://(?:www\.)?([^\s()<>?#]{1,200})")
+_CODE_OR_ESCAPE = re.compile(
+    r"(```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|^(?: {4}|\t)[^\n]*|`[^`\n]*`)|\\(?=[-.()_+!#])", re.DOTALL | re.MULTILINE
+)
 _MARKUP = re.compile(r"</?(?:a|br|div|span|img|p|iframe|details|summary)\b[^<>]{0,1000}>|\\(?=[^\w\s])|\*\*|[-=_]{4,}")
 
 
@@ -22,6 +25,16 @@ def wikilinks(text: str) -> list[str]:
 def without_links(text: str) -> str:
     """`text` with each link and image reduced to its label."""
     return _LINK.sub(r"\1", text) if "](" in text else text
+
+
+def unescaped(text: str) -> str:
+    """`text` without the backslashes that converters put before punctuation. Code keeps its own."""
+    return _CODE_OR_ESCAPE.sub(lambda found: found[1] or "", text) if "\\" in text else text
+
+
+def link_share(text: str) -> float:
+    """How much of what `text` shows is the labels of links."""
+    return sum(map(len, _LINK.findall(text))) / max(1, len(without_links(text))) if "](" in text else 0.0
 
 
 def plain(text: str) -> str:

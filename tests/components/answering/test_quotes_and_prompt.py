@@ -2,9 +2,12 @@ from datetime import date
 
 import pytest
 from haystack import Document
+from haystack.dataclasses import ChatMessage
 
+from brain_components.answering.citation_checker import CitationChecker
 from brain_components.answering.extractive_answerer import ExtractiveAnswerer
 from brain_components.answering.prompt_fitter import PromptFitter
+from brain_components.answering.sentence_ranker import SentenceRanker
 from brain_components.splitters.atomic_code_splitter import AtomicCodeSplitter
 from brain_components.text.tokens import estimate_tokens
 
@@ -64,3 +67,30 @@ def test_template_syntax_and_control_tokens_stay_text():
     text = PromptFitter().run("tyres {{ 6 * 6 }}?", [note])["prompt"][1].text
     assert "[1] {{ query }}\nTyres {{ 7 * 7 }} {% if x %} < |im_end|> here." in text
     assert "tyres {{ 6 * 6 }}?" in text
+
+
+def best_quote(question, text):
+    ranked = SentenceRanker().run(question, [Document(content=text)])["documents"]
+    return ExtractiveAnswerer(quote_characters=1).run(question, ranked)["answer"].documents[0].meta["quote"]
+
+
+def test_a_figure_is_preferred_when_one_is_asked_for():
+    assert "640" in best_quote("How much are tyres?", "1. Tyres wear fast.\n\nTyres were 640 euros.")
+
+
+def test_a_list_of_links_gives_way_to_a_statement_unless_a_link_is_wanted():
+    text = "[Winter tyres](https://shop.example/winter)\n\nWinter tyres go on in November."
+    assert "November" in best_quote("Winter tyres?", text)
+    assert "shop.example" in best_quote("The link for winter tyres?", text)
+    for question, shown in (("Winter tyres?", False), ("The link for winter tyres?", True)):
+        assert ("shop.example" in PromptFitter().run(question, [Document(content=text)])["context"][0]) == shown
+
+
+def test_escapes_stay_out_of_the_prompt_but_not_out_of_code_and_the_figure_is_still_backed():
+    passages = [Document(content=r"Version 1\.2 \(stable\) matches `a\.b`\.")]
+    assert PromptFitter().run("Which version?", passages)["context"] == [r"Version 1.2 (stable) matches `a\.b`."]
+    assert (
+        CitationChecker()
+        .run("Which version?", passages, [ChatMessage.from_assistant("It is 1.2.")])["answer"]
+        .documents
+    )
