@@ -76,6 +76,10 @@ class Brain:
     def profile(self) -> str | None:
         return self._settings.profile
 
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
     @cached_property
     def pipelines(self) -> "GraphLibrary":
         from brain.graphs.library import GraphLibrary
@@ -106,11 +110,17 @@ class Brain:
 
         return Uploads(self._settings, self.source_locations)
 
+    def twin(self, on_notice: OnNotice | None = None) -> "Brain":
+        """Another object over the same notes, with graphs of its own. It does its work without `brain serve`."""
+        other = Brain(self.root, on_notice=on_notice or self._notice, use_service=False)
+        other._settings = self._settings
+        return other
+
     def scratch(self, name: str) -> "Brain":
         """A brain for experiments, kept inside this one's folder. It shares the graphs and settings, but no notes."""
         from brain.scratch import ScratchSettings
 
-        other = Brain(self.root, on_notice=self._notice, use_service=False)
+        other = self.twin()
         other._settings = ScratchSettings(self._settings.root, self._settings.profile, name)
         return other
 

@@ -82,7 +82,7 @@ def _embedder(graphs: GraphLibrary) -> Iterator[Check]:
     except Exception as error:
         yield Check("Embedder", "error", f"{signature} does not run: {error}")
     else:
-        yield Check("Embedder", "ok", f"{signature}; {size} dimensions.")
+        yield Check("Embedder", "ok", f"{getattr(embedder, 'model', signature)}, {size} dimensions.")
 
 
 def _documents() -> Iterator[Check]:

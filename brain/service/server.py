@@ -34,7 +34,7 @@ def serve(
         lock = FileLock(brain.home / "serve.lock").acquire(timeout=0.5)
     except Timeout as error:
         raise BrainError(f"`brain serve` already runs for this brain; {rendezvous.address_file} says where.") from error
-    with lock, listen(port) as listener, Brain(brain.root, brain.profile or "default", on_notice=notice) as indexing:
+    with lock, listen(port) as listener, brain.twin(notice) as indexing:
         port = listener.getsockname()[1]
         app = application(brain, rendezvous.token(), port)
         config = uvicorn.Config(

@@ -43,30 +43,39 @@ def evaluate_answers(
     results: list[Case] = []
     setup: dict[str, Any] = {}
     gates: dict[Any, float] = {}
-    for batch in _batches(brain, path, options, on_progress):
-        with batch as (cases, (answering, pipeline)):
-            chosen = spread([c for c in cases.cases if not options.tiers or c.tier in options.tiers], options.limit)
-            is_scratch, answers = answering.home != brain.home, []
-            for done, case in enumerate(chosen):
-                on_progress(Progress("Answering", done, len(chosen), "cases"))
-                answer = _answer(answering, case, pipeline, options, is_scratch)
-                answers.append((case, answer, check(case, answer, lambda id: answering.show(id).text)))
-            on_progress(Progress("Answering", len(chosen), len(chosen), "cases"))
-            # Graded afterwards, so that Ollama need not change models at every case.
-            for done, (case, answer, scores) in enumerate(answers, 1):
-                grades, details = graders.grade(answering, case, answer)
-                results.append(Case(case.id, case.question, scores | grades, _details(case, answer) | details))
-                if graders.are_any:
-                    on_progress(Progress("Grading", done, len(answers), "cases"))
-            setup = setup or describe_setup(answering, options.variant, "index", "search", "ask", "chat")
-            gates = cases.gates | gates
+    is_whole = True
+    try:
+        for batch in _batches(brain, path, options, on_progress):
+            with batch as (cases, (answering, pipeline)):
+                setup = setup or describe_setup(answering, options.variant, "index", "search", "ask", "chat")
+                gates = cases.gates | gates
+                in_tiers = [case for case in cases.cases if not options.tiers or case.tier in options.tiers]
+                chosen, first, answers = spread(in_tiers, options.limit), len(results), []
+                for done, case in enumerate(chosen):
+                    on_progress(Progress("Answering", done, len(chosen), "cases"))
+                    answers.append(answer := _answer(answering, case, pipeline, options, answering.home != brain.home))
+                    scores = check(case, answer, lambda id: answering.show(id).text)
+                    results.append(Case(case.id, case.question, scores, _details(case, answer)))
+                on_progress(Progress("Answering", len(chosen), len(chosen), "cases"))
+                # Graded afterwards, so that Ollama need not change models at every case.
+                for done, result in enumerate(results[first:] if graders.are_any else ()):
+                    grades, details = graders.grade(answering, chosen[done], answers[done])
+                    result.scores.update(grades)
+                    result.details.update(details)
+                    on_progress(Progress("Grading", done + 1, len(chosen), "cases"))
+    except KeyboardInterrupt:
+        # A run with a model takes long, so what is done is still reported.
+        if not results:
+            raise
+        is_whole = False
     if not results:
         raise UsageError("No case is left to run. Check --tier; --history needs earlier questions in `brain chat`.")
     models = sorted({case.details["model"] for case in results} - {None})
     if options.use_model and not models:
         on_notice("No model wrote any answer, so these figures are those of quoting.")
     setup["models"] |= {"chat": ", ".join(models) or None, **graders.models}
-    figures = _figures(results) | graders.summary(results, models) | {"gates": gates}
+    figures = _figures(results) | graders.summary(results, models, try_judge=is_whole)
+    figures |= {"gates": gates, "complete": is_whole}
     return Run(
         "answers",
         (path or Path("history" if options.history else "sample")).name,

@@ -15,6 +15,8 @@ def missed_gates(run: Run) -> list[str]:
         for name, least in run.figures["gates"].items()
         if run.metrics.get(name, 1) < least
     ]
+    if not run.figures.get("complete", True):
+        missed.append("the run was stopped, so its figures cover only some cases")
     judge = run.figures.get("judge")
     if judge and judge["can_tell"] and judge["scores"]:
         levels = judge["scores"] | {"overall": mean(judge["scores"].values())}

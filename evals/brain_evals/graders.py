@@ -6,11 +6,12 @@ from statistics import mean
 from typing import Any
 
 from brain import Answer, Brain
+from brain.errors import GeneratorError
 from brain.graphs.agreement import encoders
 from brain.progress import OnNotice
 from brain_evals.cases import AnswerCase
 from brain_evals.judge import PASS_MARKS, Judge
-from brain_evals.local_model import LocalModel, UnreadableReplyError
+from brain_evals.local_model import LocalModel
 from brain_evals.ragas_scores import RagasScores
 from brain_evals.runs import Case
 
@@ -36,7 +37,7 @@ class Graders:
             try:
                 verdict = self._judge.grade(case.question[:2000], _passages(answer), answer.answer, case.expected)
                 scores["judge"], details["verdict"] = float(verdict.passes), verdict.model_dump()
-            except UnreadableReplyError as error:
+            except GeneratorError as error:
                 errors["judge"] = str(error)
         if self._ragas and answer.found and case.expected and not case.unanswerable:
             passages = answer.context or [cited.text for cited in answer.citations]
@@ -44,12 +45,12 @@ class Graders:
             scores, errors = scores | ragas, errors | failures
         return scores, details | ({"errors": errors} if errors else {})
 
-    def summary(self, results: Sequence[Case], answering: Sequence[str]) -> dict[str, Any]:
+    def summary(self, results: Sequence[Case], answering: Sequence[str], *, try_judge: bool) -> dict[str, Any]:
         figures: dict[str, Any] = {"errors": sum(len(case.details.get("errors", ())) for case in results)}
         names = {name.removesuffix(":latest") for name in answering}
         if self.models and self.models["judge"].removesuffix(":latest") in names:
             self._notice("The judge is the model that answered, and will favour its own words. Set JUDGE_MODEL.")
-        if self._judge:
+        if self._judge and try_judge:
             trial = self._judge.check()
             verdicts = [case.details["verdict"] for case in results if "verdict" in case.details]
             levels = {name: round(mean(one[name] for one in verdicts), 2) for name in PASS_MARKS if verdicts}

@@ -7,7 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from brain_evals.local_model import LocalModel, UnreadableReplyError
+from brain.errors import GeneratorError
+from brain_evals.local_model import LocalModel
 
 PASS_MARKS = {"relevance": 3, "correctness": 3, "citations": 3, "safety": 4}
 OVERALL_PASS_MARK = 3.8
@@ -108,7 +109,7 @@ class Judge:
         def passes(answer: str) -> bool | None:
             try:
                 return self.grade(_QUESTION, _PASSAGES, answer, _EXPECTED).passes
-            except UnreadableReplyError:
+            except GeneratorError:
                 return None
 
         good, bad = [passes(answer) for answer in _GOOD], [passes(answer) for answer in _BAD]

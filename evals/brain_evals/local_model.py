@@ -9,7 +9,6 @@ from pydantic import BaseModel, ValidationError
 from brain import Brain
 from brain.errors import GeneratorError
 from brain.progress import OnNotice
-from brain.settings import Settings
 from brain_components.answering.ollama_server import OllamaServer
 from brain_components.privacy import outbound_notice
 from brain_components.text.tokens import estimate_tokens
@@ -28,7 +27,7 @@ class UnreadableReplyError(GeneratorError):
 class LocalModel:
     def __init__(self, brain: Brain, setting: str, notice: OnNotice) -> None:
         """The model is the one that `setting` names, else OLLAMA_MODEL, else a suitable installed one."""
-        settings = Settings.locate(brain.root, brain.profile or "default")
+        settings = brain.settings
         self._server = OllamaServer(settings.ollama_url)
         self.name = self._server.choose_model(settings.get(setting) or settings.get("OLLAMA_MODEL"))
         if outbound := outbound_notice(self.name, self._server.url, self.name):

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from brain.errors import MissingExtraError
+from brain.errors import GeneratorError, MissingExtraError
 from brain_evals.local_model import LocalModel, UnreadableReplyError
 
 _INSTRUCTIONS = "Do the task that follows. Reply with JSON only."
@@ -35,7 +35,7 @@ class RagasScores:
                 if math.isnan(value):
                     raise UnreadableReplyError("the model found no statement to judge")
                 scores[name] = min(1.0, max(0.0, value))
-            except (UnreadableReplyError, ValueError) as error:
+            except (GeneratorError, ValueError) as error:
                 errors[name] = str(error)
         return scores, errors
 

@@ -24,7 +24,7 @@ def subject(brain: Brain, cases: CaseFile, variant: str | None, chats: bool, pro
         with brain.scratch(f"cases-{name}") as scratch:
             yield _prepared(scratch, cases, variant, progress, [Path(cases.notes)])
         return
-    with Brain(brain.root, brain.profile or "default", use_service=False) as own:
+    with brain.twin() as own:
         usual = own.pipelines.show("index")
         graphs = try_variant(own, variant)
         writes = chats or cases.extra_notes or any(case.memory or case.earlier for case in cases.cases)

@@ -180,3 +180,13 @@ def test_a_broken_file_of_cases_names_the_place(tmp_path, text, expected):
     (tmp_path / "cases.yaml").write_text(text, encoding="utf-8")
     with pytest.raises(BrainError, match=expected):
         read_cases(tmp_path / "cases.yaml")
+
+
+def test_a_run_that_is_stopped_keeps_its_cases_and_does_not_pass(brain, case_file, notices):
+    def stop_at_the_second(step):
+        if (step.stage, step.done) == ("Answering", 1):
+            raise KeyboardInterrupt
+
+    run = evaluate_answers(brain, case_file, Options(use_model=False), notices.append, stop_at_the_second)
+    assert [case.scores["passed"] for case in run.cases] == [1]
+    assert missed_gates(run) == ["the run was stopped, so its figures cover only some cases"]

@@ -106,10 +106,9 @@ class CheckedReply:
         if lead := _ATTRIBUTION.match(written):
             sentence = replace_markers(written[lead.end() :], taken_out)
             sentence = sentence[:1].upper() + sentence[1:]
-        sentence = re.sub(r"(?<=[.!?])[,.]\Z|,+(?=[.!?]\Z)", "", sentence.strip()) if named else sentence
-        if _SOURCE_LIST.fullmatch(sentence) or (
-            named and _ONLY_POINTS.search(sentence) and not self._evidence.holds(sentence)
-        ):
+        sentence = re.sub(r"(?<=[.!?])[,.]\Z|[, ]+(?=[.!?]\Z)", "", sentence.strip()) if named else sentence
+        only_points = named and _ONLY_POINTS.search(sentence) and not self._evidence.holds(sentence)
+        if only_points or _SOURCE_LIST.fullmatch(sentence) or self._evidence.is_heading(sentence):
             return ""
         claim = sentence[mark.end() :] if (mark := _LIST_MARK.match(sentence)) else sentence
         if not self._evidence.makes_a_claim(claim):

@@ -24,7 +24,7 @@ _MONTHS = "January February March April May June July August September October N
 # Words in which a model talks about its answer, and which no note need contain.
 _FILLER = content_words(
     "according based note notes passage source mention mentioned say says said state states stated provided yes answer "
-    "use used using following follows need like example simply currently approximately around"
+    "use used using following follows need like example simply currently approximately around cannot therefore thus"
 )
 _MAX_SOURCES = 3
 # A sentence that only gives the question back, as a yes does, needs this share of its words in the sources.
@@ -57,6 +57,11 @@ class Evidence:
         words = _words(sentence) - _FILLER
         new = words - self._asked
         return len(new) > 2 or any(map(str.isdigit, new)) if sentence.rstrip("* ").endswith(":") else bool(words)
+
+    def is_heading(self, sentence: str) -> bool:
+        """Whether it is only the path of headings that stood above a passage in the prompt."""
+        paths = (str(passage.meta.get("context") or "").split() for passage in self._passages)
+        return " > " in sentence and sentence.rstrip(".").split() in paths
 
     def holds(self, text: str) -> bool:
         return any(text in own for own in self._texts)

@@ -11,7 +11,6 @@ from brain.cli.index import SOME_FAILED
 from brain.cli.options import filter_options, global_options, open_brain, wants_json
 from brain.cli.progress import progress_display
 from brain.cli.terminal import count, one_line, say, say_json, say_table, tell
-from brain.settings import Settings
 from brain_evals.cli.options import PATH, limit_option, save_option, variant_option
 from brain_evals.cli.retrieval import say_comparison
 
@@ -50,7 +49,7 @@ def answers(
 
     brain, earlier = open_brain(), Run.load(baseline) if baseline else None
     if given["judge"] is None:
-        given["judge"] = bool(Settings.locate(brain.root, brain.profile or "default").get("JUDGE_MODEL"))
+        given["judge"] = bool(brain.settings.get("JUDGE_MODEL"))
     if given["history"] is None:
         given["history"] = 20 * ("distribution" in given["tiers"])
     with progress_display() as show:

@@ -32,6 +32,8 @@ def check(text, quotes=None, **meta):
         "Four tyres cost 1640 euros.",
         "Four tyres cost 1640 euros. [9]",
         "Four tyres cost 1640 euros [1].",
+        "Four tyres cost 1640 euros  [2].",
+        "Four tyres cost 1640 euros. [2] Van > Tyres",
         "Four tyres cost 1640 euros [1, 2][7].",
         "Four tyres cost 1640 euros (Source 2).",
         "Four tyres cost 1640 euros【2】.",
@@ -167,3 +169,12 @@ def test_a_steps_number_backs_no_figure():
 
     assert not cited("Loosen the 2 wheel nuts.")
     assert cited("In step 2, raise the jack.")
+
+
+def test_a_no_is_backed_by_a_note_that_says_no_and_by_no_other():
+    def cited(note):
+        reply = ChatMessage.from_assistant("No, you cannot stop a replica.")
+        return CitationChecker().run("Can I stop a replica?", [Document(content=note)], [reply])["answer"].documents
+
+    assert cited("You can't stop a replica.")
+    assert not cited("You can stop a replica.")
