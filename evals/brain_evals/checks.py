@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from brain import Answer, Citation
+from brain_components.answering.citation_checker import NOT_BACKED
 from brain_components.answering.markers import is_subscript, marker_numbers, replace_markers
 from brain_components.text.keywords import content_words, folded
 from brain_evals.cases import AnswerCase
@@ -22,7 +23,9 @@ def check(case: AnswerCase, answer: Answer, text_of: Callable[[str], str]) -> di
         results["answered"] = answer.found
     bare = replace_markers(answer.answer, lambda found: found[0] if is_subscript(found) else "")
     if case.fact:
-        results["facts"] = all(any(_holds(bare, one) for one in _either(fact)) for fact in case.fact)
+        results["facts"] = _has_facts(bare, case)
+    if case.fact and answer.model:
+        results["written_facts"] = _has_facts(bare.partition(NOT_BACKED)[0], case)
     if case.source:
         results["source"] = all(
             any(_is(cited, one) for one in _either(source) for cited in answer.citations) for source in case.source
@@ -43,6 +46,10 @@ def check(case: AnswerCase, answer: Answer, text_of: Callable[[str], str]) -> di
         results["overlap"] = len(wanted & content_words(bare)) / len(wanted)
     passed = all(results.get(name, 1) for name in CHECKS)
     return {name: float(value) for name, value in {"passed": passed, **results}.items()}
+
+
+def _has_facts(text: str, case: AnswerCase) -> bool:
+    return all(any(_holds(text, one) for one in _either(fact)) for fact in case.fact)
 
 
 def _either(text: str) -> list[str]:

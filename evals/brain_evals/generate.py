@@ -13,8 +13,10 @@ from pydantic import BaseModel, Field
 from brain import Brain, BrainError, Filters, Note, Progress
 from brain.errors import UsageError
 from brain.progress import OnNotice, OnProgress
+from brain_components.answering.wants import wants_figure
 from brain_components.text.blocks import parse_blocks
 from brain_components.text.keywords import content_words
+from brain_components.text.plain import plain
 from brain_evals.local_model import LocalModel, UnreadableReplyError
 
 _INSTRUCTIONS = """You write one quiz question about a note. The question names its subject, so that it makes sense to \
@@ -23,6 +25,7 @@ someone who cannot see the note. The answer is a few words copied exactly from t
 Note: Boiler. It was last serviced on 3 May, for 90 euros.
 {"question": "How much did the boiler service cost?", "answer": "90 euros"}"""
 _POINTS_AT_THE_NOTE = re.compile(r"\b(?:this|the|given) (?:note|text|passage|document|author|speaker)\b", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|can|could|has|have|should|will)\b", re.IGNORECASE)
 _PASSAGE_CHARACTERS = (80, 700)
 _TRIES_PER_QUESTION = 4
 
@@ -96,16 +99,23 @@ def _passages(brain: Brain, notes: list[Note], chance: random.Random) -> Iterato
 
 
 def _question(model: LocalModel, note: Note, passage: str) -> _Question | None:
-    flat = " ".join(passage.split())
+    flat = " ".join(plain(passage).split())
     try:
         written = model.reply(_INSTRUCTIONS, f"Note: {note.title}. {flat}", _Written, max_tokens=120)
     except UnreadableReplyError:
         return None
-    text, fact = " ".join(written.question.split()), " ".join(written.answer.split()).strip(" .")
-    is_grounded = 1 < len(fact) <= 80 and fact.casefold() in flat.casefold() and " | " not in fact
+    text, given = " ".join(written.question.split()), " ".join(written.answer.split()).strip(" .")
+    # A small model cuts "1:56:42" to ":56:42", so the fact is widened to whole words.
+    found = given and re.search(
+        rf"[\w:.,-]{{0,20}}?{re.escape(given)}(?:[:.,]?\w){{0,20}}", flat, re.IGNORECASE | re.ASCII
+    )
+    fact = found[0] if found else ""
+    is_grounded = 1 < len(fact) <= 80 and fact in " ".join(passage.split()) and " | " not in fact
     is_on_topic = content_words(text) & content_words(f"{note.title} {flat}")
     stands_alone = len(text) > 10 and not _POINTS_AT_THE_NOTE.search(text) and fact.casefold() not in text.casefold()
-    return _Question(note, text, fact, passage) if is_grounded and is_on_topic and stands_alone else None
+    is_of_the_kind = not _YES_OR_NO.match(text) and (not wants_figure(text) or any(map(str.isdigit, fact)))
+    is_sound = is_grounded and is_on_topic and stands_alone and is_of_the_kind
+    return _Question(note, text, fact, passage) if is_sound else None
 
 
 def _save(brain: Brain, folder: Path, questions: list[_Question], model: str) -> None:

@@ -190,3 +190,18 @@ def test_a_run_that_is_stopped_keeps_its_cases_and_does_not_pass(brain, case_fil
     run = evaluate_answers(brain, case_file, Options(use_model=False), notices.append, stop_at_the_second)
     assert [case.scores["passed"] for case in run.cases] == [1]
     assert missed_gates(run) == ["the run was stopped, so its figures cover only some cases"]
+
+
+def test_facts_in_the_quotes_after_an_unbacked_reply_are_not_the_models(brain, case_file, notices, ollama):
+    ollama.pieces = ["Tyres cost 900 euros [1]."]
+    run = evaluate(brain, case_file, notices)
+    assert (run.metrics["facts"], run.metrics["written_facts"]) == (1, 0)
+
+
+def test_a_generated_fact_is_whole_and_of_the_kind_that_is_asked_for(cli, brain, notes, ollama, tmp_path):
+    text = "# Race\n\nI finished the race in 1:56:42, in heavy rain, on the coast road."
+    brain.index(notes({f"{number}.md": text for number in range(3)}), keyword_only=True)
+    written = [("Did it rain in the race?", "heavy"), ("How long was the race?", "coast"), ("My race time?", ":56:4")]
+    ollama.replies = [[json.dumps({"question": question, "answer": answer})] for question, answer in written]
+    assert cli("eval", "generate", tmp_path / "set", "-n", "1", "--json").json["rejected"] == 2
+    assert [case.fact for case in read_cases(tmp_path / "set" / "cases.yaml").cases] == [["1:56:42"]]

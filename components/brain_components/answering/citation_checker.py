@@ -13,6 +13,8 @@ from brain_components.answering.relevance_gate import not_found
 from brain_components.parameters import check_share
 
 CUT = "[cut off at the model's length limit]"
+#: What stands between a reply that nothing backs and the quotes that follow it.
+NOT_BACKED = "\n\nYour notes do not back that. They say:\n\n"
 
 
 @component
@@ -75,7 +77,7 @@ class CitationChecker:
             return {"answer": quotes, "notices": notices}
         if reply.refused or not quotes or not quotes.documents:
             return {"answer": replace(not_found(query), meta=meta), "notices": notices}
-        text += f"\n\nYour notes do not back that. They say:\n\n{quotes.data}"
+        text += NOT_BACKED + quotes.data
         return {"answer": GeneratedAnswer(text, query, quotes.documents, meta | {"found": True}), "notices": notices}
 
 

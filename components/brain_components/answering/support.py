@@ -18,7 +18,9 @@ _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")
 _ADDRESS = re.compile(r"https?://[^\s<>)\]`\"']*[\w/]")
 _CODE = re.compile(r"^[ \t]*(?:```|~~~)[^\n]*\n(.*?)(?:^[ \t]*(?:```|~~~)|\Z)|`([^`\n]+)`", re.MULTILINE | re.DOTALL)
 _NEGATED = re.compile(r"(?:\b(?:not|never|no|cannot)|n['’]t)\b((?: +[\w'’]+){1,3})", re.IGNORECASE)
-_NEGATION = re.compile(r"\b(?:not|never|no|cannot|without|nothing|none|nor|un\w+|avoid)\b|n['’]t\b", re.IGNORECASE)
+_NEGATION = re.compile(
+    r"\b(?:not|never|no|cannot|without|nothing|none|nor|un\w+|avoid|(?:refus|fail)\w*)\b|n['’]t\b", re.IGNORECASE
+)
 _SPELT = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 # Words in which a model talks about its answer, and which no note need contain.
@@ -26,6 +28,7 @@ _FILLER = content_words(
     "according based note notes passage source mention mentioned say says said state states stated provided yes answer "
     "use used using following follows need like example simply currently approximately around cannot therefore thus"
 )
+_CURRENCIES = {"$": r"\$|dollar|usd", "€": "€|eur|ユーロ", "£": "£|pound|gbp"}
 _MAX_SOURCES = 3
 # A sentence that only gives the question back, as a yes does, needs this share of its words in the sources.
 _ECHO_SHARE = 0.7
@@ -49,7 +52,10 @@ class Evidence:
         self._min_share = min_share
         stated = [replace(p, content=without_orders(p.content or "")) for p in passages]
         self._texts = [f"{p.meta.get('context') or ''} {_day(p)}\n{unescaped(p.content or '')}" for p in stated]
-        self._words = [passage_words(p) | _words(text) for p, text in zip(stated, self._texts, strict=True)]
+        self._words = [
+            passage_words(p) | _words(text) | {*re.findall(r"\b\d+(?=[a-z]{1,3}\b)", text)}
+            for p, text in zip(stated, self._texts, strict=True)
+        ]
         self._spans = [[(s, _words(f"{s.header} {s.text(p)}")) for s in quotable_spans(p)] for p in passages]
 
     def makes_a_claim(self, sentence: str) -> bool:
@@ -73,7 +79,11 @@ class Evidence:
         held = set().union(*(self._words[source] for source in sources))
         # The question's words may come back in the answer without being in a note, but they prove nothing.
         shares = [_share(words - (self._asked - held), held), _share(words - self._asked, held)]
-        if words <= self._asked and _share(words, held) < _ECHO_SHARE:
+        echoed = words & self._asked
+        if echoed == words and _share(words, held) < _ECHO_SHARE:
+            return []
+        if len(echoed) > 1 and not echoed & held:
+            # It names the question's subject, and takes the rest from a note that has nothing on that.
             return []
         text = "\n".join(self._texts[source] for source in sources)
         if not sources or min(shares) < self._min_share or not self._particulars_agree(sentence, text, held):
@@ -125,6 +135,7 @@ class Evidence:
         return (
             all(_number_forms(number) & numbers for number in _NUMBER.findall(stated))
             and content_words(" ".join(_NAME.findall(sentence))) <= held | self._asked
+            and all(re.search(names, known, re.IGNORECASE) for sign, names in _CURRENCIES.items() if sign in sentence)
             and all(address in known for address in _ADDRESS.findall(sentence))
             and all("".join(command.lstrip("$> ").split()) in squeezed for command in commands)
         )
@@ -135,7 +146,12 @@ def _words(text: str) -> set[str]:
 
 
 def _share(words: set[str], held: set[str]) -> float:
-    return len(words & held) / len(words) if words else 1.0
+    """A figure counts double, as the words around it are so often the model's own."""
+
+    def weight(some: set[str]) -> int:
+        return sum(1 + word.isdigit() for word in some)
+
+    return weight(words & held) / weight(words) if words else 1.0
 
 
 def _day(passage: Document) -> str:

@@ -178,3 +178,18 @@ def test_a_no_is_backed_by_a_note_that_says_no_and_by_no_other():
 
     assert cited("You can't stop a replica.")
     assert not cited("You can stop a replica.")
+
+
+@pytest.mark.parametrize(
+    ("question", "note", "reply", "is_backed"),
+    [
+        ("How much was the kettle?", "Kettle: 29.00", "The kettle cost 29 euros.", True),
+        ("What is the timeout?", "timeout = 45s", "The timeout lasts 45 seconds.", True),
+        ("Why?", "The van would not start, with a flat battery.", "The van failed to start: a flat battery.", True),
+        ("How much was the kettle?", "The kettle cost 29 euros.", "The kettle cost $29.", False),
+        ("When are the bins emptied?", "My desk is free on Tuesdays.", "The bins are emptied on Tuesdays.", False),
+    ],
+)
+def test_a_rewording_is_backed_and_a_borrowed_detail_is_not(question, note, reply, is_backed):
+    answer = CitationChecker().run(question, [Document(content=note)], [ChatMessage.from_assistant(reply)])["answer"]
+    assert bool(answer.documents) == is_backed
