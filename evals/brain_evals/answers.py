@@ -50,19 +50,15 @@ def evaluate_answers(
                 setup = setup or describe_setup(answering, options.variant, "index", "search", "ask", "chat")
                 gates = cases.gates | gates
                 in_tiers = [case for case in cases.cases if not options.tiers or case.tier in options.tiers]
-                chosen, first, answers = spread(in_tiers, options.limit), len(results), []
-                for done, case in enumerate(chosen):
-                    on_progress(Progress("Answering", done, len(chosen), "cases"))
-                    answers.append(answer := _answer(answering, case, pipeline, options, answering.home != brain.home))
-                    scores = check(case, answer, lambda id: answering.show(id).text)
-                    results.append(Case(case.id, case.question, scores, _details(case, answer)))
-                on_progress(Progress("Answering", len(chosen), len(chosen), "cases"))
-                # Graded afterwards, so that Ollama need not change models at every case.
-                for done, result in enumerate(results[first:] if graders.are_any else ()):
-                    grades, details = graders.grade(answering, chosen[done], answers[done])
-                    result.scores.update(grades)
-                    result.details.update(details)
-                    on_progress(Progress("Grading", done + 1, len(chosen), "cases"))
+                _score(
+                    spread(in_tiers, options.limit),
+                    (answering, pipeline),
+                    brain,
+                    options,
+                    graders,
+                    results,
+                    on_progress,
+                )
     except KeyboardInterrupt:
         # A run with a model takes long, so what is done is still reported.
         if not results:
@@ -84,6 +80,35 @@ def evaluate_answers(
         setup | {"options": asdict(options)},
         figures,
     )
+
+
+def _score(
+    cases: Sequence[AnswerCase],
+    tested: Subject,
+    brain: Brain,
+    options: Options,
+    graders: Graders,
+    results: list[Case],
+    progress: OnProgress,
+) -> None:
+    """Adds each case to `results` as soon as it is answered, so that an interrupt loses none."""
+    answering, pipeline = tested
+    answered = []
+    for done, case in enumerate(cases):
+        progress(Progress("Answering", done, len(cases), "cases"))
+        answer = _answer(answering, case, pipeline, options, answering.home != brain.home)
+        scores = check(case, answer, lambda id: answering.show(id).text)
+        results.append(Case(case.id, case.question, scores, _details(case, answer)))
+        answered.append((case, answer, results[-1]))
+    progress(Progress("Answering", len(cases), len(cases), "cases"))
+    if not graders.are_any:
+        return
+    # Graded afterwards, so that Ollama need not change models at every case.
+    for done, (case, answer, result) in enumerate(answered, 1):
+        grades, details = graders.grade(answering, case, answer)
+        result.scores.update(grades)
+        result.details.update(details)
+        progress(Progress("Grading", done, len(cases), "cases"))
 
 
 def _batches(brain: Brain, path: Path | None, options: Options, progress: OnProgress) -> Iterator[Any]:

@@ -52,6 +52,7 @@ class SentenceRanker:
         texts = [plain(f"{span.header} {span.text(documents[number])}").strip() for number, span in spans]
         shares = _word_shares(query, texts)
         focused = _word_shares(focus, texts) if focus else [0.0] * len(texts)
+        forms = _forms(query, [span.text(documents[number]) for number, span in spans])
         by_meaning = any("meaning" in passage.meta.get("scores", {}) for passage in documents)
         cosines = self._cosines(query, texts, shares) if by_meaning else {}
         best = max((passage.score or 0 for passage in documents), default=0) or 1
@@ -59,7 +60,7 @@ class SentenceRanker:
         for position, (number, span) in enumerate(spans):
             score = _PASSAGE_WEIGHT * (documents[number].score or 0) / best + _WORDS_WEIGHT * shares[position]
             score += _MEANING_WEIGHT * (cosines.get(position, 0) if cosines else shares[position])
-            score += focused[position] + _form(query, span.text(documents[number]))
+            score += focused[position] + forms[position]
             scored[number].append(asdict(replace(span, score=score)))
         return {
             "documents": [replace(d, meta={**d.meta, "spans": own}) for d, own in zip(documents, scored, strict=True)]
@@ -78,10 +79,10 @@ class SentenceRanker:
         return dict(zip(chosen, (vectors[1:] @ vectors[0]).tolist(), strict=True))
 
 
-def _form(query: str, markdown: str) -> float:
+def _forms(query: str, markdowns: list[str]) -> list[float]:
     """A span gains by a figure if one is asked for, and loses by pointing elsewhere, as a table of contents does."""
-    figure = _FIGURE_WEIGHT * bool(wants_figure(query) and _FIGURE.search(plain(markdown)))
-    return figure - (0 if wants_link(query) else _LINKS_WEIGHT * link_share(markdown))
+    gain, loss = _FIGURE_WEIGHT * wants_figure(query), _LINKS_WEIGHT * (not wants_link(query))
+    return [gain * bool(gain and _FIGURE.search(plain(text))) - loss * link_share(text) for text in markdowns]
 
 
 def _word_shares(query: str, texts: list[str]) -> list[float]:
