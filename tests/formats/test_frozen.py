@@ -8,17 +8,22 @@ import pytest
 
 from brain import Brain, Filters
 from brain.catalog.migrations import MIGRATIONS
-from scripts.freeze_format import FORMATS, PLACE
+from scripts.freeze_format import FORMATS, PLACE, observe
+
+
+def thaw(name, folder):
+    frozen = json.loads((FORMATS / name).read_bytes())
+    for path, text in frozen["files"].items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(text.encode())
+    with closing(sqlite3.connect(folder / "home" / "catalog.sqlite3")) as catalog:
+        catalog.executescript("\n".join(frozen["catalog"]).replace(PLACE, folder.as_posix()))
+    return frozen
 
 
 @pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
 def test_a_frozen_brain_opens_whole(version, tmp_path):
-    frozen = json.loads((FORMATS / f"version-{version}.json").read_bytes())
-    for name, text in frozen["files"].items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_bytes(text.encode())
-    with closing(sqlite3.connect(tmp_path / "home" / "catalog.sqlite3")) as catalog:
-        catalog.executescript("\n".join(frozen["catalog"]).replace(PLACE, tmp_path.as_posix()))
+    thaw(f"version-{version}.json", tmp_path)
     with Brain(tmp_path / "home") as brain:
         brain.pipelines.check()
         assert brain.pipelines.active_swaps() == ["rank-fusion"]
@@ -30,3 +35,24 @@ def test_a_frozen_brain_opens_whole(version, tmp_path):
         assert not brain.index().failed
         assert brain.changes.approve(deleting.pending[0].id).status == "applied"
         assert [note.title for note in brain.documents()] == ["prices", "Van"]
+
+
+@pytest.mark.parametrize("name", [file.name for file in sorted(FORMATS.glob("edited-*.json"))])
+def test_edited_graphs_do_all_that_they_did(name, tmp_path, ollama):
+    frozen = thaw(name, tmp_path)
+    with Brain(tmp_path / "home") as brain:
+        brain.pipelines.check()
+        assert not brain.index(refetch=True, rebuild=True).failed
+        assert observe(brain) == frozen["observed"]
+        assert "max_nesting: 2" in brain.pipelines.show("ingest_export")
+        assert "max_retries: 2" in brain.pipelines.show("ingest_notion")
+
+        ollama.pieces = ["Felt costs 30 euros [1]."]
+        turn = brain.conversations.send("What does felt cost?", "last")
+        assert turn.answer == "Felt costs 30 euros [1]." and turn.citations[0].title == "Fix the shed roof"
+        request = ollama.chats[-1]
+        assert request["messages"][0]["content"].startswith("You are Marvin.")
+        tools = [tool["function"]["name"] for tool in request["tools"]]
+        assert "add_note" in tools and "fetch_notion_page" not in tools
+    graphs = {path: text for path, text in frozen["files"].items() if path.endswith(".yaml")}
+    assert {path: (tmp_path / path).read_text(encoding="utf-8") for path in graphs} == graphs
