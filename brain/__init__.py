@@ -1,10 +1,12 @@
 """A second brain that runs on your own machine. Start with `Brain`; the errors are in `brain.errors`."""
 
+from importlib import import_module
+
+from brain import moved
 from brain.api import Brain
 from brain.errors import BrainError
-from brain.filters import Filters
-from brain.notion_options import NotionOptions
-from brain.progress import Progress
+from brain.events import Progress
+from brain.options import Filters, NotionOptions
 from brain.results import (
     Answer,
     Change,
@@ -24,6 +26,12 @@ from brain.results import (
     ToolRun,
     Turn,
 )
+from brain_components.aliases import install_aliases
+
+install_aliases(__name__, moved.MODULES, moved.NAMES)
+# `import brain` alone has always been enough to reach these as attributes.
+for _old in ("filters", "notion_options", "progress"):
+    import_module(f"brain.{_old}")
 
 __all__ = [
     "Answer",

@@ -7,25 +7,24 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from brain.filters import Filters
-from brain.notion_options import NotionOptions, notion_id
-from brain.progress import OnNotice, OnProgress
+from brain.client.service_client import ServiceClient
+from brain.events import OnNotice, OnProgress
+from brain.options import Filters, NotionOptions, notion_id
 from brain.results import Answer, Check, FullNote, Group, Hit, IndexReport, Note, SourceInfo, Status, Table
 from brain.settings import Settings
-from brain.shortcut import Shortcut
 
 if TYPE_CHECKING:
     from brain.catalog import Catalog
     from brain.chat.conversations import Conversations
     from brain.chat.workshop import Workshop
-    from brain.graphs.library import GraphLibrary
     from brain.indexing.indexer import Indexer
-    from brain.querying.searcher import Searcher
-    from brain.querying.selection import Selection
-    from brain.uploads import Uploads
-    from brain.writing.changes import Changes
-    from brain.writing.memory import Memory
-    from brain.writing.notes import Notes
+    from brain.notes.changes import Changes
+    from brain.notes.memory import Memory
+    from brain.notes.own_notes import Notes
+    from brain.pipelines.library import GraphLibrary
+    from brain.search.searcher import Searcher
+    from brain.search.selection import Selection
+    from brain.sources.files.uploads import Uploads
 
 StrPath = str | os.PathLike[str]
 
@@ -82,7 +81,7 @@ class Brain:
 
     @cached_property
     def pipelines(self) -> "GraphLibrary":
-        from brain.graphs.library import GraphLibrary
+        from brain.pipelines.library import GraphLibrary
 
         return GraphLibrary(self._settings)
 
@@ -106,7 +105,7 @@ class Brain:
 
     @property
     def uploads(self) -> "Uploads":
-        from brain.uploads import Uploads
+        from brain.sources.files.uploads import Uploads
 
         return Uploads(self._settings, self.source_locations)
 
@@ -118,7 +117,7 @@ class Brain:
 
     def scratch(self, name: str) -> "Brain":
         """A brain for experiments, kept inside this one's folder. It shares the graphs and settings, but no notes."""
-        from brain.scratch import ScratchSettings
+        from brain.settings import ScratchSettings
 
         other = self.twin()
         other._settings = ScratchSettings(self._settings.root, self._settings.profile, name)
@@ -147,12 +146,12 @@ class Brain:
         `ignore` holds patterns as in `.gitignore`, and is remembered with the folders. `rebuild` remakes the index from
         the catalog, and `refetch` reads every source again.
         """
-        from brain.indexing.quiet import Quiet
+        from brain.indexing.up_to_date import UpToDateCheck
 
         resolved = [Path(path).expanduser().resolve() for path in paths]
         if not (notion or rebuild or refetch or pipeline) and ignore is None:
-            quiet = Quiet(self._settings, self._catalog, self.pipelines)
-            if report := quiet.report(resolved, keyword_only=keyword_only):
+            up_to_date = UpToDateCheck(self._settings, self._catalog, self.pipelines)
+            if report := up_to_date.report(resolved, keyword_only=keyword_only):
                 return report
         return self._indexer(on_progress, pipeline).index(
             resolved,
@@ -201,7 +200,7 @@ class Brain:
         notice = on_notice or self._notice
         options: dict[str, Any] = {"filters": filters or Filters(), "k": k, "mode": mode, "rerank": rerank}
         if self._use_service and not pipeline:
-            hits = Shortcut(self.home, notice).search(query, **options)
+            hits = ServiceClient(self.home, notice).search(query, **options)
             if hits is not None:
                 return hits
         return self._searcher(notice, pipeline, options).search(query)
@@ -239,7 +238,7 @@ class Brain:
 
         options: dict[str, Any] = {"filters": filters or Filters(), "k": k, "mode": mode, "rerank": rerank}
         if self._use_service and not pipeline:
-            answer = Shortcut(self.home, notice).ask(question, on_text=stream, use_model=use_model, **options)
+            answer = ServiceClient(self.home, notice).ask(question, on_text=stream, use_model=use_model, **options)
             if answer is not None:
                 return answer
         streaming = stream if on_text and not pieces else None
@@ -250,9 +249,9 @@ class Brain:
 
     def documents(self, filters: Filters | None = None, *, sort: str = "title", descending: bool = False) -> list[Note]:
         """Every document that passes the filters, sorted by a property or by title, date or modified."""
-        from brain.querying import shapes
+        from brain.search import build_results
 
-        return [shapes.note(entry) for entry in self._select(filters).sorted(sort, descending=descending)]
+        return [build_results.note(entry) for entry in self._select(filters).sorted(sort, descending=descending)]
 
     def groups(self, by: str, filters: Filters | None = None) -> list[Group]:
         """How many of the documents that pass have each value of a property, or each tag."""
@@ -260,30 +259,30 @@ class Brain:
 
     def tables(self) -> list[Table]:
         """The Notion databases, each with its rows."""
-        from brain.querying.tables import tables
+        from brain.search.tables import tables
 
         return tables(self._select(None).sorted("title", descending=False))
 
     def show(self, reference: str, *, live: bool = False) -> FullNote:
         """One document with its text, by id, path, title or Notion link. `live` reads the page from Notion now."""
-        from brain.querying import shapes
-        from brain.querying.lookup import find_document
+        from brain.search import build_results
+        from brain.search.lookup import find_document
 
         if not live:
-            return shapes.full_note(find_document(self._catalog, reference))
-        from brain.sources import notion
+            return build_results.full_note(find_document(self._catalog, reference))
+        from brain.sources.notion import source as notion
 
         id = notion_id(reference)
-        return shapes.full_note(notion.read_page(self.pipelines.graph("ingest_notion"), id))
+        return build_results.full_note(notion.read_page(self.pipelines.graph("ingest_notion"), id))
 
     def connect_notion(self, token: str) -> str:
         """Check a token with Notion, save it in this profile's `.env`, and return the workspace's name."""
-        from brain.notion_token import connect
+        from brain.sources.notion.token import connect
 
         return connect(token, self._settings, self.pipelines.graph("ingest_notion"))
 
     def sources(self) -> list[SourceInfo]:
-        from brain.querying import status
+        from brain.search import status
 
         return status.describe_sources(self._catalog)
 
@@ -297,7 +296,7 @@ class Brain:
         With `purge`, the index and the catalog are written anew, so that no trace of removed text stays in their files,
         and the answers that drew on it are blanked in conversations and logs.
         """
-        from brain.querying.lookup import find_source
+        from brain.search.lookup import find_source
 
         found = find_source(self._catalog, os.fspath(source))
         if purge:
@@ -309,7 +308,7 @@ class Brain:
         return removed
 
     def status(self) -> Status:
-        from brain.querying import status
+        from brain.search import status
 
         return status.describe(self._settings, self._catalog, self.pipelines)
 
@@ -337,12 +336,12 @@ class Brain:
         return Workshop.assemble(self._settings, lambda: self._catalog, self.pipelines, searcher, live, self._notice)
 
     def _select(self, filters: Filters | None) -> "Selection":
-        from brain.querying.selection import Selection
+        from brain.search.selection import Selection
 
         return Selection(self._catalog, filters or Filters(), self._notice)
 
     def _searcher(self, notice: OnNotice, pipeline: StrPath | None, options: dict[str, Any]) -> "Searcher":
-        from brain.querying.searcher import Request, Searcher
+        from brain.search.searcher import Request, Searcher
 
         def mend(ids: Sequence[str] | None) -> bool:
             return self._indexer(None, None, notice).mend(ids)

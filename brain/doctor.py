@@ -6,20 +6,20 @@ from pathlib import Path
 
 from brain.catalog import Catalog
 from brain.errors import BrainError, GeneratorError
-from brain.graphs.agreement import encoders
-from brain.graphs.library import GraphLibrary
-from brain.graphs.outbound import outbound_notices
-from brain.notion_options import NOTION
+from brain.options import NOTION
+from brain.pipelines.library import GraphLibrary
+from brain.pipelines.outbound import outbound_notices
+from brain.pipelines.validation import encoders
 from brain.results import Check
 from brain.settings import Settings
 from brain_components.answering.ollama_generator import OllamaGenerator
-from brain_components.answering.ollama_server import OllamaServer
 from brain_components.converters.conversion import INSTALL_EXTRA
 from brain_components.converters.image_converter import ImageConverter
 from brain_components.converters.office_converter import OfficeConverter
-from brain_components.embedders.engines import needed_files
 from brain_components.embedders.onnx import OnnxTextEmbedder
-from brain_components.model_files import cached_folder
+from brain_components.inference.engines import needed_files
+from brain_components.inference.model_files import cached_folder
+from brain_components.llm.ollama_server import OllamaServer
 
 _SYNCED_FOLDERS = ("dropbox", "onedrive", "google drive", "mobile documents", "cloudstorage", "nextcloud")
 
@@ -93,14 +93,14 @@ def _documents() -> Iterator[Check]:
 
 
 def _index(catalog: Catalog, graphs: GraphLibrary) -> Iterator[Check]:
-    totals = catalog.ledger.totals()
+    totals = catalog.index_state.totals()
     sources = catalog.sources.all()
     if not sources:
         yield Check("Index", "warning", "Nothing is indexed yet. Run `brain index FOLDER`.")
         return
     search = graphs.graph("search")
     built = catalog.database.fact("encoders") or {}
-    if catalog.ledger.outdated() or catalog.ledger.orphans():
+    if catalog.index_state.outdated() or catalog.index_state.orphans():
         yield Check("Index", "warning", "An index run is under way or was interrupted. `brain index` finishes it.")
     elif search.store().count_documents() != totals.chunks:
         yield Check("Index", "error", "The index does not match the catalog. Run `brain index` to rebuild it.")
@@ -155,6 +155,6 @@ def _notion(settings: Settings, catalog: Catalog, graphs: GraphLibrary) -> Itera
     if not settings.get("NOTION_TOKEN") and not catalog.sources.find(NOTION):
         yield Check("Notion", "ok", f"Not set up. To use it, put NOTION_TOKEN in {settings.home / '.env'}.")
         return
-    from brain.sources import notion
+    from brain.sources.notion import source as notion
 
     yield Check("Notion", "ok", f"Connected to {notion.workspace_name(graphs.graph('ingest_notion'))}.")

@@ -6,7 +6,7 @@ from brain.catalog.changes import Journal
 from brain.catalog.conversions import Conversions
 from brain.catalog.database import Database
 from brain.catalog.documents import Copies, Documents
-from brain.catalog.ledger import Ledger
+from brain.catalog.index_state import IndexState
 from brain.catalog.sources import Source, Sources
 from brain.catalog.turns import Turns
 
@@ -16,7 +16,7 @@ class Catalog:
         self.database = Database(file)
         self.sources = Sources(self.database)
         self.documents = Documents(self.database)
-        self.ledger = Ledger(self.database)
+        self.index_state = IndexState(self.database)
         self.conversions = Conversions(self.database)
         self.journal = Journal(self.database)
         self.turns = Turns(self.database)

@@ -8,15 +8,15 @@ from haystack.dataclasses import ChatMessage
 from haystack.tools import flatten_tools_or_toolsets
 from haystack.tools.errors import ToolInvocationError
 
-from brain.chat.desk import TurnDesk
+from brain.chat.tool_executor import ToolExecutor
 from brain.errors import GeneratorError, GraphError
-from brain.graphs.graph import Graph, Outputs
-from brain.graphs.library import GraphLibrary
-from brain.graphs.outbound import outbound_notices
-from brain.progress import OnNotice
-from brain_components.answering.reply_stream import visible
+from brain.events import OnNotice
+from brain.pipelines.graph import Graph, Outputs
+from brain.pipelines.library import GraphLibrary
+from brain.pipelines.outbound import outbound_notices
 from brain_components.chat.consent import guarded_tools
 from brain_components.errors import NoToolsError
+from brain_components.llm.reply_stream import visible
 
 _RESULT_CHARACTERS = 4000
 
@@ -32,7 +32,7 @@ def agent_of(graph: Graph) -> Agent:
 
 
 def run_agent(
-    graph: Graph, desk: TurnDesk, inputs: dict[str, Any], on_text: Callable[[str], None] | None
+    graph: Graph, desk: ToolExecutor, inputs: dict[str, Any], on_text: Callable[[str], None] | None
 ) -> tuple[Outputs, bool]:
     """The outputs, and whether the model could use tools."""
     agent = agent_of(graph)

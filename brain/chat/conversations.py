@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 from brain.catalog.database import Database
 from brain.catalog.turns import StoredTurn, Turns
 from brain.errors import BrainError, NotFoundError, UsageError
-from brain.filters import Filters
-from brain.progress import OnNotice
+from brain.events import OnNotice
+from brain.options import Filters
 from brain.results import Citation, Conversation, ToolRun, Turn
 from brain_components.memory.folder import ACTION
 from brain_components.text.decoding import well_formed

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from brain.errors import UsageError
-from brain.querying.conditions import folded
-from brain.writing.note_text import Edit
+from brain.notes.note_text import Edit
+from brain.search.conditions import folded
 from brain_components.text.keywords import content_words
 
 _ADDING = re.compile(r"(?i)(?:\w+[, ]+){0,3}(?:add|append|put)\b|.*\b(?:too|as well|also)\b")

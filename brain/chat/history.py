@@ -7,8 +7,8 @@ from haystack.dataclasses import ChatMessage
 
 from brain.catalog import Catalog
 from brain.results import Turn
-from brain_components.answering.asides import aside, statements
-from brain_components.answering.markers import replace_markers
+from brain_components.grounding.markers import replace_markers
+from brain_components.grounding.uncited_evidence import aside, statements
 
 _SAID = "[this conversation]"
 

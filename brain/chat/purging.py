@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from brain import home_files
 from brain.catalog.sources import Source
 from brain.catalog.turns import StoredTurn
 from brain.chat.workshop import Workshop
-from brain.writing import files
-from brain.writing.changes import NOTES
-from brain_components.answering.asides import PAST
+from brain.notes.changes import NOTES
+from brain_components.grounding.uncited_evidence import PAST
 from brain_components.memory.folder import Exchange, parse_log
 
 REMOVED = "[removed with its source]"
@@ -57,7 +57,7 @@ def scrub(shop: Workshop, source: Source) -> None:
                         text[: one.start] + Exchange(one.time or "00:00", user, REMOVED).to_markdown() + text[one.end :]
                     )
             if text != log:
-                files.write(memory.files.log(day), text.encode())
+                home_files.write(memory.files.log(day), text.encode())
     if own_notes:
         catalog.journal.drop_folder(NOTES)
     if kept(memory.text()) == REMOVED:

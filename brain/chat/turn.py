@@ -9,18 +9,18 @@ from typing import Any
 from haystack import GeneratedAnswer
 from haystack.dataclasses import ChatMessage
 
-from brain.chat import history, requests
+from brain.chat import history, intents
 from brain.chat.agent_run import run_agent
-from brain.chat.desk import WRITING, TurnDesk
-from brain.chat.reading import NOTHING, Reading
+from brain.chat.read_tools import NOTHING, ReadTools
+from brain.chat.tool_executor import WRITING, ToolExecutor
 from brain.chat.workshop import Workshop
 from brain.errors import GeneratorError, GraphError
-from brain.filters import Filters
-from brain.graphs.agreement import check_window
-from brain.graphs.outbound import outbound_notices
-from brain.progress import OnNotice
-from brain.querying import counting, shapes
+from brain.events import OnNotice
+from brain.options import Filters
+from brain.pipelines.outbound import outbound_notices
+from brain.pipelines.validation import check_window
 from brain.results import Answer, ToolRun, Turn
+from brain.search import build_results, counting
 from brain_components.answering.relevance_gate import not_found
 from brain_components.chat.schemas import SCHEMAS
 from brain_components.text.keywords import content_words
@@ -59,8 +59,8 @@ class TurnRun:
         self._options = options
         role, self._graph = shop.graphs.choose(options.pipeline, "chat", "ask", "search")
         self._searching = None if role == "chat" else options.pipeline
-        self.desk = TurnDesk(
-            shop, Reading(shop, options.filters, self._searching, options.notice), conversation, message
+        self.desk = ToolExecutor(
+            shop, ReadTools(shop, options.filters, self._searching, options.notice), conversation, message
         )
         if self._searching:
             self._graph = shop.graphs.graph("chat")
@@ -95,8 +95,8 @@ class TurnRun:
 
     def answer(self) -> Answer:
         message, desk = self._message, self.desk
-        action = requests.plain_action(message)
-        if picture := self._options.image or (None if action else requests.picture_in(message)):
+        action = intents.plain_action(message)
+        if picture := self._options.image or (None if action else intents.picture_in(message)):
             return self._transcribed(picture)
         if chosen := self._choice():
             return self._done(chosen)
@@ -107,9 +107,9 @@ class TurnRun:
         if counted := counting.count(self._shop.catalog(), message, self._options.filters):
             desk.reading.seen.update(entry.id for entry in counted.entries[:100])
             desk.runs.append(ToolRun("list_notes", counted.filters.to_dict(), counted.text, by_model=False))
-            return shapes.counted(self._shop.catalog(), counted.text, counted.entries)
-        changing = requests.asks_for_change(message)
-        found = "" if changing or requests.is_small_talk(message) else self._look_up()
+            return build_results.counted(self._shop.catalog(), counted.text, counted.entries)
+        changing = intents.asks_for_change(message)
+        found = "" if changing or intents.is_small_talk(message) else self._look_up()
         written, has_tools = self._ask_model(found, changing) if self._options.use_model else (None, False)
         if action and not desk.changes and not desk.unclear:
             return self._done(action)
@@ -125,24 +125,24 @@ class TurnRun:
             written = None
         if changing:
             self._options.notice("Nothing was changed.")
-        elif written and written.meta.get("unchecked") and not requests.is_small_talk(message):
+        elif written and written.meta.get("unchecked") and not intents.is_small_talk(message):
             self._options.notice("The model wrote this by itself; it is not from your notes.")
         return self._shaped(written or self._without_model())
 
     def _look_up(self) -> str:
         """Search before the model is asked. A small one often would not, and it saves a large one a step."""
         desk, message = self.desk, self._message
-        for narrowing in requests.summarised(message):
+        for narrowing in intents.summarised(message):
             if (found := desk.reading.overview(**narrowing)) != NOTHING:
                 desk.runs.append(ToolRun("search_notes", narrowing, found, by_model=False))
                 self._subject, self._focus = narrowing["tag"], ""
                 return found
-        focus, desk.query = "", requests.without_task(message)
-        if self._subject and requests.leans_on_earlier(message):
+        focus, desk.query = "", intents.without_task(message)
+        if self._subject and intents.leans_on_earlier(message):
             desk.subject = self._subject
-            desk.query = f"{requests.new_part(message)} {self._subject}"
-            if requests.is_elliptical(message):
-                focus = self._focus = requests.new_part(message)
+            desk.query = f"{intents.new_part(message)} {self._subject}"
+            if intents.is_elliptical(message):
+                focus = self._focus = intents.new_part(message)
                 self._subject = desk.query[:_SUBJECT_CHARACTERS]
             elif self._focus:
                 focus = f"{message} {self._focus}"
@@ -150,7 +150,7 @@ class TurnRun:
             self._subject, self._focus = desk.query[:_SUBJECT_CHARACTERS], ""
         found = desk.reading.search(desk.query, focus)
         desk.runs.append(ToolRun("search_notes", {"query": desk.query}, found, by_model=False))
-        if self._earlier and desk.subject and not requests.is_elliptical(message):
+        if self._earlier and desk.subject and not intents.is_elliptical(message):
             desk.reading.carry(history.cited_passages(self._shop.catalog(), self._earlier[-1]))
         return "" if found == NOTHING else found
 
@@ -159,7 +159,7 @@ class TurnRun:
         check_window(self._graph.definition)
         for text in outbound_notices(self._graph.definition):
             options.notice(text)
-        said = history.own_words(self._earlier, with_questions=requests.is_about_the_conversation(self._message))
+        said = history.own_words(self._earlier, with_questions=intents.is_about_the_conversation(self._message))
         inputs = {
             "query": self._message,
             "found": found,
@@ -167,7 +167,7 @@ class TurnRun:
             "said": said,
         }
         inputs |= {"use_memory": options.use_memory}  # type: ignore[dict-item]
-        asking = requests.is_question(self._message) and not (changing or requests.is_small_talk(self._message))
+        asking = intents.is_question(self._message) and not (changing or intents.is_small_talk(self._message))
         try:
             outputs, has_tools = run_agent(
                 self._graph, desk, inputs | {"expects_facts": asking}, None if changing else options.on_text
@@ -197,7 +197,7 @@ class TurnRun:
     def _without_model(self) -> GeneratedAnswer:
         if self.desk.quotes:
             return self.desk.quotes
-        if requests.is_small_talk(self._message):
+        if intents.is_small_talk(self._message):
             text = 'Ask about your notes, or say "note that …" or "remember that …".'
             return GeneratedAnswer(text, self._message, [], {"found": False})
         if self._options.use_memory and (
@@ -206,13 +206,13 @@ class TurnRun:
             return recalled
         return not_found(self._message)
 
-    def _choice(self) -> requests.Action | None:
+    def _choice(self) -> intents.Action | None:
         """The action that was left unclear, if this message says which note or fact was meant."""
         if not self._left.get("unclear"):
             return None
         tool, arguments, choices = self._left["unclear"]
         entries = self._shop.catalog().documents.get(choices, with_text=True)
-        number, words = requests.chosen_number(self._message), content_words(self._message) - content_words("one note")
+        number, words = intents.chosen_number(self._message), content_words(self._message) - content_words("one note")
         if number:
             picked = choices[number - 1 : number]
         else:
@@ -220,9 +220,9 @@ class TurnRun:
             picked = [one for one in choices if words and words <= content_words(texts[one])]
         if len(picked) != 1 or "?" in self._message:
             return None
-        return requests.Action(tool, arguments | {"fact" if tool == "forget" else "id": picked[0]})
+        return intents.Action(tool, arguments | {"fact" if tool == "forget" else "id": picked[0]})
 
-    def _done(self, action: requests.Action) -> Answer:
+    def _done(self, action: intents.Action) -> Answer:
         self.desk.use(action.tool, action.arguments, by_model=False)
         return self._receipt(None)
 
@@ -251,7 +251,7 @@ class TurnRun:
         )
 
     def _shaped(self, answer: GeneratedAnswer) -> Answer:
-        shaped = shapes.answer(self._shop.catalog(), answer, self.desk.reading.context)
+        shaped = build_results.answer(self._shop.catalog(), answer, self.desk.reading.context)
         if shaped.citations and not shaped.model:
             self._options.notice("This answer quotes your notes; no model wrote it.")
         cited = [citation.id for citation in shaped.citations]

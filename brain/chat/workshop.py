@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from brain.catalog import Catalog
-from brain.filters import Filters
-from brain.graphs.library import GraphLibrary
-from brain.progress import OnNotice
-from brain.querying.searcher import Searcher
+from brain.events import OnNotice
+from brain.notes.changes import Changes
+from brain.notes.memory import Memory
+from brain.notes.own_notes import Notes
+from brain.notes.publishing import publish
+from brain.options import Filters
+from brain.pipelines.library import GraphLibrary
 from brain.results import FullNote
+from brain.search.searcher import Searcher
 from brain.settings import Settings
-from brain.writing.changes import Changes
-from brain.writing.memory import Memory
-from brain.writing.notes import Notes
-from brain.writing.publishing import publish
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from brain import Brain
 from brain.cli.options import global_options, open_brain
 from brain.cli.terminal import say_json, tell
 from brain.errors import MissingExtraError
-from brain.notices import Notices
+from brain.events import Notices
 
 
 @click.command()

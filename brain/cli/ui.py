@@ -7,7 +7,7 @@ import click
 from brain.cli.options import global_options, open_brain, wants_json
 from brain.cli.terminal import say, say_json, tell
 from brain.errors import MissingExtraError
-from brain.notices import Notices
+from brain.events import Notices
 
 
 @click.command()

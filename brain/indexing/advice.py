@@ -1,10 +1,10 @@
 """What an index run suggests, once, when it sees the notes."""
 
 from brain.catalog import Catalog
-from brain.graphs.agreement import encoders
-from brain.graphs.definition import Definition
-from brain.progress import OnNotice
-from brain_components.model_files import DEFAULT_MODEL
+from brain.events import OnNotice
+from brain.pipelines.definition import Definition
+from brain.pipelines.validation import encoders
+from brain_components.inference.model_files import DEFAULT_MODEL
 from brain_components.text.language import is_foreign
 
 _SAMPLE = 300

@@ -8,10 +8,10 @@ from typing import Any
 from brain.catalog import Catalog
 from brain.catalog.sources import Kind, Source
 from brain.errors import NotFoundError, UsageError
-from brain.notion_options import NOTION, NotionOptions
-from brain.progress import OnNotice
+from brain.events import OnNotice
+from brain.options import NOTION, NotionOptions
 from brain.settings import Settings
-from brain.sources import folder
+from brain.sources.files import folder
 from brain_components.notion.export.detect import is_export
 from brain_components.text.decoding import well_formed
 

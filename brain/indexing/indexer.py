@@ -12,22 +12,21 @@ from filelock import FileLock, Timeout
 from brain.catalog import Catalog
 from brain.catalog.sources import Source
 from brain.errors import BrainError, NotFoundError, StoreDamagedError, UsageError
-from brain.graphs.agreement import check_agreement
-from brain.graphs.graph import Graph
-from brain.graphs.library import GraphLibrary
-from brain.graphs.outbound import outbound_notices
-from brain.graphs.roles import INDEXING_ROLES
+from brain.events import OnNotice, OnProgress, Progress
 from brain.indexing.advice import suggest_embedder
 from brain.indexing.choosing import SourceChooser
-from brain.indexing.quiet import QUIET, Quiet
 from brain.indexing.store_writer import StoreWriter
 from brain.indexing.syncing import Syncer, printable
-from brain.notion_options import NotionOptions
-from brain.progress import OnNotice, OnProgress, Progress
+from brain.indexing.up_to_date import UP_TO_DATE, UpToDateCheck
+from brain.options import NotionOptions
+from brain.pipelines.graph import Graph
+from brain.pipelines.library import GraphLibrary
+from brain.pipelines.outbound import outbound_notices
+from brain.pipelines.roles import INDEXING_ROLES
+from brain.pipelines.validation import check_agreement
 from brain.results import IndexReport
-from brain.scratch import SCRATCH, ScratchSettings
-from brain.settings import Settings
-from brain.sources import folder
+from brain.settings import SCRATCH, ScratchSettings, Settings
+from brain.sources.files import folder
 from brain_components.stores.edge import EdgeDocumentStore
 
 # While OCR takes its time, what has been read becomes searchable after this many seconds, and then at this interval.
@@ -93,7 +92,7 @@ class Indexer:
     ) -> tuple[IndexReport, set[str]]:
         """Sync these paths of these sources. Also returns the sources that still need a `refresh`."""
         started = time.monotonic()
-        database, ledger = self._catalog.database, self._catalog.ledger
+        database, index_state = self._catalog.database, self._catalog.index_state
         writer = self._writer()
         ids: set[str] = set()
         before: dict[str, str | None] = {}
@@ -103,9 +102,9 @@ class Indexer:
                 sources = [source for source in self._catalog.sources.all() if source.location in changed]
                 outcomes = {s.location: self._syncer.sync_paths(s, changed[s.location]) for s in sources}
                 ids = {id for outcome in outcomes.values() for id in outcome.ids}
-                before = ledger.revisions(ids)
+                before = index_state.revisions(ids)
                 writer.write_keywords(ids)
-                database.set_fact("unsettled", not was_settled or bool(ledger.stale(ids)))
+                database.set_fact("unsettled", not was_settled or bool(index_state.stale(ids)))
                 writer.write_vectors(ids, give_way)
                 left = {location for location, outcome in outcomes.items() if not outcome.is_complete}
         return self._report(before, None, writer, time.monotonic() - started, ids), left
@@ -115,7 +114,7 @@ class Indexer:
         writer = self._writer()
         with self._turn() as was_settled:
             self._catalog.database.set_fact("unsettled", not was_settled)
-            if self._catalog.ledger.totals().without_vectors and writer.is_in_charge():
+            if self._catalog.index_state.totals().without_vectors and writer.is_in_charge():
                 writer.finish(embed=True, give_way=give_way)
         return self._report({}, None, writer, time.monotonic() - started, ids=())
 
@@ -146,7 +145,7 @@ class Indexer:
         meanwhile: Callable[[], None] = lambda: None,
     ) -> IndexReport:
         started = time.monotonic()
-        quiet = Quiet(self._settings, self._catalog, self._graphs)
+        up_to_date = UpToDateCheck(self._settings, self._catalog, self._graphs)
         is_plain = not (self._has_own_graph or rebuild or give_way)
         usual = "index" not in self._chosen
         index = self._graph("index")
@@ -156,10 +155,12 @@ class Indexer:
             self._notice(notice)
         writer = self._writer()
         with self._turn():
-            before = self._catalog.ledger.revisions()
+            before = self._catalog.index_state.revisions()
             known = {source.id for source in self._catalog.sources.all()}
             sources = choose()
-            snapshot = quiet.snapshot(sources) if is_plain and isinstance(index.store(), EdgeDocumentStore) else None
+            snapshot = (
+                up_to_date.snapshot(sources) if is_plain and isinstance(index.store(), EdgeDocumentStore) else None
+            )
             progress = self._progress if rebuild else self._publishing(meanwhile)
             outcomes = [
                 self._syncer.sync(source, refetch, progress, meanwhile, is_new=source.id not in known)
@@ -178,7 +179,7 @@ class Indexer:
             if snapshot:
                 # Closing the store can still change its files.
                 index.store().close()
-                quiet.record(snapshot, sources, replace(report, skipped=self._syncer.skipped))
+                up_to_date.record(snapshot, sources, replace(report, skipped=self._syncer.skipped))
             if report.added:
                 suggest_embedder(self._catalog, index.definition, self._notice)
             return report
@@ -242,7 +243,7 @@ class Indexer:
             lock.acquire()
         try:
             was_settled = not self._catalog.database.fact("unsettled")
-            self._catalog.database.set_fact(QUIET, None)
+            self._catalog.database.set_fact(UP_TO_DATE, None)
             self._catalog.database.set_fact("unsettled", True)
             yield was_settled
         finally:
@@ -255,7 +256,7 @@ class Indexer:
 
     def _purge(self, writer: StoreWriter) -> None:
         writer.run(rebuild=True, embed=False)
-        self._catalog.ledger.drop_unused_vectors()
+        self._catalog.index_state.drop_unused_vectors()
         # An evaluation may have been given a copy of the notes.
         if (scratch := self._settings.home / SCRATCH).exists():
             shutil.rmtree(scratch)

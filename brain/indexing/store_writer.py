@@ -9,12 +9,12 @@ from haystack import Document
 from brain.batches import batches
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
-from brain.catalog.ledger import Vectors, Written
+from brain.catalog.index_state import Vectors, Written
 from brain.errors import GraphError, ModelUnavailableError, StoreDamagedError
-from brain.graphs.agreement import encoders
-from brain.graphs.definition import fingerprint
-from brain.graphs.graph import Graph
-from brain.progress import OnNotice, OnProgress, Progress
+from brain.events import OnNotice, OnProgress, Progress
+from brain.pipelines.definition import fingerprint
+from brain.pipelines.graph import Graph
+from brain.pipelines.validation import encoders
 from brain_components.errors import Problem
 
 # Raise this when the same graph would make different chunks or keywords; every index is then rebuilt.
@@ -42,7 +42,7 @@ class StoreWriter:
     ) -> None:
         self._keep_vectors = keep_vectors
         self._catalog = catalog
-        self._ledger = catalog.ledger
+        self._index_state = catalog.index_state
         self._graph = graph
         self._store = graph.store()
         self._progress = progress
@@ -69,7 +69,7 @@ class StoreWriter:
             self._empty_store(recipe)
         try:
             self.write_keywords()
-            intact = bool(self.failed) or self._store.count_documents() == self._ledger.totals().chunks
+            intact = bool(self.failed) or self._store.count_documents() == self._index_state.totals().chunks
         except StoreDamagedError:
             intact = False
         if not intact:
@@ -87,7 +87,7 @@ class StoreWriter:
             return
         has_spare = self._changed_chunks or self._catalog.database.fact(_SPARE_VECTORS)
         if has_spare and not self.failed and not self._keep_vectors:
-            self._ledger.drop_unused_vectors()
+            self._index_state.drop_unused_vectors()
             self._catalog.database.set_fact(_SPARE_VECTORS, False)
         self._optimize(_OPTIMIZE_AFTER_CHUNKS)
 
@@ -97,27 +97,27 @@ class StoreWriter:
 
     def update(self, ids: Collection[str]) -> None:
         """Bring just these documents up to date, with vectors if the rest have theirs."""
-        complete = not self._ledger.totals().without_vectors
+        complete = not self._index_state.totals().without_vectors
         self.write_keywords(ids)
-        self._catalog.database.set_fact("unsettled", bool(self._ledger.stale()))
+        self._catalog.database.set_fact("unsettled", bool(self._index_state.stale()))
         if complete:
             self.write_vectors(ids)
 
     def has_lost_all(self) -> bool:
         """Whether the store was deleted, which a search could no longer tell once a document had been written to it."""
-        return not self._store.count_documents() and bool(self._ledger.totals().chunks)
+        return not self._store.count_documents() and bool(self._index_state.totals().chunks)
 
     def write_keywords(self, ids: Collection[str] | None = None) -> None:
         """Make every document, or just these, findable in its current form."""
         if ids:
             self._catalog.database.set_fact(_SPARE_VECTORS, True)
         self._remove_orphans(ids)
-        self._write_all("Indexing keywords", self._ledger.outdated(ids), _KEYWORD_BATCH, embed=False)
+        self._write_all("Indexing keywords", self._index_state.outdated(ids), _KEYWORD_BATCH, embed=False)
 
     def write_vectors(self, ids: Collection[str] | None = None, give_way: Callable[[], bool] | None = None) -> None:
         if give_way and give_way():
             return
-        waiting = self._ledger.without_vectors(ids)
+        waiting = self._index_state.without_vectors(ids)
         try:
             self._write_all("Embedding", waiting, _YIELDING_BATCH if give_way else _VECTOR_BATCH, True, give_way)
         except ModelUnavailableError as error:
@@ -130,8 +130,8 @@ class StoreWriter:
         except StoreDamagedError as error:
             self._notice(str(error))
             return
-        self._ledger.drop_unused_vectors()
-        if stale := self._ledger.stale():
+        self._index_state.drop_unused_vectors()
+        if stale := self._index_state.stale():
             self._notice(f"{len(stale):,} documents cannot be found until `brain index` has run.")
         self._catalog.database.set_fact("unsettled", bool(stale))
 
@@ -141,9 +141,9 @@ class StoreWriter:
             self._optimized_at = self._changed_chunks
 
     def _remove_orphans(self, among: Collection[str] | None = None) -> None:
-        for ids in batches(self._ledger.orphans(among), 1000, 1000, lambda _: 1):
+        for ids in batches(self._index_state.orphans(among), 1000, 1000, lambda _: 1):
             self._changed_chunks += self._store.delete_by_filter(_of_documents(ids))
-            self._ledger.drop(ids)
+            self._index_state.drop(ids)
 
     def _recipe(self) -> str:
         definition = self._graph.definition
@@ -153,7 +153,7 @@ class StoreWriter:
     def _empty_store(self, recipe: str) -> None:
         with self._catalog.database.transaction():
             self._catalog.database.set_fact("recipe", None)
-            self._ledger.clear()
+            self._index_state.clear()
         self._store.delete_all_documents()
         with self._catalog.database.transaction():
             self._catalog.database.set_fact("recipe", recipe)
@@ -200,7 +200,7 @@ class StoreWriter:
             for id, entry in self._catalog.documents.get(revisions, with_text=True).items()
         ]
         if not embed:
-            self._ledger.begin(revisions)
+            self._index_state.begin(revisions)
         inputs = {"documents": documents, "embed": embed, "vector_cache": self._vectors}
         outputs = self._graph.run(inputs, include_outputs_from={name for name, _ in self._feeds})
         for notice in outputs.gather("notices") if embed else ():
@@ -213,7 +213,7 @@ class StoreWriter:
                 chunks[chunk.meta["document_id"]][chunk.id] = chunk
         kept = {"field": "id", "operator": "not in", "value": [id for own in chunks.values() for id in own]}
         self._store.delete_by_filter({"operator": "AND", "conditions": [_of_documents(list(revisions)), kept]})
-        self._ledger.finish([self._written(id, revisions[id], list(own.values())) for id, own in chunks.items()])
+        self._index_state.finish([self._written(id, revisions[id], list(own.values())) for id, own in chunks.items()])
         self._changed_chunks += len(kept["value"])
 
     def _written(self, id: str, revision: str, chunks: Sequence[Document]) -> Written:

@@ -7,14 +7,14 @@ from pathlib import Path
 from brain.catalog import Catalog
 from brain.catalog.sources import Kind, Source
 from brain.errors import BrainError, NotFoundError
-from brain.graphs.graph import Graph
-from brain.graphs.outbound import outbound_notices
-from brain.progress import OnNotice, OnProgress
+from brain.events import OnNotice, OnProgress
+from brain.pipelines.graph import Graph
+from brain.pipelines.outbound import outbound_notices
 from brain.results import Problem
 from brain.settings import Settings
-from brain.sources import folder, saves
-from brain.sources.converter import FileConverter
-from brain.sources.run import SyncRun
+from brain.sources.base import SyncRun
+from brain.sources.files import folder, saves
+from brain.sources.files.converter import FileConverter
 from brain_components.text.decoding import well_formed
 
 
@@ -72,11 +72,11 @@ class Syncer:
 
 def _sync_function(kind: Kind) -> Callable[[SyncRun], None]:
     if kind == "notion":
-        from brain.sources import notion
+        from brain.sources.notion import source as notion
 
         return notion.sync
     if kind == "export":
-        from brain.sources import export
+        from brain.sources.notion_export import source as export
 
         return export.sync
     return folder.sync

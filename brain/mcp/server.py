@@ -10,8 +10,8 @@ from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 
 from brain import Brain
+from brain.events import Notices
 from brain.mcp.tools import Tools
-from brain.notices import Notices
 from brain.version import __version__
 
 _INSTRUCTIONS = (

@@ -14,10 +14,10 @@ from pydantic import Field
 
 from brain import Brain, BrainError, Filters, Hit, Progress
 from brain.errors import NotFoundError, explained
-from brain.mcp import shapes
-from brain.mcp.reading import excerpt
-from brain.notices import Notices
-from brain.spans import passage_span
+from brain.events import Notices
+from brain.highlights import passage_span
+from brain.mcp import schemas
+from brain.mcp.line_ranges import excerpt
 
 _PROGRESS_SECONDS = 0.5
 _ANSWER_CHARACTERS = 8000
@@ -47,15 +47,15 @@ class Tools:
         after: After = None,
         before: Before = None,
         where: Where = None,
-    ) -> shapes.Found:
+    ) -> schemas.Found:
         """Search the user's notes, documents and Notion pages by keyword and meaning. Gives the best passage of each
         document, best first. The best may still be beside the point, so judge each by its text."""
         with self._call() as short:
             filters = Filters(tags or (), within or (), after, before, where or ())
             hits = self._brain.search(query, k=k, mode=mode, filters=filters)
-            passages = (shapes.Passage(**short.passage(hit, self._lines(hit))) for hit in hits)
+            passages = (schemas.Passage(**short.passage(hit, self._lines(hit))) for hit in hits)
             results = short.fitting(passages, "results", "Narrow the query or add a filter.")
-            return shapes.Found(query=short.text(query), results=results, **short.remarks())
+            return schemas.Found(query=short.text(query), results=results, **short.remarks())
 
     def read_note(
         self,
@@ -63,7 +63,7 @@ class Tools:
         start_line: Annotated[int, Field(ge=1)] = 1,
         end_line: Annotated[int | None, Field(ge=1, description="The last line to give.")] = None,
         start_column: Annotated[int, Field(ge=0, description="Characters to skip in the first line.")] = 0,
-    ) -> shapes.Excerpt:
+    ) -> schemas.Excerpt:
         """Read an indexed document as Markdown, whole or a range of its lines."""
         with self._call() as short:
             return excerpt(self._brain.show(id), start_line, end_line, start_column, short)
@@ -79,18 +79,18 @@ class Tools:
         descending: bool = False,
         limit: Annotated[int, Field(ge=1, le=200)] = 50,
         offset: Annotated[int, Field(ge=0)] = 0,
-    ) -> shapes.Listing:
+    ) -> schemas.Listing:
         """List and count the documents that pass the filters, with their properties and without their text. For the
         rows of a Notion database, give its title as `within`."""
         with self._call() as short:
             filters = Filters(tags or (), within or (), after, before, where or ())
             notes = self._brain.documents(filters, sort=sort, descending=descending)
-            rows = (shapes.Document(**short.document(note)) for note in notes[offset : offset + limit])
+            rows = (schemas.Document(**short.document(note)) for note in notes[offset : offset + limit])
             page = short.fitting(rows, "documents", "")
             onward = offset + len(page) if offset + len(page) < len(notes) else None
             if onward:
                 short.left_out(f"There are {len(notes) - onward:,} more. Call again with offset {onward}.")
-            return shapes.Listing(total=len(notes), documents=page, next_offset=onward, **short.remarks())
+            return schemas.Listing(total=len(notes), documents=page, next_offset=onward, **short.remarks())
 
     def ask_notes(
         self,
@@ -101,7 +101,7 @@ class Tools:
         after: After = None,
         before: Before = None,
         where: Where = None,
-    ) -> shapes.Answered:
+    ) -> schemas.Answered:
         """A short answer with checked citations, by the user's own local model, which can take a minute. `found` is
         false if the notes do not cover the question. To reason over the passages yourself, use search_notes."""
         with self._call() as short:
@@ -109,8 +109,8 @@ class Tools:
             answer = self._brain.ask(question, filters=filters, use_model=use_model)
             if answer.cut:
                 short.left_out("The answer stops at the model's length limit.")
-            cited = (shapes.Source(**short.passage(one, self._lines(one))) for one in answer.citations)
-            return shapes.Answered(
+            cited = (schemas.Source(**short.passage(one, self._lines(one))) for one in answer.citations)
+            return schemas.Answered(
                 answer=short.text(answer.answer, _ANSWER_CHARACTERS),
                 found=answer.found,
                 model=answer.model,
@@ -118,7 +118,7 @@ class Tools:
                 **short.remarks(),
             )
 
-    def reindex(self, context: Context[Any, Any]) -> shapes.Synced:
+    def reindex(self, context: Context[Any, Any]) -> schemas.Synced:
         """Bring the index up to date with the sources that the user has added, Notion included. It cannot add a
         source, and changes no note. If it is cancelled, the next call goes on from there."""
         thread, steps, last = threading.current_thread(), 0, -_PROGRESS_SECONDS
@@ -135,32 +135,32 @@ class Tools:
 
         with self._call() as short:
             made = self._brain.index(on_progress=report)
-            return shapes.Synced(**made.to_dict() | short.troubles(made.skipped, made.failed), **short.remarks())
+            return schemas.Synced(**made.to_dict() | short.troubles(made.skipped, made.failed), **short.remarks())
 
-    def status(self) -> shapes.State:
+    def status(self) -> schemas.State:
         """The sources, when each was last synced, how much is indexed, and what could not be read."""
         with self._call() as short:
             status = self._brain.status()
-            origins = (shapes.Origin(**source.to_dict()) for source in status.sources)
+            origins = (schemas.Origin(**source.to_dict()) for source in status.sources)
             sources = {"sources": short.fitting(origins, "sources", "`brain sources` lists them all.")}
             fields: dict[str, Any] = status.to_dict() | sources | short.troubles(status.skipped, status.failed)
-            return shapes.State(**fields, **short.remarks())
+            return schemas.State(**fields, **short.remarks())
 
     def add_note(
         self,
         content: Annotated[str, Field(description="The note, as Markdown.")],
         title: str | None = None,
         tags: list[str] | None = None,
-    ) -> shapes.Saved:
+    ) -> schemas.Saved:
         """Save a new note in the brain's own folder, searchable at once. It never replaces another."""
         with self._call() as short:
             note = self._brain.notes.add(content, title=title, tags=tags or ())
-            return shapes.Saved(**short.document(note), **short.remarks())
+            return schemas.Saved(**short.document(note), **short.remarks())
 
     @contextmanager
-    def _call(self) -> Iterator[shapes.Shortener]:
+    def _call(self) -> Iterator[schemas.Shortener]:
         with self._notices.collect() as notices:
-            short = shapes.Shortener(notices)
+            short = schemas.Shortener(notices)
             try:
                 yield short
             except Exception as error:

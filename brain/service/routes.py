@@ -17,8 +17,8 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from brain import Brain, BrainError, Filters
+from brain.client.discovery import proof
 from brain.errors import NotFoundError, UsageError
-from brain.rendezvous import proof
 from brain.service.guard import OPEN_PATH, Guard, refusal
 
 logger = logging.getLogger(__name__)

@@ -11,10 +11,10 @@ import uvicorn
 from filelock import FileLock, Timeout
 
 from brain import Brain, BrainError, IndexReport
-from brain.progress import OnNotice
-from brain.rendezvous import Rendezvous
+from brain.client.discovery import ServiceDiscovery
+from brain.events import OnNotice
+from brain.service.background_sync import BackgroundSync
 from brain.service.routes import application
-from brain.service.upkeep import Upkeep
 
 _PATIENCE_SECONDS = 2
 
@@ -29,32 +29,32 @@ def serve(
 ) -> None:
     """Run until Ctrl-C or a request to terminate. `brain` must not use a service itself; port 0 is any free one."""
     brain.source_locations()
-    rendezvous = Rendezvous(brain.home)
+    discovery = ServiceDiscovery(brain.home)
     try:
         lock = FileLock(brain.home / "serve.lock").acquire(timeout=0.5)
     except Timeout as error:
-        raise BrainError(f"`brain serve` already runs for this brain; {rendezvous.address_file} says where.") from error
+        raise BrainError(f"`brain serve` already runs for this brain; {discovery.address_file} says where.") from error
     with lock, listen(port) as listener, brain.twin(notice) as indexing:
         port = listener.getsockname()[1]
-        app = application(brain, rendezvous.token(), port)
+        app = application(brain, discovery.token(), port)
         config = uvicorn.Config(
             app, http="h11", log_config=None, access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=1
         )
         # uvicorn raises the signal again once it has stopped.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        upkeep = Upkeep(indexing, notion_minutes * 60, on_report, notice)
-        upkeep.start()
+        background_sync = BackgroundSync(indexing, notion_minutes * 60, on_report, notice)
+        background_sync.start()
         try:
             with suppress(BrainError):
                 brain.search("warm up", on_notice=lambda _: None)
-            rendezvous.announce(port)
+            discovery.announce(port)
             on_ready(f"http://127.0.0.1:{port}")
             uvicorn.Server(config).run([listener])
         except KeyboardInterrupt:
             pass
         finally:
-            rendezvous.withdraw()
-            if not upkeep.stop(_PATIENCE_SECONDS):
+            discovery.withdraw()
+            if not background_sync.stop(_PATIENCE_SECONDS):
                 # Indexing is made to survive a kill, and the interpreter's shutdown would pull the store from under it.
                 sys.stdout.flush()
                 os._exit(0)

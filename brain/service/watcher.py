@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from brain.progress import OnNotice
+from brain.events import OnNotice
 
 #: Receives the watched path and what changed in it, or None if that is not known.
 OnChange = Callable[[Path, set[Path] | None], None]

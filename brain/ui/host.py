@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from brain import Brain, BrainError, Check, IndexReport, Progress
 from brain.errors import explained
-from brain.notices import Notices
+from brain.events import Notices
 
 Outcome = TypeVar("Outcome")
 

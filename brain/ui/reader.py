@@ -7,7 +7,7 @@ import click
 import streamlit as st
 
 from brain import BrainError, Citation, FullNote, Hit, Note
-from brain.spans import Span, passage_span, quote_span
+from brain.highlights import Span, passage_span, quote_span
 from brain.ui.host import Host
 from brain.ui.text import block, counted, escaped, place, show, value
 

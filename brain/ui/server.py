@@ -12,7 +12,7 @@ import uvicorn
 from streamlit import config
 
 from brain import Brain, BrainError
-from brain.notices import Notices
+from brain.events import Notices
 from brain.service.server import listen
 from brain.ui import app
 from brain.ui.guard import Guard

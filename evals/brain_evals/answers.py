@@ -9,7 +9,7 @@ from typing import Any
 
 from brain import Answer, Brain, Progress
 from brain.errors import UsageError
-from brain.progress import OnNotice, OnProgress
+from brain.events import OnNotice, OnProgress
 from brain_components.text.decoding import well_formed
 from brain_evals.cases import AnswerCase, CaseFile, cases_of, read_cases, shipped_cases
 from brain_evals.checks import check
@@ -132,7 +132,7 @@ def _batches(brain: Brain, path: Path | None, options: Options, progress: OnProg
 
 def _history(brain: Brain, count: int) -> list[AnswerCase]:
     """Only what stands by itself as a question is replayed: no follow-up, and no request for a change."""
-    from brain.chat.requests import asks_for_change, is_question, leans_on_earlier
+    from brain.chat.intents import asks_for_change, is_question, leans_on_earlier
 
     asked = dict.fromkeys(brain.conversations.questions(5000))
     questions = [

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from brain_components.model_files import cached_folder
+from brain_components.inference.model_files import cached_folder
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from brain import Answer, Citation
 from brain_components.answering.citation_checker import NOT_BACKED
-from brain_components.answering.markers import is_subscript, marker_numbers, replace_markers
+from brain_components.grounding.markers import is_subscript, marker_numbers, replace_markers
 from brain_components.text.keywords import content_words, folded
 from brain_evals.cases import AnswerCase
 

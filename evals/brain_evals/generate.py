@@ -12,8 +12,8 @@ from pydantic import BaseModel, Field
 
 from brain import Brain, BrainError, Filters, Note, Progress
 from brain.errors import UsageError
-from brain.progress import OnNotice, OnProgress
-from brain_components.answering.wants import wants_figure
+from brain.events import OnNotice, OnProgress
+from brain_components.grounding.question_type import wants_figure
 from brain_components.text.blocks import parse_blocks
 from brain_components.text.keywords import content_words
 from brain_components.text.plain import plain

@@ -7,8 +7,8 @@ from typing import Any
 
 from brain import Answer, Brain
 from brain.errors import GeneratorError
-from brain.graphs.agreement import encoders
-from brain.progress import OnNotice
+from brain.events import OnNotice
+from brain.pipelines.validation import encoders
 from brain_evals.cases import AnswerCase
 from brain_evals.judge import PASS_MARKS, Judge
 from brain_evals.local_model import LocalModel

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from brain import Brain
 from brain.errors import GeneratorError
-from brain.progress import OnNotice
-from brain_components.answering.ollama_server import OllamaServer
+from brain.events import OnNotice
+from brain_components.llm.ollama_server import OllamaServer
 from brain_components.privacy import outbound_notice
 from brain_components.text.tokens import estimate_tokens
 

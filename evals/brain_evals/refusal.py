@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from brain import Brain, Progress
-from brain.progress import OnProgress
+from brain.events import OnProgress
 from brain_evals.datasets import JudgedSet
 from brain_evals.retrieval import spread
 from brain_evals.workbench import workbench

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from brain import Brain, Progress
 from brain.errors import MissingExtraError
-from brain.progress import OnProgress
+from brain.events import OnProgress
 from brain_components.text.plain import plain
 from brain_components.text.tokens import estimate_tokens
 from brain_evals.datasets import JudgedSet, Query

@@ -9,9 +9,9 @@ import numpy as np
 from brain import Brain, Progress
 from brain.batches import batches
 from brain.catalog import Catalog
-from brain.catalog.ledger import Vectors
-from brain.graphs.definition import fingerprint
-from brain.progress import OnProgress
+from brain.catalog.index_state import Vectors
+from brain.events import OnProgress
+from brain.pipelines.definition import fingerprint
 from brain.settings import Settings
 from brain_evals.processes import Cost, measure, served
 from brain_evals.speed import save_to_found, searches

@@ -11,7 +11,7 @@ from statistics import median
 
 from brain import Brain, BrainError, Progress
 from brain.errors import MissingExtraError, NotFoundError
-from brain.progress import OnProgress
+from brain.events import OnProgress
 from brain_evals.processes import Cost, measure, served
 
 QUERIES = (

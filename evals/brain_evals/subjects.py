@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from brain import Brain, BrainError, IndexReport
-from brain.progress import OnProgress
+from brain.events import OnProgress
 from brain_evals.cases import CaseFile
 from brain_evals.workbench import try_variant
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from brain import Brain, BrainError, Note
-from brain.progress import OnProgress
+from brain.events import OnProgress
 from brain_evals.datasets import JudgedSet
 
 

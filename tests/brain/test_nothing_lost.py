@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from brain import Brain
-from brain.catalog.ledger import Ledger
+from brain.catalog.index_state import IndexState
 from brain.errors import StoreError
 from brain.indexing.store_writer import StoreWriter
 from scripts import kill_test
@@ -24,7 +24,7 @@ def test_after_kills_at_random_moments_the_next_run_ends_as_a_clean_one_does(tmp
 def test_a_run_that_was_cut_short_leaves_new_notes_to_count_as_added(brain, notes, monkeypatch):
     def interrupted_then_whole(files):
         with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
-            patched.setattr(Ledger, "finish", lambda *_: signal.default_int_handler(signal.SIGINT, None))
+            patched.setattr(IndexState, "finish", lambda *_: signal.default_int_handler(signal.SIGINT, None))
             brain.index(notes(files), keyword_only=True)
         report = brain.index(keyword_only=True)
         return report.added, report.updated

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from brain import Brain, Filters
 from brain.errors import NotFoundError, UsageError
-from brain.querying.conditions import Condition
+from brain.search.conditions import Condition
 
 TOMORROW = date.today() + timedelta(1)
 FILES = {

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brain import Brain, Filters
-from brain.chat.requests import plain_action
+from brain.chat.intents import plain_action
 from brain.errors import NotFoundError, UsageError
-from brain_components.chat.arguments import mended_arguments, written_calls
+from brain_components.llm.tool_calls import mended_arguments, written_calls
 from brain_components.text.tokens import estimate_tokens
 from tests.scripted_ollama import call
 

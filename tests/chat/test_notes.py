@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brain.errors import AmbiguousError, ConflictError, NotFoundError, ReadOnlyError, UsageError
-from brain.writing.note_text import Edit, body_of, clean, edited, new_note
+from brain.notes.note_text import Edit, body_of, clean, edited, new_note
 from brain_components.text.front_matter import read_front_matter
 
 

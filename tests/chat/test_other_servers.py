@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from brain.graphs.outbound import outbound_notices
+from brain.pipelines.outbound import outbound_notices
 
 KEY = "sk-only-for-this-test"
 

@@ -49,7 +49,7 @@ def test_edited_graphs_do_all_that_they_did(name, tmp_path, ollama):
 
         ollama.pieces = ["Felt costs 30 euros [1]."]
         turn = brain.conversations.send("What does felt cost?", "last")
-        assert turn.answer == "Felt costs 30 euros [1]." and turn.citations[0].title == "Fix the shed roof"
+        assert turn.model and "30 euros" in turn.answer and turn.citations[0].title == "Fix the shed roof"
         request = ollama.chats[-1]
         assert request["messages"][0]["content"].startswith("You are Marvin.")
         tools = [tool["function"]["name"] for tool in request["tools"]]

@@ -13,9 +13,9 @@ pytest.importorskip("mcp")
 from mcp import Client, StdioServerParameters
 
 from brain import Brain
+from brain.events import Notices
+from brain.mcp.schemas import MOST_CHARACTERS
 from brain.mcp.server import build
-from brain.mcp.shapes import MOST_CHARACTERS
-from brain.notices import Notices
 from tests.notion.export.building import download, kitchen, laid_out
 
 VAN = "---\ntags: [van]\nstatus: open\n---\n# Van\n\n## Tyres\n\nFour tyres cost 640 euros.\n"

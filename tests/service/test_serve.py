@@ -15,8 +15,8 @@ import httpx
 import pytest
 
 from brain import Brain, Filters
+from brain.client.discovery import ServiceDiscovery
 from brain.errors import UsageError
-from brain.rendezvous import Rendezvous
 from tests.notion.live.stand_in import TOKEN, StandIn
 from tests.scripted_ollama import ScriptedOllama
 
@@ -230,8 +230,8 @@ def test_another_program_on_the_port_or_another_version_learns_nothing(brain, ho
     brain.index(notes({"van.md": VAN}), keyword_only=True)
     with HTTPServer(("127.0.0.1", 0), Stranger) as stranger:
         threading.Thread(target=stranger.serve_forever, args=(0.02,), daemon=True).start()
-        token = Rendezvous(home).token()
-        Rendezvous(home).announce(stranger.server_port)
+        token = ServiceDiscovery(home).token()
+        ServiceDiscovery(home).announce(stranger.server_port)
         if version:
             (home / "serve.json").write_text(json.dumps({"port": stranger.server_port, "version": version}), "utf-8")
         assert brain.search("tyres")[0].title == "Van"

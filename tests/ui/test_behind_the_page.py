@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from brain.errors import NotionError, UsageError
-from brain.spans import passage_span
+from brain.highlights import passage_span
 from tests.notion.export.building import MADE, kitchen, laid_out, zipped
 from tests.notion.live.stand_in import TOKEN, StandIn
 

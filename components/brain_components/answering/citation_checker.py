@@ -7,9 +7,9 @@ from typing import Any
 from haystack import Document, GeneratedAnswer, component
 from haystack.dataclasses import ChatMessage, StreamingChunk
 
-from brain_components.answering.checked_reply import UNVERIFIED, CheckedReply
-from brain_components.answering.orders import orders
 from brain_components.answering.relevance_gate import not_found
+from brain_components.grounding.checked_reply import UNVERIFIED, CheckedReply
+from brain_components.grounding.prompt_injection import orders
 from brain_components.parameters import check_share
 
 CUT = "[cut off at the model's length limit]"

@@ -4,10 +4,10 @@ import re
 
 from haystack import Document, GeneratedAnswer, component
 
-from brain_components.answering.excerpts import Excerpt, best_excerpt
-from brain_components.answering.markers import disarm, with_markers
 from brain_components.answering.relevance_gate import not_found
-from brain_components.answering.spans import cited
+from brain_components.grounding.excerpts import Excerpt, best_excerpt
+from brain_components.grounding.markers import disarm, with_markers
+from brain_components.grounding.spans import cited
 from brain_components.parameters import check_count, check_share
 
 

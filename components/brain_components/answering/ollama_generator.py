@@ -8,9 +8,9 @@ from haystack.dataclasses import ChatMessage, StreamingCallbackT
 from haystack.tools import ToolsType
 from ollama import Options
 
-from brain_components.answering.ollama_chat import MendedChat
-from brain_components.answering.ollama_server import OllamaServer
 from brain_components.errors import GeneratorError, NoToolsError
+from brain_components.llm.ollama_chat import MendedChat
+from brain_components.llm.ollama_server import OllamaServer
 from brain_components.parameters import check_count
 
 _DEFAULT_WINDOW = 4096

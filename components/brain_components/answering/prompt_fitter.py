@@ -9,11 +9,11 @@ from haystack import Document, component
 from haystack.components.builders.prompt_builder import PromptBuilder
 from haystack.dataclasses import ChatMessage
 
-from brain_components.answering.asides import memory_block
-from brain_components.answering.excerpts import Excerpt, best_excerpt
-from brain_components.answering.markers import disarm
-from brain_components.answering.orders import without_orders
-from brain_components.answering.wants import wants_link
+from brain_components.grounding.excerpts import Excerpt, best_excerpt
+from brain_components.grounding.markers import disarm
+from brain_components.grounding.prompt_injection import without_orders
+from brain_components.grounding.question_type import wants_link
+from brain_components.grounding.uncited_evidence import memory_block
 from brain_components.parameters import check_count, check_texts
 from brain_components.text.plain import unescaped, without_links
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens

@@ -5,9 +5,9 @@ from typing import Any
 
 from haystack import Document, GeneratedAnswer, component
 
-from brain_components.answering.spans import passage_words
+from brain_components.grounding.spans import passage_words
 from brain_components.parameters import check_share
-from brain_components.retrievers.search_graph import Backdrop
+from brain_components.retrievers.search_graph import ScoreCalibration
 from brain_components.text.keywords import content_words
 
 NOT_FOUND = "Not found: your notes do not seem to cover this."
@@ -54,19 +54,21 @@ class RelevanceGate:
             check_share(name, getattr(self, name))
 
     @component.output_types(documents=list[Document], answer=GeneratedAnswer)
-    def run(self, query: str, documents: list[Document], backdrop: Backdrop | None = None) -> dict[str, Any]:
+    def run(self, query: str, documents: list[Document], backdrop: ScoreCalibration | None = None) -> dict[str, Any]:
         if any("of_the_days" in passage.meta for passage in documents):
             # The question is about some days and nothing else, so a note of another day is no answer, however alike.
             least = max(0.1, 0.65 * max(passage.meta.get("of_the_days", 0) for passage in documents))
             fitting = [passage for passage in documents if passage.meta.get("of_the_days", 0) >= least]
             return {"documents": fitting} if fitting else {"answer": not_found(query)}
         wanted = content_words(query)
-        margins = [self._margin(passage, wanted, backdrop or Backdrop(1000, _USUAL_UNRELATED)) for passage in documents]
+        margins = [
+            self._margin(passage, wanted, backdrop or ScoreCalibration(1000, _USUAL_UNRELATED)) for passage in documents
+        ]
         if max(margins, default=-1) < 0:
             return {"answer": not_found(query)}
         return {"documents": [passage for passage, margin in zip(documents, margins, strict=True) if margin >= -_SLACK]}
 
-    def _margin(self, passage: Document, wanted: set[str], backdrop: Backdrop) -> float:
+    def _margin(self, passage: Document, wanted: set[str], backdrop: ScoreCalibration) -> float:
         scores: dict[str, float] = passage.meta.get("scores", {})
         share = (
             scores["coverage"] if "coverage" in scores else len(wanted & passage_words(passage)) / max(1, len(wanted))

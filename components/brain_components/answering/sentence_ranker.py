@@ -10,9 +10,9 @@ import numpy as np
 from haystack import Document, component, default_to_dict
 from haystack.core.serialization import component_to_dict
 
-from brain_components.answering.spans import quotable_spans
-from brain_components.answering.wants import wants_figure, wants_link
 from brain_components.errors import ModelUnavailableError
+from brain_components.grounding.question_type import wants_figure, wants_link
+from brain_components.grounding.spans import quotable_spans
 from brain_components.text.keywords import content_words
 from brain_components.text.plain import link_share, plain
 

@@ -5,9 +5,9 @@ from datetime import date
 from haystack import Document, component
 from haystack.dataclasses import ChatMessage, ChatRole
 
-from brain_components.answering.asides import memory_block
-from brain_components.answering.orders import without_orders
 from brain_components.answering.prompt_fitter import inert
+from brain_components.grounding.prompt_injection import without_orders
+from brain_components.grounding.uncited_evidence import memory_block
 from brain_components.parameters import check_count
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
 

@@ -10,9 +10,9 @@ from haystack.core.serialization import component_to_dict
 from haystack.dataclasses import ChatMessage, ChatRole, StreamingCallbackT
 from haystack.tools import ToolsType, flatten_tools_or_toolsets
 
-from brain_components.answering.reply_stream import visible
-from brain_components.chat.arguments import mended_name, written_calls
 from brain_components.errors import GeneratorError
+from brain_components.llm.reply_stream import visible
+from brain_components.llm.tool_calls import mended_name, written_calls
 from brain_components.parameters import check_count, check_weight
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
 

@@ -6,13 +6,13 @@ from typing import Any
 from haystack import Document, GeneratedAnswer, component
 from haystack.dataclasses import ChatMessage, ChatRole, StreamingCallbackT, StreamingChunk
 
-from brain_components.answering.asides import aside, quote_memory
-from brain_components.answering.checked_reply import CheckedReply
 from brain_components.answering.citation_checker import CUT, CitationChecker
-from brain_components.answering.markers import replace_markers
-from brain_components.chat.claims import UNFOUNDED, claims_a_change
 from brain_components.chat.desk import Desk
 from brain_components.chat.schemas import SCHEMAS
+from brain_components.grounding.change_claims import UNFOUNDED, claims_a_change
+from brain_components.grounding.checked_reply import CheckedReply
+from brain_components.grounding.markers import replace_markers
+from brain_components.grounding.uncited_evidence import aside, quote_memory
 from brain_components.parameters import check_share
 
 _MEMORY_SHARE = 0.6

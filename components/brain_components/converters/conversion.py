@@ -10,7 +10,7 @@ from haystack.dataclasses import ByteStream
 
 from brain_components.errors import Problem, UnreadableError
 from brain_components.extraction.extracted import Extracted
-from brain_components.notes import NoteMeta
+from brain_components.meta import NoteMeta
 from brain_components.text.dates import date_in_name
 from brain_components.text.decoding import well_formed
 

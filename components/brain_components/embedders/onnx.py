@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from haystack import Document, component
 
-from brain_components.embedders import engines
-from brain_components.model_files import DEFAULT_MODEL
+from brain_components.inference import engines
+from brain_components.inference.model_files import DEFAULT_MODEL
 from brain_components.parameters import check_choice, check_count
 
 DEFAULT_FILE = "onnx/model_quantized.onnx"

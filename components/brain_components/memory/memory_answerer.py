@@ -2,7 +2,7 @@
 
 from haystack import Document, GeneratedAnswer, component
 
-from brain_components.answering.asides import quote_memory
+from brain_components.grounding.uncited_evidence import quote_memory
 from brain_components.parameters import check_share
 
 

@@ -10,9 +10,9 @@ from typing import Any
 from haystack import Document, component
 from haystack.dataclasses import ChatMessage
 
-from brain_components.answering.asides import MEMORY, PAST, aside, statements
-from brain_components.answering.markers import replace_markers
 from brain_components.errors import UnreadableError
+from brain_components.grounding.markers import replace_markers
+from brain_components.grounding.uncited_evidence import MEMORY, PAST, aside, statements
 from brain_components.memory.folder import ACTION, Exchange, MemoryFolder, parse_facts, parse_log
 from brain_components.parameters import check_count, check_share
 from brain_components.text.keywords import content_words, folded

@@ -4,7 +4,7 @@ from typing import Any
 
 from haystack import Document
 
-from brain_components.notes import NoteMeta
+from brain_components.meta import NoteMeta
 from brain_components.notion.ids import page_url
 from brain_components.text.dates import parse_moment
 from brain_components.text.decoding import well_formed

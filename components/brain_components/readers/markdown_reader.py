@@ -8,7 +8,7 @@ from haystack import Document, component
 from haystack.dataclasses import ByteStream
 
 from brain_components.errors import Problem, UnreadableError
-from brain_components.notes import NoteMeta
+from brain_components.meta import NoteMeta
 from brain_components.parameters import check_count
 from brain_components.text.blocks import parse_blocks
 from brain_components.text.dates import date_in_name, parse_moment, timestamp

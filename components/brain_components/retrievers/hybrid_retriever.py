@@ -8,7 +8,7 @@ from haystack import Document, component
 from haystack.dataclasses import SparseEmbedding
 
 from brain_components.parameters import check_choice, check_count, check_share
-from brain_components.retrievers.reading import Reading, of_notes
+from brain_components.retrievers.parsed_query import ParsedQuery, of_notes
 from brain_components.stores.hybrid_store import KEYWORDS, MEANING, HybridStore, check_hybrid
 
 NOTE = "note"
@@ -71,13 +71,13 @@ class HybridRetriever:
         query_embedding: list[float] | None = None,
         query_sparse_embedding: SparseEmbedding | None = None,
         note_sparse_embedding: SparseEmbedding | None = None,
-        reading: Reading | None = None,
+        reading: ParsedQuery | None = None,
         filters: dict[str, Any] | None = None,
         top_k: int | None = None,
     ) -> dict[str, list[Document]]:
         if query_embedding is None and query_sparse_embedding is None:
             return {"documents": []}
-        top_k, reading = top_k or self.top_k, reading or Reading()
+        top_k, reading = top_k or self.top_k, reading or ParsedQuery()
         found = self._find(query_embedding, query_sparse_embedding, filters, top_k)
         invited: dict[str, Document] = {}
         for notes in reading.candidates:

@@ -6,7 +6,7 @@ from typing import Any
 
 from haystack import component
 
-from brain_components.retrievers.reading import NoteDirectory, Reading, of_notes
+from brain_components.retrievers.parsed_query import NoteDirectory, ParsedQuery, of_notes
 from brain_components.text.keywords import content_words, query_terms
 from brain_components.text.language import is_foreign_script
 from brain_components.text.periods import Mention, find_mentions
@@ -35,7 +35,7 @@ class QueryReader:
     def __init__(self, dates: bool = True) -> None:
         self.dates = dates
 
-    @component.output_types(query=str, reading=Reading, filters=dict[str, Any] | None)
+    @component.output_types(query=str, reading=ParsedQuery, filters=dict[str, Any] | None)
     def run(
         self,
         query: str,
@@ -66,7 +66,7 @@ class QueryReader:
             best = sorted(set(dated.values()), reverse=True)[:2]
             candidates += [[id for id, fit in dated.items() if fit == level] for level in best]
             query = _without(query, [mention for mention in mentions if mention.relative]).strip() or query
-        reading = Reading(
+        reading = ParsedQuery(
             phrases=tuple(required),
             filtered=notes is not None,
             identifiers=tuple(exact),

@@ -10,7 +10,7 @@ import numpy as np
 from haystack import Document, Pipeline, component, default_to_dict
 
 from brain_components.parameters import check_count
-from brain_components.retrievers.reading import NoteDirectory
+from brain_components.retrievers.parsed_query import NoteDirectory
 
 _UNRELATED = (
     "Simmer the lentils with cumin until they are soft.",
@@ -26,13 +26,17 @@ Search = Callable[[dict[str, Any] | None], list[Document]]
 
 
 @dataclass(frozen=True)
-class Backdrop:
+class ScoreCalibration:
     """What a score must be seen against."""
 
     #: How many chunks were searched.
     chunks: int
     #: The cosine that the embedder gives sentences with nothing in common.
     unrelated: float
+
+
+#: The name in earlier releases.
+Backdrop = ScoreCalibration
 
 
 @component
@@ -73,7 +77,7 @@ class SearchGraph:
         if self.pipeline:
             self.pipeline.close()
 
-    @component.output_types(documents=list[Document], backdrop=Backdrop, notices=list[str])
+    @component.output_types(documents=list[Document], backdrop=ScoreCalibration, notices=list[str])
     def run(
         self,
         query: str,
@@ -106,7 +110,7 @@ class SearchGraph:
         documents = vet(search) if vet else search(None)
         return {"documents": documents, "backdrop": self._backdrop(pipeline, documents), "notices": notices}
 
-    def _backdrop(self, pipeline: Pipeline, documents: list[Document]) -> Backdrop:
+    def _backdrop(self, pipeline: Pipeline, documents: list[Document]) -> ScoreCalibration:
         parts: list[Any] = [instance for _, instance in pipeline.walk()]
         store = next((part.document_store for part in parts if hasattr(part, "document_store")), None)
         embedder = next((part for part in parts if re.search("(?<!Sparse)TextEmbedder$", type(part).__name__)), None)
@@ -114,4 +118,4 @@ class SearchGraph:
             vectors = np.array([embedder.run(text=text)["embedding"] for text in _UNRELATED])
             vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
             self._unrelated = float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
-        return Backdrop(store.count_documents() if store else len(documents), self._unrelated or 0.0)
+        return ScoreCalibration(store.count_documents() if store else len(documents), self._unrelated or 0.0)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from haystack import Document, component
 
 from brain_components.parameters import check_count, check_weight
-from brain_components.retrievers.reading import Reading
+from brain_components.retrievers.parsed_query import ParsedQuery
 from brain_components.retrievers.signals import with_signals
 from brain_components.retrievers.vocabulary import Terms
 from brain_components.text.keywords import document_terms, telling_terms
@@ -60,9 +60,9 @@ class SignalRanker:
 
     @component.output_types(documents=list[Document])
     def run(
-        self, documents: list[Document], terms: Terms, reading: Reading | None = None, mode: str | None = None
+        self, documents: list[Document], terms: Terms, reading: ParsedQuery | None = None, mode: str | None = None
     ) -> dict[str, list[Document]]:
-        reading = reading or Reading()
+        reading = reading or ParsedQuery()
         chunks = documents if reading.filtered else _with_phrases(documents, reading.phrases)
         literals = {phrase: _share(phrase, terms) for phrase in (*reading.identifiers, *reading.phrases)}
         ranked = []
@@ -83,7 +83,7 @@ class SignalRanker:
             ranked.append(self._steered(with_signals(chunk, signals), reading))
         return {"documents": sorted(ranked, key=lambda chunk: -(chunk.score or 0))}
 
-    def _steered(self, chunk: Document, reading: Reading) -> Document:
+    def _steered(self, chunk: Document, reading: ParsedQuery) -> Document:
         fit = reading.dated.get(_note(chunk), 0.0)
         if reading.only_dates:
             spells_it_out = chunk.meta["scores"].get("coverage", 0) > 0.95 and not reading.dated

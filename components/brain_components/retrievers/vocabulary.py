@@ -12,7 +12,7 @@ from haystack import component
 from haystack.dataclasses import SparseEmbedding
 
 from brain_components.embedders.bm25 import term_indices
-from brain_components.model_files import DEFAULT_MODEL, cached_folder
+from brain_components.inference.model_files import DEFAULT_MODEL, cached_folder
 from brain_components.stores.hybrid_store import HybridStore, check_hybrid
 from brain_components.text.keywords import folded, is_unspaced, query_terms, stemmer, telling_terms
 

@@ -11,7 +11,7 @@ from haystack import Document, component
 
 from brain_components.chunk import Chunk
 from brain_components.errors import ModelUnavailableError
-from brain_components.model_files import DEFAULT_MODEL, model_folder
+from brain_components.inference.model_files import DEFAULT_MODEL, model_folder
 from brain_components.parameters import check_count
 from brain_components.splitters.packing import pack
 from brain_components.splitters.token_counter import TokenCounter

@@ -4,9 +4,9 @@ from haystack.dataclasses import ChatMessage, StreamingChunk
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brain_components.answering.checked_reply import CheckedReply
 from brain_components.answering.citation_checker import CitationChecker, CitationStream
 from brain_components.answering.extractive_answerer import ExtractiveAnswerer
+from brain_components.grounding.checked_reply import CheckedReply
 
 QUESTION = "What do tyres cost for the van?"
 PASSAGES = [

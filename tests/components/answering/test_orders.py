@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from brain_components.answering.citation_checker import CitationChecker
 from brain_components.answering.extractive_answerer import ExtractiveAnswerer
-from brain_components.answering.orders import orders, without_orders
 from brain_components.answering.prompt_fitter import PromptFitter
 from brain_components.chat.chat_prompt import ChatPrompt
+from brain_components.grounding.prompt_injection import orders, without_orders
 
 QUESTION = "What does a chain cost?"
 FACT = "A chain costs 85 euros."

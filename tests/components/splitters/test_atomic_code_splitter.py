@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
-from brain_components.model_files import DEFAULT_MODEL, model_folder
+from brain_components.inference.model_files import DEFAULT_MODEL, model_folder
 from brain_components.splitters.atomic_code_splitter import AtomicCodeSplitter
 from tests.components.markdown_samples import markdown
 

@@ -17,7 +17,7 @@ KITCHEN, GARDEN = kitchen()
 ALL = {"Garden", "Kitchen", "manual", "Oven", "Salad", "Soup", "Stew", "Tools"}
 
 
-class Shelf:
+class PipelineFiles:
     """A brain that is given one download after another."""
 
     def __init__(self, brain, folder, notices):
@@ -43,7 +43,7 @@ class Shelf:
 
 @pytest.fixture
 def shelf(brain, tmp_path, notices):
-    return Shelf(brain, tmp_path, notices)
+    return PipelineFiles(brain, tmp_path, notices)
 
 
 def test_an_export_of_the_same_pages_replaces_the_earlier_one(shelf):

@@ -5,12 +5,12 @@ from typing import Any
 
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
-from brain.graphs.library import GraphLibrary
-from brain.progress import Progress
+from brain.events import Progress
+from brain.pipelines.library import GraphLibrary
 from brain.settings import Settings
-from brain.sources import notion
-from brain.sources.converter import FileConverter
-from brain.sources.run import SyncRun
+from brain.sources.base import SyncRun
+from brain.sources.files.converter import FileConverter
+from brain.sources.notion import source as notion
 from tests.notion.live.stand_in import StandIn
 from tests.notion.live.stand_in_workspace import Item
 

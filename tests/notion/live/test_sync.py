@@ -1,6 +1,6 @@
 import pytest
 
-from brain.sources.notion import read_page, workspace_name
+from brain.sources.notion.source import read_page, workspace_name
 from brain_components.errors import NotionError
 from tests.notion.live.stand_in import TOKEN
 from tests.notion.live.stand_in_http import BAD_GATEWAY, DROPPED, NOT_FOUND, Reply, error

@@ -8,7 +8,7 @@ from pathlib import Path
 from haystack import Document
 
 from brain_components.errors import Problem, UnreadableError
-from brain_components.notes import NoteMeta
+from brain_components.meta import NoteMeta
 from brain_components.notion.export import html_page, markdown_page
 from brain_components.notion.export.archive import Archive, Member
 from brain_components.notion.export.attachments import find_attachments

@@ -10,7 +10,7 @@ from haystack.dataclasses import ByteStream
 from brain_components.errors import Problem
 from brain_components.notion.live.attachments import Attachment
 from brain_components.notion.live.inline import Child
-from brain_components.notion.live.memo import Memo
+from brain_components.notion.live.ttl_cache import TtlCache
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class Crawl:
     #: Known pages are read again when this differs from the last time.
     recipe: str = ""
     refetch: bool = False
-    memo: Memo = field(default_factory=Memo)
+    memo: TtlCache = field(default_factory=TtlCache)
     #: The workspace that `known` came from; a token for another is refused. The crawl fills it in.
     workspace_id: str | None = None
     #: Pages that the caller has from an export, each with the ids above it. They are looked for in the trash.

@@ -15,7 +15,7 @@ from brain_components.notion.live import advice
 from brain_components.notion.live.api import NotionApi
 from brain_components.notion.live.crawl import Crawl, Event, Failure, Skip, Visit
 from brain_components.notion.live.downloads import Downloader
-from brain_components.notion.live.reading import Options
+from brain_components.notion.live.page_sync import Options
 from brain_components.notion.live.walk import Walk
 
 logger = logging.getLogger(__name__)

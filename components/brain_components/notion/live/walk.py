@@ -13,8 +13,8 @@ from brain_components.notion.live.crawl import Crawl, Event, Failure, Skip, Visi
 from brain_components.notion.live.discovery import Discovery
 from brain_components.notion.live.downloads import Downloader
 from brain_components.notion.live.nodes import Node
+from brain_components.notion.live.page_sync import Need, Options, PageReader
 from brain_components.notion.live.properties import MALFORMED
-from brain_components.notion.live.reading import Need, Options, PageReader
 from brain_components.notion.live.workspace import Workspace
 
 logger = logging.getLogger(__name__)

@@ -7,9 +7,9 @@ from typing import Any
 from brain_components.notion.ids import last_id
 from brain_components.notion.live import listing
 from brain_components.notion.live.api import Json, NotionApi, RequestError
-from brain_components.notion.live.memo import Memo
 from brain_components.notion.live.nodes import Node, Parent, digest, is_partial, node_of, parent_of
 from brain_components.notion.live.properties import MALFORMED, value_of
+from brain_components.notion.live.ttl_cache import TtlCache
 
 #: How far up the parents of a page, or of a block, are followed.
 MAX_DEPTH = 100
@@ -28,7 +28,7 @@ class Lineage:
 class Workspace:
     """A lookup gives None for what is deleted or not shared, and raises `RequestError` when it cannot tell."""
 
-    def __init__(self, api: NotionApi, memo: Memo) -> None:
+    def __init__(self, api: NotionApi, memo: TtlCache) -> None:
         self.api = api
         self.nodes: dict[str, Node] = {}
         #: The ids of nodes that nobody has looked at since they were first seen.

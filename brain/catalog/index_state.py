@@ -1,0 +1,114 @@
+"""The catalog's account of what the store holds, and the vectors that spare it embedding a text twice."""
+
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from brain.catalog.database import Database, among, to_json
+
+
+@dataclass(frozen=True)
+class Written:
+    """A document whose chunks the store now has."""
+
+    id: str
+    revision: str
+    chunks: int
+    hashes: frozenset[str]
+    has_vectors: bool
+
+
+@dataclass(frozen=True)
+class Totals:
+    documents: int
+    chunks: int
+    without_vectors: int
+
+
+class IndexState:
+    """Where a method takes `ids`, it looks at those documents alone, at a cost that the others do not add to."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def revisions(self, ids: Iterable[str] | None = None) -> dict[str, str | None]:
+        """None is a document that is being written anew. One whose first writing was cut short is left out."""
+        sql = """SELECT id, revision FROM indexed WHERE {among}
+            AND (revision IS NOT NULL OR EXISTS (SELECT 1 FROM chunk_hashes WHERE document_id = indexed.id))"""
+        return {row[0]: row[1] for row in self._database.run(*among(sql, ids))}
+
+    def totals(self) -> Totals:
+        sql = """SELECT count(*), total(chunks), total(NOT has_vectors) FROM indexed WHERE revision IS NOT NULL"""
+        return Totals(*map(int, self._database.run(sql)[0]))
+
+    def outdated(self, ids: Iterable[str] | None = None) -> list[tuple[str, str, int]]:
+        """The id, revision and length of each document that the store lacks in its current form, newest first."""
+        return self._waiting("indexed.revision IS NOT documents.revision", ids)
+
+    def without_vectors(self, ids: Iterable[str] | None = None) -> list[tuple[str, str, int]]:
+        return self._waiting("indexed.revision IS documents.revision AND NOT has_vectors", ids)
+
+    def orphans(self, ids: Iterable[str] | None = None) -> list[str]:
+        """Documents that the store holds and the catalog no longer does."""
+        sql = """SELECT id FROM indexed WHERE {among}
+            AND NOT EXISTS (SELECT 1 FROM documents WHERE documents.id = indexed.id)"""
+        return [row[0] for row in self._database.run(*among(sql, ids))]
+
+    def stale(self, ids: Iterable[str] | None = None) -> list[str]:
+        """Documents of which the store may hold text that the catalog has since changed or dropped."""
+        sql = """SELECT id FROM indexed WHERE {among} AND (revision IS NULL
+            OR revision IS NOT (SELECT revision FROM documents WHERE documents.id = indexed.id))"""
+        return [row[0] for row in self._database.run(*among(sql, ids))]
+
+    def begin(self, ids: Iterable[str]) -> None:
+        """Note that the store is about to change, so that the next run cleans up after a kill."""
+        self._database.run_many("INSERT OR REPLACE INTO indexed VALUES (?, NULL, 0, 0)", [(id,) for id in ids])
+
+    def finish(self, written: Sequence[Written]) -> None:
+        with self._database.transaction():
+            self.drop([one.id for one in written])
+            rows = [(one.id, one.revision, one.chunks, one.has_vectors) for one in written]
+            self._database.run_many("INSERT INTO indexed VALUES (?, ?, ?, ?)", rows)
+            hashes = [(one.id, hash) for one in written for hash in one.hashes]
+            self._database.run_many("INSERT INTO chunk_hashes VALUES (?, ?)", hashes)
+
+    def drop(self, ids: Sequence[str]) -> None:
+        with self._database.transaction():
+            self._database.run_many("DELETE FROM indexed WHERE id = ?", [(id,) for id in ids])
+            self._database.run_many("DELETE FROM chunk_hashes WHERE document_id = ?", [(id,) for id in ids])
+
+    def clear(self) -> None:
+        """Forget what the store holds. The chunk hashes stay, because they keep the vectors alive."""
+        self._database.run("UPDATE indexed SET revision = NULL, chunks = 0, has_vectors = 0")
+
+    def drop_unused_vectors(self) -> None:
+        self._database.run("DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM chunk_hashes)")
+
+    def _waiting(self, condition: str, ids: Iterable[str] | None) -> list[tuple[str, str, int]]:
+        sql = f"""SELECT documents.id, documents.revision, length(text) FROM documents LEFT JOIN indexed USING (id)
+            WHERE {{among}} AND {condition} ORDER BY modified DESC, documents.id"""
+        return [(row[0], row[1], row[2]) for row in self._database.run(*among(sql, ids))]
+
+
+class Vectors:
+    """The `VectorCache` of one embedding model."""
+
+    def __init__(self, database: Database, model: str) -> None:
+        self._database = database
+        self._model = model
+        self.added = 0
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        # Haystack copies every input of a run.
+        return self
+
+    def get(self, hashes: Sequence[str]) -> dict[str, list[float]]:
+        sql = "SELECT hash, vector FROM vectors WHERE hash IN (SELECT value FROM json_each(?)) AND model = ?"
+        rows = self._database.run(sql, to_json(list(hashes)), self._model)
+        return {row[0]: array("f", row[1]).tolist() for row in rows}
+
+    def put(self, vectors: Mapping[str, Sequence[float]]) -> None:
+        rows = [(hash, self._model, array("f", vector).tobytes()) for hash, vector in vectors.items()]
+        self._database.run_many("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+        self.added += len(rows)

@@ -1,0 +1,1 @@
+"""Haystack components that need a brain's catalog, notes or settings."""

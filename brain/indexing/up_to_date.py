@@ -1,0 +1,97 @@
+"""Lets an index run end at once when nothing has changed, before Haystack is even imported."""
+
+import hashlib
+import os
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import astuple
+from pathlib import Path
+
+from brain.catalog import Catalog
+from brain.catalog.sources import Source
+from brain.client.discovery import BUILD
+from brain.pipelines.library import GraphLibrary
+from brain.results import IndexReport, Problem
+from brain.settings import Settings
+from brain_components.extras import installed
+from brain_components.readers.folder_walk import FoundFile, walk
+from brain_components.text.decoding import well_formed
+
+UP_TO_DATE = "quiet"
+
+
+class UpToDateCheck:
+    """A full run leaves a digest of everything that it depended on, and any other writer clears it."""
+
+    def __init__(self, settings: Settings, catalog: Catalog, graphs: GraphLibrary) -> None:
+        self._settings = settings
+        self._catalog = catalog
+        self._graphs = graphs
+        self._seen: set[str] = set()
+
+    def report(self, paths: Sequence[Path], *, keyword_only: bool) -> IndexReport | None:
+        """What a full run would report, if it is certain to find nothing to do."""
+        started = time.monotonic()
+        last, sources = self._catalog.database.fact(UP_TO_DATE), self._catalog.sources.all()
+        if not last or not (keyword_only or last["embedded"]) or last["index"] != self._index_files():
+            return None
+        if paths:
+            if not set(paths) <= {Path(source.location) for source in sources}:
+                return None
+            sources = [s for s in sources if any(Path(s.location).is_relative_to(path) for path in paths)]
+        if self.snapshot(sources) != last["snapshot"]:
+            return None
+        skipped = [Problem(*problem) for problem in last["skipped"]]
+        return IndexReport(0, 0, 0, last["documents"], 0, skipped, [], round(time.monotonic() - started, 2))
+
+    def snapshot(self, sources: Sequence[Source]) -> str | None:
+        """None if a change might go unseen. It must be taken before the sources are read."""
+        if any(source.kind == "notion" for source in sources):
+            return None
+        now, everyone = time.time_ns(), [source.location for source in self._catalog.sources.all()]
+        # Installing an extra changes a folder of packages.
+        folders = [Path(name) for name in sys.path if name.endswith("-packages")]
+        packages = sorted({folder.stat().st_mtime_ns for folder in folders if folder.is_dir()})
+        parts = [BUILD, self._graphs.stamp(), str([packages, installed("rapidocr"), installed("docling")]), *everyone]
+        for source in sorted(sources, key=lambda source: source.id):
+            root = Path(source.location)
+            if not root.exists():
+                return None
+            parts.append(f"{source.id} {source.kind} {source.options}")
+            own = [self._settings.root] if root in self._settings.root.parents else []
+            for file in walk(root, source.options.get("ignore", []), own):
+                if not isinstance(file, FoundFile) or file.is_fresh(now):
+                    return None
+                self._seen.add(str(file.path))
+                parts.append(f"{file.path} {file.stamp}")
+        return hashlib.sha256(os.fsencode("\n".join(parts))).hexdigest()
+
+    def record(self, snapshot: str | None, sources: Sequence[Source], report: IndexReport) -> None:
+        index = self._index_files()
+        if not snapshot or report.failed or not index or any(type(one) is not Problem for one in report.skipped):
+            return
+        states = (state for source in sources for state in self._catalog.copies(source).states().values())
+        # A note can embed a file that the walk passes over.
+        if all(state["path"] in self._seen for state in states if "path" in state):
+            last = {
+                "snapshot": snapshot,
+                "index": index,
+                "embedded": not self._catalog.index_state.totals().without_vectors,
+            }
+            last |= {"documents": report.added + report.updated + report.unchanged}
+            self._catalog.database.set_fact(
+                UP_TO_DATE, last | {"skipped": [[*map(well_formed, astuple(one))] for one in report.skipped]}
+            )
+
+    def _index_files(self) -> str | None:
+        """Notices a store that was deleted or cut short. Other damage is mended by the first search that meets it."""
+        with suppress(OSError):
+            files = [
+                Path(top, name) for top, _, names in os.walk(self._settings.index_folder / "shard") for name in names
+            ]
+            # Opening the store, as any search does, folds its journals in.
+            listing = sorted(f"{file} {file.stat().st_size}" for file in files if "journal" not in file.name)
+            return hashlib.sha256(os.fsencode("\n".join(listing))).hexdigest() if files else None
+        return None

@@ -1,0 +1,55 @@
+"""Makes one of the brain's own notes searchable at once."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from brain.catalog import Catalog
+from brain.errors import BrainError
+from brain.events import OnNotice
+from brain.indexing.store_writer import StoreWriter
+from brain.indexing.up_to_date import UP_TO_DATE
+from brain.pipelines.library import GraphLibrary
+from brain.pipelines.outbound import outbound_notices
+from brain.settings import Settings
+from brain.sources.base import SyncRun
+from brain.sources.files import folder
+from brain.sources.files.converter import FileConverter
+
+
+def publish(file: Path, settings: Settings, catalog: Catalog, graphs: GraphLibrary, notice: OnNotice) -> None:
+    """Bring the catalog and the store in line with one file, which may be gone.
+
+    It does not wait for an index run, which may take hours. The store and the catalog each admit two writers, and this
+    one touches a single document.
+    """
+    id = folder.file_id(file)
+    source = catalog.sources.remember("folder", str(settings.home / "notes"))
+    catalog.database.set_fact(UP_TO_DATE, None)
+    # Until the store has followed, searches leave out what it holds of the old text.
+    catalog.database.set_fact("unsettled", True)
+    try:
+        if file.exists():
+            reader = FileConverter(graphs.graph("ingest_files"), catalog.conversions, lambda _: None)
+            run = SyncRun(source, catalog, settings, graphs.graph, reader, False, lambda _: None, notice)
+            folder.read_again(run, [file])
+            if problems := [*run.failed, *run.skipped]:
+                raise BrainError(f"{problems[0].reason}.")
+        else:
+            catalog.copies(source).remove([id])
+        index = graphs.graph("index")
+        for text in outbound_notices(index.definition):
+            notice(text)
+        writer = StoreWriter(catalog, index, lambda _: None, notice, keep_vectors=True)
+        if not catalog.database.fact("recipe"):
+            with suppress(Timeout), FileLock(settings.home / "index.lock", timeout=0.2):
+                writer.run(rebuild=False, embed=len(catalog.documents.revisions()) == 1)
+        elif writer.is_in_charge():
+            writer.update([id])
+        for problem in writer.failed:
+            notice(problem.reason)
+        if any(waiting[0] == id for waiting in catalog.index_state.outdated()):
+            notice("The note is saved, and can be found once `brain index` has run.")
+    except BrainError as error:
+        notice(f"The change is saved, but the index does not have it yet: {error} Then run `brain index`.")

@@ -1,0 +1,231 @@
+"""Turns a brain's graph files into graphs that run, with swaps applied and settings filled in."""
+
+import hashlib
+import json
+import os
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from brain.errors import GraphError, NotFoundError
+from brain.pipelines.defaults import NAMES, fill, with_nested
+from brain.pipelines.definition import Definition, fingerprint, read_graph, unknown_name
+from brain.pipelines.files import GraphInfo, PipelineFiles
+from brain.pipelines.roles import INDEXING_ROLES, ROLES
+from brain.pipelines.swaps import Swap, apply_swaps
+from brain.pipelines.upgrade import upgraded
+from brain.pipelines.validation import check_agreement, check_window
+from brain.settings import Settings
+
+if TYPE_CHECKING:
+    from haystack import Pipeline
+
+    from brain.pipelines.graph import Graph
+
+_MOST_KEPT = 16
+
+
+class GraphLibrary:
+    """`Brain.pipelines`. A `name` is a graph's, or the path of a YAML file, which runs without swaps."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        #: Where the user's own graphs and swaps are.
+        self.folder = settings.graphs_folder
+        self._files = PipelineFiles(settings)
+        self._built: list[Graph] = []
+        self._chosen: dict[tuple[object, ...], tuple[str, Graph]] = {}
+        self._mutex = threading.RLock()
+        self._on_trial: Sequence[str] = ()
+
+    def list(self) -> Sequence[GraphInfo]:
+        """Every graph, then every swap."""
+        return self._files.describe([*self._implied_swaps(), *self.active_swaps()])
+
+    def show(self, name: str) -> str:
+        """The YAML that would run, with swaps applied and settings filled in. For a swap, its file."""
+        if name not in self._files.graphs() and name in self._files.swaps():
+            swap = Swap.read(self._files.swaps()[name])
+            return Definition(swap.file, {"description": swap.description, "components": swap.components}).to_yaml()
+        return self._build(self.definition(name)).definition.to_yaml()
+
+    def draw(self, name: str) -> str:
+        """The graph as Mermaid text."""
+        return self.definition(name).to_mermaid()
+
+    def load(self, name: str) -> "Pipeline":
+        """A new Haystack pipeline of the graph as it would run, to inspect or change."""
+        from brain.pipelines.graph import Graph
+
+        return Graph(self._filled(self.definition(name)), self._settings).pipeline
+
+    def edit(self, name: str) -> Path:
+        """The user's own copy of a graph or swap, made from the shipped one if there is none yet."""
+        return self._files.own_copy(name)
+
+    def reset(self, name: str) -> Path | None:
+        """Go back to the shipped graph or swap. Returns where the edited copy was put aside, if there was one."""
+        backup = self._files.put_aside(name)
+        if backup and name not in self._files.swaps():
+            self.turn_off(name, missing_ok=True)
+        return backup
+
+    def reset_all(self) -> Sequence[Path]:
+        """Turn every swap off and reset all that was shipped. Graphs and swaps of the user's own making stay."""
+        self._files.set_active([])
+        return [backup for name in self._files.shipped_names() if (backup := self.reset(name))]
+
+    def active_swaps(self) -> Sequence[str]:
+        """The names of the swaps that are on."""
+        return self._files.active()
+
+    def use(self, *names: str) -> Sequence[str]:
+        """Turn on swaps, named or given as files. Returns those that were turned off because they conflict."""
+        before = self.active_swaps()
+        chosen = self._joined([self._files.swap(name) for name in before if name in self._files.swaps()], names)
+        self._check_together(chosen)
+        for swap in chosen:
+            self._files.keep(swap)
+        after = [swap.name for swap in chosen]
+        self._files.set_active(after)
+        return [name for name in before if name not in after]
+
+    def try_out(self, *names: str) -> None:
+        """Turn on swaps for this object alone, in place of those tried before. Nothing is saved."""
+        self._on_trial = [str(self._files.swap(name).file) for name in names]
+
+    def is_swap(self, name: str) -> bool:
+        """Whether a name or a file is a swap, and not a graph."""
+        if name in self._files.graphs() or name in self._files.swaps():
+            return name not in self._files.graphs()
+        try:
+            return bool(self._files.swap(name))
+        except (NotFoundError, GraphError):
+            return False
+
+    def turn_off(self, *names: str, missing_ok: bool = False) -> None:
+        active = self.active_swaps()
+        if not missing_ok and (problem := unknown_name("swap", names, {*active, *self._files.swaps()})):
+            raise NotFoundError(problem.capitalize())
+        self._files.set_active([name for name in active if name not in names])
+
+    def check(self, name: str | None = None) -> None:
+        """Raise `GraphError` for the first fault in one graph or swap, or in all the graphs as they would run."""
+        if name is None:
+            self._check_together(self._swaps_in_use())
+        elif name not in self._files.graphs() and name in self._files.swaps():
+            self._check_together([self._files.swap(name)])
+        else:
+            role, graph = self.choose(name, *([name] if name in ROLES else ROLES))
+            if name == role and role in ("index", "search"):
+                check_agreement(self.graph("index").definition, self.graph("search").definition)
+            check_window(graph.definition)
+
+    def definition(self, name: str, swaps: Sequence[Swap] | None = None) -> Definition:
+        """The graph with swaps applied and nothing filled in."""
+        if file := self._files.graphs().get(name):
+            return apply_swaps(self._read(file), [*(self._swaps_in_use() if swaps is None else swaps)])
+        if (file := Path(name).expanduser()).is_file():
+            return self._read(file.resolve())
+        raise NotFoundError(f"No such file, and {unknown_name('graph', [name], self._files.graphs())}")
+
+    def graph(self, role: str) -> "Graph":
+        return self.choose(None, role)[1]
+
+    def choose(self, pipeline: str | None, *roles: str, swaps: Sequence[str] = ()) -> tuple[str, "Graph"]:
+        """The graph that `--pipeline` names and which of the roles it has; without a name, the first role's graph.
+
+        `swaps` are on for this graph alone, even if it is a file.
+        """
+        key = (pipeline, roles, tuple(swaps), self.stamp(*([Path(pipeline).expanduser()] if pipeline else [])))
+        with self._mutex:
+            if key not in self._chosen:
+                in_use = self._joined(self._swaps_in_use(), swaps)
+                definition = apply_swaps(self.definition(pipeline or roles[0], in_use), [*map(self._files.swap, swaps)])
+                graph = self._build(definition, in_use)
+                role = next((role for role in roles if pipeline and graph.fits(role)), roles[0])
+                graph.check_role(role)
+                self._chosen = dict([*self._chosen.items(), (key, (role, graph))][-_MOST_KEPT:])
+            return self._chosen[key]
+
+    def stamp(self, *others: Path) -> str:
+        """Changes whenever a graph might run differently: with the user's files, the swaps and the settings."""
+        digest = hashlib.sha256(json.dumps([self._on_trial, *map(self._settings.get, NAMES)]).encode())
+        for file in (*self._files.own_files(), *map(Path, self._on_trial), *others):
+            with suppress(OSError, ValueError), file.open("rb") as opened:
+                digest.update(os.fsencode(file) + opened.read(2_000_000))
+        return digest.hexdigest()
+
+    def indexing_stamp(self) -> str | None:
+        """Changes only with the graphs that fill the catalog and the index. None while one of them is broken."""
+        try:
+            return fingerprint([self.definition(role).data for role in INDEXING_ROLES])
+        except GraphError:
+            return None
+
+    def searching_with(self, ask: "Graph", search: "Graph") -> "Graph":
+        """A graph with another one in place of the graph that is nested in it."""
+        return self._build(with_nested(ask.definition, search.definition))
+
+    def inner(self, outer: "Graph", component: str) -> "Graph":
+        """The graph that a SearchGraph component runs."""
+        parameters = outer.definition.components[component]["init_parameters"]
+        file = self._files.graphs().get(parameters.get("name") or "search", outer.definition.file)
+        built = (graph for graph in self._built if graph.definition.data == parameters["pipeline"])
+        return next(built, None) or self._build(Definition(file, parameters["pipeline"]))
+
+    def close(self) -> None:
+        with self._mutex:
+            for graph in self._built:
+                graph.close()
+            self._built.clear()
+            self._chosen.clear()
+
+    def _read(self, file: Path) -> Definition:
+        return upgraded(read_graph(file), self._settings)
+
+    def _build(self, definition: Definition, swaps: Sequence[Swap] | None = None) -> "Graph":
+        from brain.pipelines.graph import Graph
+
+        filled = self._filled(definition, swaps)
+        with self._mutex:
+            built = next((graph for graph in self._built if graph.definition == filled), None)
+            if built is None:
+                built = Graph(filled, self._settings)
+                self._built = [*self._built, built][-_MOST_KEPT:]
+        return built
+
+    def _filled(self, definition: Definition, swaps: Sequence[Swap] | None = None) -> Definition:
+        return fill(
+            definition, self._settings, lambda name: self.definition(name, swaps), lambda one: self._build(one, swaps)
+        )
+
+    def _check_together(self, swaps: Sequence[Swap]) -> None:
+        graphs = {name: self._build(self.definition(name, swaps), swaps) for name in self._files.graphs()}
+        for name, graph in graphs.items():
+            if name in ROLES:
+                graph.check_role(name)
+            check_window(graph.definition)
+        known = {component for graph in graphs.values() for component in graph.definition.components}
+        for swap in swaps:
+            if problem := unknown_name("component", swap.components, known):
+                raise GraphError(f"{swap.file}: {problem}")
+        check_agreement(graphs["index"].definition, graphs["search"].definition)
+
+    def _swaps_in_use(self) -> Sequence[Swap]:
+        files = self._files.swaps()
+        for name in self.active_swaps():
+            if name not in files:
+                raise GraphError(f"The swap '{name}' is on but its file is gone. Run: brain pipelines use --off {name}")
+        return self._joined([], [*self._implied_swaps(), *self.active_swaps(), *self._on_trial])
+
+    def _implied_swaps(self) -> Sequence[str]:
+        return ["qdrant"] if self._settings.get("QDRANT_URL") else []
+
+    def _joined(self, swaps: Sequence[Swap], names: Sequence[str]) -> Sequence[Swap]:
+        """The swaps with the named ones added. Of two that conflict, the later stays."""
+        for swap in map(self._files.swap, names):
+            swaps = [*(other for other in swaps if other.name != swap.name and not other.conflicts_with(swap)), swap]
+        return swaps

@@ -1,0 +1,57 @@
+"""Finds the one document or source that a person means."""
+
+import os
+from pathlib import Path
+
+from brain.catalog import Catalog
+from brain.catalog.documents import Entry
+from brain.catalog.sources import Source
+from brain.errors import NotFoundError
+from brain.search.conditions import folded
+from brain_components.notion.ids import page_id
+from brain_components.text.decoding import well_formed
+
+_MOST_LISTED = 5
+
+
+def find_document(catalog: Catalog, reference: str) -> Entry:
+    """By id, Notion link, path, or a title or file name that only one document has."""
+    candidates = [reference, page_id(reference) or ""]
+    exact = catalog.documents.get(candidates, with_text=True)
+    if reference in exact:
+        return exact[reference]
+    entries = list(catalog.documents)
+    path = well_formed(_resolved(reference))
+    matches = [entry for entry in entries if entry.meta.get("file_path") == path]
+    matches = matches or [*exact.values()] or [entry for entry in entries if folded(reference) in _names(entry)]
+    if not matches:
+        raise NotFoundError(f"No document has the id, path or title {reference!r}. `brain list` shows them all.")
+    if len(matches) > 1:
+        places = ((e.id, e.meta.get("file_path") or " > ".join(e.meta.get("parents") or ())) for e in matches)
+        shown = ", ".join(f"{id} ({place})" for id, place in list(places)[:_MOST_LISTED])
+        raise NotFoundError(f"{len(matches)} documents are called {reference!r}. Give one's id: {shown}.")
+    return catalog.documents.get([matches[0].id], with_text=True)[matches[0].id]
+
+
+def find_source(catalog: Catalog, reference: str) -> Source:
+    """By location, or by a last part that only one source has."""
+    sources = catalog.sources.all()
+    matches = [source for source in sources if source.location == reference]
+    matches = matches or [source for source in sources if source.location == _resolved(reference)]
+    matches = matches or [source for source in sources if Path(source.location).name == reference]
+    if len(matches) != 1:
+        raise NotFoundError(f"{reference!r} does not name one source. Give its location as `brain sources` shows it.")
+    return matches[0]
+
+
+def _resolved(reference: str) -> str:
+    try:
+        return os.path.realpath(Path(reference).expanduser())
+    except (OSError, ValueError, RuntimeError):
+        return reference
+
+
+def _names(entry: Entry) -> set[str]:
+    file = Path(entry.meta.get("file_path") or "").name
+    names = [entry.meta.get("title"), entry.meta.get("name"), file, *(entry.meta.get("aliases") or ())]
+    return {folded(name) for name in names if name}

@@ -1,0 +1,158 @@
+"""Picks, sorts and groups the catalog's documents. Filters are decided here alone; the store is only given ids."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from brain.catalog import Catalog
+from brain.catalog.documents import Entry
+from brain.errors import UsageError
+from brain.events import OnNotice
+from brain.options import Filters, several
+from brain.results import Group
+from brain.search.build_results import day_of
+from brain.search.conditions import Condition, folded, members, parse_day, sort_key
+from brain_components.notion.ids import page_id
+
+# Every document has these, unless a property of its own has the name.
+_BUILT_IN = ("title", "tags", "date", "created", "modified")
+_MOST_NAMES_LISTED = 60
+_ABSENT = object()
+
+
+class Selection:
+    """The documents that pass the filters, in `entries`."""
+
+    def __init__(self, catalog: Catalog, filters: Filters, notice: OnNotice) -> None:
+        conditions = [Condition.parse(text) for text in several(filters.where)]
+        after, before = _day("after", filters.after), _day("before", filters.before)
+        self._all = self.entries = list(catalog.documents)
+        self._roots = {source.id: Path(source.location) for source in catalog.sources.all()}
+        if places := several(filters.within):
+            inside = {place: self._inside(place, filters.relative_to) for place in places}
+            for place in (place for place, ids in inside.items() if not ids):
+                notice(
+                    f"Nothing that is indexed is in {place!r}. Give a folder, a file, or a page's or database's title."
+                )
+            self.entries = [entry for entry in self.entries if any(entry.id in ids for ids in inside.values())]
+        for tag in several(filters.tags):
+            self.entries = [entry for entry in self.entries if _has_tag(entry, folded(tag).lstrip("#"))]
+        if after:
+            self.entries = [entry for entry in self.entries if (day_of(entry) or "") >= after]
+        if before:
+            self.entries = [entry for entry in self.entries if (day_of(entry) or before) < before]
+        for condition in conditions:
+            self._narrow(condition)
+
+    def sorted(self, name: str, *, descending: bool) -> list[Entry]:
+        """In the order of a property. Documents in which it is empty come last either way."""
+        values = self.values(name)
+        by_title = sorted(self.entries, key=lambda entry: (folded(entry.meta.get("title")), entry.id))
+        keys = {entry.id: [sort_key(member) for member in members(values.get(entry.id))] for entry in by_title}
+        filled = sorted((entry for entry in by_title if keys[entry.id]), key=lambda e: keys[e.id], reverse=descending)
+        return filled + [entry for entry in by_title if not keys[entry.id]]
+
+    def groups(self, name: str) -> list[Group]:
+        """How many documents have each value, commonest first. A document counts once under each member of a list."""
+        values = self.values(name)
+        shown: dict[str | None, Any] = {}
+        counts: Counter[str | None] = Counter()
+        for entry in self.entries:
+            own: dict[str | None, Any] = {folded(member): member for member in members(values.get(entry.id))}
+            for key, member in (own or {None: None}).items():
+                shown.setdefault(key, member)
+                counts[key] += 1
+        order = sorted(counts, key=lambda key: (key is None, -counts[key], key))
+        return [Group(shown[key], counts[key]) for key in order]
+
+    def values(self, name: str) -> dict[str, Any]:
+        """A property's value in each document that has it, by id."""
+        key = folded(name)
+        found = {entry.id: value for entry in self._all if (value := _value(entry, key)) is not _ABSENT}
+        if self._all and not found:
+            names = Counter(own for entry in self._all for own in entry.meta.get("properties") or ())
+            listed = {
+                folded(own): own for own in (*_BUILT_IN, *(own for own, _ in names.most_common(_MOST_NAMES_LISTED)))
+            }
+            more = f", and {len(names) - _MOST_NAMES_LISTED} more" if len(names) > _MOST_NAMES_LISTED else ""
+            known = ", ".join(sorted(listed.values(), key=folded))
+            raise UsageError(f"No document has the property {name!r}. There are: {known}{more}.")
+        return found
+
+    def _narrow(self, condition: Condition) -> None:
+        values = self.values(condition.name)
+        condition.check_comparable(list(values.values()))
+        if condition.asks_for_empty:
+            # A note with no `due` line has an empty one, if its neighbours show that it could have had one.
+            shelves = {_shelf(entry) for entry in self._all if entry.id in values}
+            values = {entry.id: values.get(entry.id) for entry in self._all if _shelf(entry) in shelves}
+        self.entries = [entry for entry in self.entries if entry.id in values and condition.matches(values[entry.id])]
+
+    def _inside(self, place: str, base: str | None) -> set[str]:
+        path = Path(os.path.realpath(Path(base or "", os.path.expanduser(place))))  # noqa: PTH111
+        prefix = folded(path.as_posix()).rstrip("/") + "/"
+        files = {
+            entry.id: folded(Path(file).as_posix()) for entry in self._all if (file := entry.meta.get("file_path"))
+        }
+        on_disk = {id for id, file in files.items() if f"{file}/".startswith(prefix)}
+        on_disk |= {entry.id for entry in self._all if self._roots.get(entry.source_id or 0) == path}
+        embedders = {entry.id: {note["id"] for note in entry.meta.get("embedded_in") or ()} for entry in self._all}
+
+        def with_embedded(ids: set[str]) -> set[str]:
+            return ids | {id for id, notes in embedders.items() if not notes.isdisjoint(ids)}
+
+        if Path(place).is_absolute():
+            return with_embedded(on_disk)
+        id, trail = page_id(place), _trail(re.split(r"[/\\]| > ", place))
+        named = (entry for entry in self._all if any(trail in own for own in self._trails(entry)))
+        linked = (entry for entry in self._all if id and id in (entry.id, *(entry.meta.get("parent_ids") or ())))
+        return with_embedded(on_disk | {entry.id for entries in (named, linked) for entry in entries})
+
+    def _trails(self, entry: Entry) -> list[str]:
+        """The names that lead to a document: its parents and title, and its folders and file."""
+        names = [*(entry.meta.get("parents") or ()), entry.meta.get("title") or ""]
+        trails = [_trail(part for name in names for part in re.split(r"[/\\]| > ", name))]
+        root, file = self._roots.get(entry.source_id or 0), entry.meta.get("file_path")
+        if root and file and Path(file).is_relative_to(root):
+            inner = Path(file).relative_to(root.parent)
+            trails += [_trail(inner.parts), _trail(inner.with_suffix("").parts)]
+        return trails
+
+
+def _trail(names: Iterable[str]) -> str:
+    return "/" + "".join(f"{folded(name)}/" for name in names if name.strip(". "))
+
+
+def _day(name: str, given: date | str | None) -> str | None:
+    if not given:
+        return None
+    moment = parse_day(f"{given}-01" if re.fullmatch(r"\d{4}", str(given)) else str(given))
+    if not moment:
+        raise UsageError(f"{given!r} is not a date that --{name} understands. Write it as 2026-01-31, or today.")
+    return moment.date().isoformat()
+
+
+def _has_tag(entry: Entry, tag: str) -> bool:
+    return any(f"{folded(own)}/".startswith(f"{tag}/") for own in entry.meta.get("tags") or ())
+
+
+def _value(entry: Entry, key: str) -> Any:
+    if key in ("tag", "tags"):
+        return entry.meta.get("tags")
+    for name, value in (entry.meta.get("properties") or {}).items():
+        if folded(name) == key:
+            return value
+    if key == "date":
+        return entry.meta.get("date") or _ABSENT
+    return entry.meta.get(key) if key in _BUILT_IN else _ABSENT
+
+
+def _shelf(entry: Entry) -> str:
+    """The database, page or folder that a document sits in."""
+    return str(
+        entry.meta.get("parent_ids") or entry.meta.get("parents") or Path(entry.meta.get("file_path") or "").parent
+    )

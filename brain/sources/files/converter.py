@@ -1,0 +1,123 @@
+"""Runs the file ingest graph, for files on disk and for attachments alike."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from haystack.dataclasses import ByteStream
+
+from brain.batches import batches
+from brain.catalog.conversions import Conversions
+from brain.errors import GraphError
+from brain.events import OnProgress, Progress
+from brain.pipelines.definition import fingerprint
+from brain.pipelines.graph import Graph, Outputs
+from brain.sources.files.converted import Converted, sort_outputs
+from brain.sources.files.routes import READER_VERSION, Route, trace
+from brain_components.extras import installed
+from brain_components.readers.file_finder import FileFinder
+from brain_components.text.decoding import well_formed
+
+T = TypeVar("T")
+
+_BATCH_FILES = 200
+_BATCH_BYTES = 16_000_000
+
+
+class FileConverter:
+    """Notes are read in batches. Any other file is read alone, and what was made of it is kept by its content."""
+
+    def __init__(self, graph: Graph, conversions: Conversions, progress: OnProgress, *, retry: bool = False) -> None:
+        """With `retry`, a file that failed before is tried again."""
+        self._graph = graph
+        self._conversions = conversions
+        self._progress = progress
+        self._retry = retry
+        finders = [(name, found) for name, found in graph.pipeline.walk() if isinstance(found, FileFinder)]
+        if not finders:
+            raise GraphError(f"{graph.definition.file}: a file ingest graph must begin with a FileFinder.")
+        name, self._finder = finders[0]
+        self._routes = {output: trace(graph, name, output) for output in self._finder.routes}
+        self._has_ocr = installed("rapidocr")
+        conditions = [(route.limits, route.unavailable) for route in self._routes.values()]
+        #: Changes when the same file might convert differently, as after an extra is installed.
+        self.recipe = fingerprint(
+            READER_VERSION, graph.definition.components, graph.definition.connections, conditions, self._has_ocr
+        )
+
+    @property
+    def max_bytes(self) -> int:
+        return self._finder.max_bytes
+
+    @property
+    def ignore(self) -> Sequence[str]:
+        """The patterns that the graph leaves out of every source."""
+        return self._finder.ignore
+
+    def accepts(self, name: str) -> bool:
+        """Whether a file of this name can be read on this machine. Ask before fetching the file."""
+        return bool((route := self._route(name)) and not route.unavailable)
+
+    def why_not(self, name: str) -> str:
+        """The reason to report for a file that is not accepted."""
+        return route.unavailable or "" if (route := self._route(name)) else self._finder.why_not(name)
+
+    def is_note(self, name: str) -> bool:
+        return bool((route := self._route(name)) and route.is_notes)
+
+    def list(self, path: Path, ignore: Sequence[str], exclude: Sequence[Path]) -> Outputs:
+        """Walk a folder without reading its files. The outputs are `files`, `skipped` and `failed`."""
+        return self._graph.run({"sources": [path], "list_only": True, "ignore": [*ignore], "exclude": [*exclude]})
+
+    def batches(self, files: Sequence[T], name: Callable[[T], str], size: Callable[[T], int]) -> Iterator[Sequence[T]]:
+        """The notes first. Then the other files one by one, smallest first, since any of them may take minutes."""
+        yield from batches((file for file in files if self.is_note(name(file))), _BATCH_FILES, _BATCH_BYTES, size)
+        yield from ([file] for file in sorted(files, key=size) if not self.is_note(name(file)))
+
+    def convert(self, streams: Sequence[ByteStream]) -> Sequence[Converted]:
+        """One result for each stream, in order. Each needs a distinct `file_path` in its meta, ending in its name."""
+        paths = [str(stream.meta["file_path"]) for stream in streams]
+        slow = {n: route for n, path in enumerate(paths) if (route := self._route(path)) and not route.is_notes}
+        quick = iter(self._run([stream for n, stream in enumerate(streams) if n not in slow], {}))
+        return [self._once(stream, slow[n]) if n in slow else next(quick) for n, stream in enumerate(streams)]
+
+    def _route(self, name: str) -> Route | None:
+        return self._routes.get(self._finder.route(name) or "")
+
+    def _once(self, stream: ByteStream, route: Route) -> Converted:
+        path, digest = str(stream.meta["file_path"]), hashlib.sha256(stream.data).hexdigest()
+        steps, step = self._conversions.of(digest), f"file {route.recipe}"
+        conditions = fingerprint(route.limits, self.max_bytes, self._has_ocr, Path(path).suffix.lower())
+        kept = steps.get(step)
+        if kept and kept["conditions"] in (None, conditions) and not (self._retry and kept["failed"]):
+            return Converted.from_json(kept, well_formed(path), digest)
+
+        def on_page(done: int, total: int) -> None:
+            if total > 1:
+                self._progress(Progress(f"Reading {_printable(Path(path).name)}", done, total, "pages"))
+
+        result = replace(self._run([stream], {"cache": steps, "on_page": on_page})[0], digest=digest)
+        if result.temporary:
+            return result
+        # A failure may come of a limit or of the file's extension, and a skip of OCR being absent.
+        final = not result.failed and (self._has_ocr or not result.skipped)
+        value = {**result.to_json(), "conditions": None if final else conditions}
+        steps.put(step, value, has_text=result.document is not None)
+        return Converted.from_json(value, well_formed(path), digest)
+
+    def _run(self, streams: Sequence[ByteStream], options: dict[str, Any]) -> Sequence[Converted]:
+        if not streams:
+            return []
+        tagged = [ByteStream(s.data, {**s.meta, "stream": n}, s.mime_type) for n, s in enumerate(streams)]
+        try:
+            return sort_outputs(self._graph.run({"sources": tagged, **options}), streams)
+        except GraphError as error:
+            if len(streams) == 1:
+                return [Converted(failed=str(error), temporary=True)]
+            return [self._run([stream], options)[0] for stream in streams]
+
+
+def _printable(name: str) -> str:
+    return "".join(filter(str.isprintable, well_formed(name)))[:40]

@@ -1,0 +1,53 @@
+"""The way that each type of file takes through the file ingest graph."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from brain.pipelines.definition import fingerprint
+from brain.pipelines.graph import Graph
+from brain_components.readers.markdown_reader import MarkdownReader
+
+# Raise this when the readers change what they make of the same bytes; every file is then converted again.
+READER_VERSION = 3
+
+
+@dataclass(frozen=True)
+class Route:
+    #: Changes when a file that was read in full might read differently. Limits are no part of it.
+    recipe: str
+    #: The same with the limits, for a file that was not read in full.
+    limits: str
+    #: Whether its files are Markdown notes, which are quicker to read than to look up.
+    is_notes: bool
+    #: Why its files cannot be read on this machine.
+    unavailable: str | None
+
+
+def trace(graph: Graph, finder: str, output: str) -> Route:
+    """Follows one output of the finder through every component that it leads to."""
+    connections = graph.definition.connections
+    used = [connection for connection in connections if connection["sender"] == f"{finder}.{output}"]
+    readers = [graph.pipeline.get_component(_component(connection["receiver"])) for connection in used]
+    names: list[str] = []
+    for connection in used:
+        if (name := _component(connection["receiver"])) not in names:
+            names.append(name)
+            used += [onward for onward in connections if _component(onward["sender"]) == name]
+    specs = [graph.definition.components[name] for name in names]
+    reasons = (reader.unavailable() for reader in readers if hasattr(reader, "unavailable"))
+    return Route(
+        recipe=fingerprint(READER_VERSION, [*map(_without_limits, specs)]),
+        limits=fingerprint(specs, [spec["init_parameters"].get("timeout") for spec in specs]),
+        is_notes=len(names) == 1 and isinstance(readers[0], MarkdownReader),
+        unavailable=next(filter(None, reasons), None),
+    )
+
+
+def _component(end: str) -> str:
+    return end.partition(".")[0]
+
+
+def _without_limits(spec: dict[str, Any]) -> dict[str, Any]:
+    if not spec["type"].startswith("brain_components."):
+        return spec
+    return {**spec, "init_parameters": {k: v for k, v in spec["init_parameters"].items() if not k.startswith("max_")}}

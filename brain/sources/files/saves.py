@@ -1,0 +1,82 @@
+"""Syncs just the paths in a folder that have changed, without looking at the rest of it."""
+
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from brain.sources.base import SyncRun
+from brain.sources.files import folder
+from brain_components.readers.folder_walk import IGNORE_FILE, FoundFile
+
+# With more than these, as after a checkout, a sync of the whole source costs little more, and can give way.
+_MOST_PATHS = 1000
+_MOST_NOTES = 200
+
+
+@dataclass(frozen=True)
+class Outcome:
+    #: The documents that may have changed.
+    ids: frozenset[str] = frozenset()
+    #: Whether a sync of the whole source would find nothing more to do about these paths.
+    is_complete: bool = False
+
+
+def sync(run: SyncRun, paths: Collection[Path]) -> Outcome:
+    """Each path is a file or a folder in the source, and may be gone.
+
+    Only notes are read. What is slow, or depends on other files as embeds and links do, is left to a whole sync.
+    """
+    if not _can_narrow(run, paths):
+        return Outcome()
+    listing = run.graph("ingest_files").run(
+        {"sources": [Path(run.source.location)], "list_only": True, "only": [*paths], **folder.left_out(run)}
+    )
+    found: dict[str, FoundFile] = {folder.file_id(file.path): file for file in listing.gather("files")}
+    quick = {id: file for id, file in found.items() if _is_quick(run, file)}
+    if len(quick) > _MOST_NOTES or listing.gather("failed"):
+        return Outcome()
+    copies = run.catalog.copies(run.source)
+    before = copies.states_under(paths)
+    after = dict(before)
+    unread = {
+        id: state
+        for id, state in run.source.state.get("unread", {}).items()
+        if id in found or not _is_under(state["path"], paths)
+    }
+    gone = [id for id, state in before.items() if id not in found and not state.get("embedded_in")]
+    copies.remove(gone)
+    run.skipped.extend(listing.gather("skipped"))
+    folder.read_changed(quick, after, unread, run)
+    run.catalog.sources.set_state(run.source, run.source.state | {"unread": unread})
+    run.catalog.sources.amend_problems(run.source, lambda item: _is_under(item, paths), run.skipped, run.failed)
+    same_ties = all(_ties(before.get(id)) == _ties(after.get(id) if id in found else None) for id in {*before, *after})
+    return Outcome(frozenset({*gone, *quick}), same_ties and len(quick) == len(found))
+
+
+def _can_narrow(run: SyncRun, paths: Collection[Path]) -> bool:
+    if run.source.kind not in ("folder", "file") or not run.graph("ingest_files").takes("only"):
+        return False
+    if len(paths) > _MOST_PATHS or any(path.name == IGNORE_FILE or not str(path).isprintable() for path in paths):
+        return False
+    try:
+        # On an unplugged drive every file seems to be gone.
+        return Path(run.source.location).stat().st_dev == run.source.state.get("device")
+    except OSError:
+        return False
+
+
+def _is_quick(run: SyncRun, file: FoundFile) -> bool:
+    """A file that is reached through a link may have another name in the folder, under which it counts."""
+    is_read = run.files.accepts(file.path.name)
+    return (folder.is_short_note(run, file) or not is_read) and Path(os.path.realpath(file.path)) == file.path
+
+
+def _is_under(item: str, paths: Collection[Path]) -> bool:
+    return any(item == name or item.startswith(name + os.sep) for name in map(str, paths))
+
+
+def _ties(state: Mapping[str, Any] | None) -> list[Any]:
+    """What binds a copy to other files, or to a kept conversion."""
+    return [(state or {}).get(key) for key in ("embeds", "title", "embedded_in", "digest")]

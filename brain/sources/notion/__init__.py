@@ -1,0 +1,1 @@
+"""A Notion workspace, read through its API."""

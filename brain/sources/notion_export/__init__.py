@@ -1,0 +1,1 @@
+"""Notion exports, zipped or unpacked."""

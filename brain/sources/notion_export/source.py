@@ -1,0 +1,90 @@
+"""Syncs a Notion export, zipped or unpacked."""
+
+from dataclasses import astuple
+from pathlib import Path
+
+from brain.catalog.documents import Entry
+from brain.errors import GraphError, NotFoundError
+from brain.events import Progress
+from brain.pipelines.definition import fingerprint
+from brain.pipelines.graph import Graph
+from brain.sources.base import SyncRun
+from brain.sources.notion_export.attachments import sync_attachments
+from brain.sources.notion_export.replacement import Extent, replace_earlier
+from brain.sources.notion_export.rows import identify_rows, known_rows
+from brain_components.converters.conversion import TemporaryProblem
+from brain_components.errors import Problem
+from brain_components.notion.export.contents import OpenedExport
+from brain_components.notion.export.cursor import ExportCursor
+from brain_components.notion.export.folders import export_stamp
+
+# Raise this when the reader changes what it makes of the same export; every export is then read again.
+_READER_VERSION = 1
+
+
+def sync(run: SyncRun) -> None:
+    path = Path(run.source.location)
+    if not path.exists():
+        raise NotFoundError(
+            f"{path} is missing, so its pages were kept. Put it back, index a newer export, "
+            "or forget it with `brain sources remove`."
+        )
+    graph = run.graph("ingest_export")
+    recipe = fingerprint(_READER_VERSION, graph.definition.components, graph.definition.connections, run.files.recipe)
+    stamp = export_stamp(path)
+    state = run.source.state
+    if stamp and not run.refetch and (state.get("stamp"), state.get("recipe")) == (stamp, recipe):
+        run.skipped.extend(Problem(*problem) for problem in state["skipped"])
+        run.failed.extend(Problem(*problem) for problem in state["failed"])
+        return
+
+    def surveyed(done: int, total: int) -> None:
+        run.progress(Progress("Checking the export", done, total, "files"))
+
+    with ExportCursor(path, surveyed) as cursor:
+        export, extent, present = _sync_pages(run, graph, cursor)
+        present |= sync_attachments(run, export)
+
+    copies = run.catalog.copies(run.source)
+    with run.catalog.database.transaction():
+        known = known_rows(run.catalog)
+        if export.fully_listed:
+            absent = {id: state for id, state in copies.states().items() if id not in present}
+            copies.remove(id for id, state in absent.items() if export.unread.isdisjoint((id, state.get("table"))))
+        identify_rows(run.catalog, known)
+        notices = replace_earlier(run, export, present) if export.fully_listed else []
+        if any(isinstance(problem, TemporaryProblem) for problem in (*run.skipped, *run.failed)):
+            recipe = ""
+        problems = {"skipped": [*map(astuple, run.skipped)], "failed": [*map(astuple, run.failed)]}
+        run.catalog.sources.set_state(run.source, {**extent.to_state(), **problems, "stamp": stamp, "recipe": recipe})
+    for notice in notices:
+        run.notice(notice)
+
+
+def _sync_pages(run: SyncRun, graph: Graph, cursor: ExportCursor) -> tuple[OpenedExport, Extent, set[str]]:
+    """Save every page. The first run of the graph checks the whole export, so a bad one changes nothing."""
+    outputs = graph.run({"export": cursor})
+    if (export := cursor.export) is None:
+        raise GraphError(f"{graph.definition.file}: an export ingest graph must begin with a NotionExportReader.")
+    coverage = export.coverage()
+    extent = Extent.of(coverage)
+    # With no stamp, a run that is killed is begun again, and a later export can still take this one's place.
+    run.catalog.sources.set_state(run.source, extent.to_state())
+    copies = run.catalog.copies(run.source)
+    present = set()
+    while True:
+        run.skipped.extend(outputs.gather("skipped"))
+        run.failed.extend(outputs.gather("failed"))
+        with run.catalog.database.transaction():
+            for document in outputs.gather("documents"):
+                # A row with no page lasts as long as its table does.
+                above = document.meta.get("parent_ids") or [None]
+                state = {} if document.id in coverage.ids else {"table": above[-1]}
+                copies.put(Entry(document.id, document.meta, document.content or ""), state)
+                present.add(document.id)
+        run.progress(
+            Progress("Reading the export", export.total if cursor.done else cursor.position, export.total, "pages")
+        )
+        if cursor.done:
+            return export, extent, present
+        outputs = graph.run({"export": cursor})

@@ -1,0 +1,27 @@
+"""Lets a caller follow a run as it happens, without passing a function in among the run's inputs.
+
+```python
+with listening(ANSWER_TEXT, print):
+    pipeline.run({"query": "What do tyres cost?"})
+```
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
+
+#: Receives an answer while it is written, one checked piece at a time.
+ANSWER_TEXT: ContextVar[Callable[[str], None] | None] = ContextVar("answer_text", default=None)
+
+
+@contextmanager
+def listening(event: ContextVar[T], listener: T) -> Iterator[None]:
+    """Within the block, and in this thread or task alone, components report the event to `listener`."""
+    token = event.set(listener)
+    try:
+        yield
+    finally:
+        event.reset(token)

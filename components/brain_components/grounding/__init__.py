@@ -1,0 +1,1 @@
+"""Ties an answer to its evidence: citation markers, quotable spans, and checks for unsupported claims."""

@@ -1,0 +1,138 @@
+"""Checks a reply sentence by sentence, with the same result whether it comes in pieces or whole."""
+
+import re
+from collections.abc import Sequence
+
+from haystack import Document
+
+from brain_components.grounding.claim_support import Evidence, Support
+from brain_components.grounding.markers import (
+    MARKER,
+    is_subscript,
+    marker_numbers,
+    replace_markers,
+    tagged,
+    with_markers,
+)
+from brain_components.grounding.spans import cited
+from brain_components.llm.reply_stream import has_finished_thinking, sentences, visible
+
+UNVERIFIED = "[unverified]"
+
+_ATTRIBUTION = re.compile(
+    rf"(?:according to|as (?:\w+ )?in|based on|in|from|per) (?:the )?(?:notes? |passages? |sources? )?{MARKER}"
+    rf"(?:(?:,| and)? ?{MARKER})*[,:] ",
+    re.IGNORECASE,
+)
+_OWN_MARK = re.compile(r" ?\[(?:unverified|memory|past conversation|this conversation|counted)\]")
+_LIST_MARK = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
+_SOURCE_LIST = re.compile(r"\W*(?:sources?|references?|citations?)?\W*", re.IGNORECASE)
+# "The size is [3]." gives a number of a note in place of the answer.
+_ONLY_POINTS = re.compile(r"\b(?:is|are|was|were|in note|in)\W*\Z", re.IGNORECASE)
+_REFUSAL = re.compile(
+    r"\bnot found\b|\b(?:do|does|did)(?: not|n['’]t) (?:\w+ )?(?:say|mention|contain|provide|specify|include|know)"
+    r"|\b(?:is|are) (?:unknown|not known|not given)\b"
+    r"|\b(?:no|enough|any) (?:\w+ )?(?:information|mention)\b"
+    r"|\b(?:cannot|can['’]t|could(?: not|n['’]t)|unable to) "
+    r"(?:find|answer|determine)|\bnot (?:mentioned|specified|provided|stated)\b",
+    re.IGNORECASE,
+)
+_MUSING = re.compile(
+    r"^\W*(?:ok(?:ay)?|alright|hmm+|so|well|wait|first|let(?:['’]s| me| us)|(?:i|we) (?:need|should|must|think))\b"
+    r"|\bthe (?:user|question)\b|\b(?:passage|note|source) \[?\d",
+    re.IGNORECASE,
+)
+
+
+class CheckedReply:
+    """Feed it the reply, and read `text` and `citations`. Citations are numbered in the order of their first use."""
+
+    def __init__(
+        self, query: str, passages: Sequence[Document], min_share: float, asides: Sequence[Document] = ()
+    ) -> None:
+        """A sentence that no passage backs, but one of `asides` does, gets that one's `mark`."""
+        self._asides = asides
+        self._other_evidence = Evidence(asides, query, min_share)
+        self._passages = passages
+        self._evidence = Evidence(passages, query, min_share)
+        self._reply = ""
+        self._restart()
+
+    def _restart(self) -> None:
+        self.text = ""
+        self.unverified = 0
+        self.removed_markers = 0
+        self.marked = 0
+        self.refused = False
+        self._consumed = ""
+        self._gap = ""
+        self._opens_well: bool | None = None
+        self._quotes: dict[int, Support] = {}
+
+    @property
+    def citations(self) -> list[Document]:
+        quotes = enumerate(self._quotes.values(), 1)
+        return [cited(self._passages[quote.passage], n, quote.start, quote.end) for n, quote in quotes]
+
+    @property
+    def safe_to_show(self) -> bool:
+        """Whether `text` is the answer. A reply that opens with no backed sentence may be unmarked thinking."""
+        return bool(self._quotes) and (bool(self._opens_well) or has_finished_thinking(self._reply))
+
+    def feed(self, piece: str, *, complete: bool = False) -> None:
+        self._reply += piece
+        text = visible(self._reply, complete=complete)
+        if not text.startswith(self._consumed):
+            self._restart()
+        for sentence, gap in sentences(text, len(self._consumed), complete=complete):
+            self._consumed += sentence + gap
+            if checked := self._check(sentence):
+                self.text += self._gap + checked
+                self._gap = gap
+
+    def _check(self, written: str) -> str:
+        named: list[int] = []
+        # These are for the checker alone to give.
+        written = _OWN_MARK.sub("", written)
+
+        def taken_out(found: re.Match[str]) -> str:
+            word = re.search(r"\w*\Z", found.string[max(0, found.start() - 40) : found.start()])
+            if is_subscript(found) and word and self._evidence.holds(word[0] + found["marker"]):
+                return found[0]
+            named.extend(number - 1 for number in marker_numbers(found["marker"]))
+            return ""
+
+        sentence = replace_markers(written, taken_out)
+        if lead := _ATTRIBUTION.match(written):
+            sentence = replace_markers(written[lead.end() :], taken_out)
+            sentence = sentence[:1].upper() + sentence[1:]
+        sentence = re.sub(r"(?<=[.!?])[,.]\Z|[, ]+(?=[.!?]\Z)", "", sentence.strip()) if named else sentence
+        only_points = named and _ONLY_POINTS.search(sentence) and not self._evidence.holds(sentence)
+        if only_points or _SOURCE_LIST.fullmatch(sentence) or self._evidence.is_heading(sentence):
+            return ""
+        claim = sentence[mark.end() :] if (mark := _LIST_MARK.match(sentence)) else sentence
+        if not self._evidence.makes_a_claim(claim):
+            return sentence
+        supports = self._evidence.support(claim, named)
+        refusal = _REFUSAL.search(claim)
+        if refusal and not self._evidence.holds(refusal[0]):
+            self.refused, supports = True, []
+        self.removed_markers += len(set(named) - {support.passage for support in supports})
+        if self._opens_well is None:
+            self._opens_well = bool(supports) and not _MUSING.search(f"{self.text} {written}".strip())
+        if supports:
+            return with_markers(sentence, sorted(map(self._cite, supports)))
+        if refusal:
+            return sentence
+        if others := self._other_evidence.support(claim, []):
+            self.marked += 1
+            return tagged(sentence, "".join(sorted({self._asides[one.passage].meta["mark"] for one in others})))
+        self.unverified += 1
+        return tagged(sentence, UNVERIFIED)
+
+    def _cite(self, support: Support) -> int:
+        earlier = self._quotes.get(support.passage, support)
+        self._quotes[support.passage] = Support(
+            support.passage, min(earlier.start, support.start), max(earlier.end, support.end)
+        )
+        return list(self._quotes).index(support.passage) + 1

@@ -1,0 +1,186 @@
+"""Judges, from its words, whether a sentence says what the passages say."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from haystack import Document
+
+from brain_components.grounding.prompt_injection import without_orders
+from brain_components.grounding.spans import Span, passage_words, quotable_spans
+from brain_components.text.keywords import content_words
+from brain_components.text.plain import plain, unescaped
+
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+# A step's number in a list is no figure that the note states.
+_STEP = re.compile(r"^[ \t>]*\d{1,2}[.)][ \t]", re.MULTILINE)
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")
+_ADDRESS = re.compile(r"https?://[^\s<>)\]`\"']*[\w/]")
+_CODE = re.compile(r"^[ \t]*(?:```|~~~)[^\n]*\n(.*?)(?:^[ \t]*(?:```|~~~)|\Z)|`([^`\n]+)`", re.MULTILINE | re.DOTALL)
+_NEGATED = re.compile(r"(?:\b(?:not|never|no|cannot)|n['’]t)\b((?: +[\w'’]+){1,3})", re.IGNORECASE)
+_NEGATION = re.compile(
+    r"\b(?:not|never|no|cannot|without|nothing|none|nor|un\w+|avoid|(?:refus|fail)\w*)\b|n['’]t\b", re.IGNORECASE
+)
+_SPELT = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+# Words in which a model talks about its answer, and which no note need contain.
+_FILLER = content_words(
+    "according based note notes passage source mention mentioned say says said state states stated provided yes answer "
+    "use used using following follows need like example simply currently approximately around cannot therefore thus"
+)
+_CURRENCIES = {"$": r"\$|dollar|usd", "€": "€|eur|ユーロ", "£": "£|pound|gbp"}
+_MAX_SOURCES = 3
+# A sentence that only gives the question back, as a yes does, needs this share of its words in the sources.
+_ECHO_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Support:
+    #: An index into the passages.
+    passage: int
+    start: int
+    end: int
+
+
+class Evidence:
+    """The passages that a model was shown, ready to be compared with what it wrote. An order in one backs nothing."""
+
+    def __init__(self, passages: Sequence[Document], query: str, min_share: float) -> None:
+        self._passages = passages
+        self._query = query
+        self._asked = content_words(query)
+        self._min_share = min_share
+        stated = [replace(p, content=without_orders(p.content or "")) for p in passages]
+        self._texts = [f"{p.meta.get('context') or ''} {_day(p)}\n{unescaped(p.content or '')}" for p in stated]
+        self._words = [
+            passage_words(p) | _words(text) | {*re.findall(r"\b\d+(?=[a-z]{1,3}\b)", text)}
+            for p, text in zip(stated, self._texts, strict=True)
+        ]
+        self._spans = [[(s, _words(f"{s.header} {s.text(p)}")) for s in quotable_spans(p)] for p in passages]
+
+    def makes_a_claim(self, sentence: str) -> bool:
+        """False of "Sure!" and of a line that only introduces a list."""
+        words = _words(sentence) - _FILLER
+        new = words - self._asked
+        return len(new) > 2 or any(map(str.isdigit, new)) if sentence.rstrip("* ").endswith(":") else bool(words)
+
+    def is_heading(self, sentence: str) -> bool:
+        """Whether it is only the path of headings that stood above a passage in the prompt."""
+        paths = (str(passage.meta.get("context") or "").split() for passage in self._passages)
+        return " > " in sentence and sentence.rstrip(".").split() in paths
+
+    def holds(self, text: str) -> bool:
+        return any(text in own for own in self._texts)
+
+    def support(self, sentence: str, named: Sequence[int]) -> list[Support]:
+        """The places that together back the sentence, or none. Between equals, the passages in `named` win."""
+        words = _words(sentence) - _FILLER
+        sources = self._cover(words, named)
+        held = set().union(*(self._words[source] for source in sources))
+        # The question's words may come back in the answer without being in a note, but they prove nothing.
+        shares = [_share(words - (self._asked - held), held), _share(words - self._asked, held)]
+        echoed = words & self._asked
+        if echoed == words and _share(words, held) < _ECHO_SHARE:
+            return []
+        if len(echoed) > 1 and not echoed & held:
+            # It names the question's subject, and takes the rest from a note that has nothing on that.
+            return []
+        text = "\n".join(self._texts[source] for source in sources)
+        if not sources or min(shares) < self._min_share or not self._particulars_agree(sentence, text, held):
+            return []
+        quotes = {source: self._quote(source, words) for source in sources}
+        quoted = " ".join(span.text(self._passages[source]) for source, spans in quotes.items() for span in spans)
+        if _contradicts(sentence, quoted):
+            return []
+        return [Support(source, spans[0].start, spans[-1].end) for source, spans in quotes.items()]
+
+    def _cover(self, words: set[str], named: Sequence[int]) -> list[int]:
+        sources: list[int] = []
+        left = set(words)
+        candidates = [number for number, spans in enumerate(self._spans) if spans]
+
+        def merit(number: int) -> tuple[float, bool, int]:
+            closest = max(len(left & own) for _, own in self._spans[number])
+            return len(left & self._words[number]) + closest / 2, number in named, -number
+
+        while candidates and len(sources) < _MAX_SOURCES:
+            best = max(candidates, key=merit)
+            gained = left & self._words[best]
+            # One stray word in common is no reason for a second citation, unless it is a figure from a named passage.
+            enough = not sources or len(gained - self._asked) > 1 or (best in named and any(map(str.isdigit, gained)))
+            if not gained or not enough:
+                break
+            sources.append(best)
+            left -= gained
+        return sources
+
+    def _quote(self, source: int, words: set[str]) -> list[Span]:
+        """The few spans that hold most of the words, in their order."""
+        left = set(words)
+        chosen: list[Span] = []
+        while len(chosen) < _MAX_SOURCES:
+            span, own = max(self._spans[source], key=lambda pair: sum(1 + word.isdigit() for word in left & pair[1]))
+            if chosen and sum(1 + word.isdigit() for word in left & own) < 2:
+                break
+            chosen.append(span)
+            left -= own
+        return sorted(chosen, key=lambda span: span.start)
+
+    def _particulars_agree(self, sentence: str, text: str, held: set[str]) -> bool:
+        """Numbers, names, links and commands must be in the sources: one wrong figure makes a sentence false."""
+        known = f"{text}\n{self._query}"
+        commands = [line for found in _CODE.finditer(sentence) for line in (found[1] or found[2]).splitlines()]
+        squeezed, numbers = "".join(known.split()), _numbers(_STEP.sub("", text))
+        stated = re.sub(r"(?i)\bsteps? \d+", "", sentence) if _STEP.search(text) else sentence
+        return (
+            all(_number_forms(number) & numbers for number in _NUMBER.findall(stated))
+            and content_words(" ".join(_NAME.findall(sentence))) <= held | self._asked
+            and all(re.search(names, known, re.IGNORECASE) for sign, names in _CURRENCIES.items() if sign in sentence)
+            and all(address in known for address in _ADDRESS.findall(sentence))
+            and all("".join(command.lstrip("$> ").split()) in squeezed for command in commands)
+        )
+
+
+def _words(text: str) -> set[str]:
+    return content_words(plain(text))
+
+
+def _share(words: set[str], held: set[str]) -> float:
+    """A figure counts double, as the words around it are so often the model's own."""
+
+    def weight(some: set[str]) -> int:
+        return sum(1 + word.isdigit() for word in some)
+
+    return weight(words & held) / weight(words) if words else 1.0
+
+
+def _day(passage: Document) -> str:
+    """The note's date, and the month of each date in it by name, as a model may spell it out."""
+    day = str(passage.meta.get("date") or "")
+    months = re.findall(r"\b\d{4}-(0[1-9]|1[0-2])-\d\d", f"{day} {passage.content}")
+    return " ".join([day, *sorted({_MONTHS[int(month) - 1] for month in months})])
+
+
+def _number_forms(number: str) -> set[str]:
+    """`1,200.50` may be written `1200.5`, and `05` as `5`."""
+    bare = re.sub(r"[.,](?=\d{3}(?!\d))", "", number).replace(",", ".")
+    return {number, (bare.rstrip("0").rstrip(".") if bare.count(".") == 1 else bare).lstrip("0") or "0"}
+
+
+def _numbers(text: str) -> set[str]:
+    spelt = {str(value) for value, word in enumerate(_SPELT) if re.search(rf"\b{word}\b", text, re.IGNORECASE)}
+    return spelt.union(*map(_number_forms, _NUMBER.findall(text)))
+
+
+def _contradicts(sentence: str, quote: str) -> bool:
+    """Whether one denies a word that the other states with no denial in sight."""
+
+    def denies(one: str, other: str) -> bool:
+        following = (content_words(_first_word(found[1])) for found in _NEGATED.finditer(one))
+        return not _NEGATION.search(other) and any(word and word <= content_words(other) for word in following)
+
+    return denies(sentence, " ".join(quote.split())) or denies(" ".join(quote.split()), sentence)
+
+
+def _first_word(text: str) -> str:
+    return next((word for word in text.split() if content_words(word)), "")

@@ -1,0 +1,72 @@
+"""Chooses the stretch of a passage that is worth quoting."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from haystack import Document
+
+from brain_components.grounding.prompt_injection import orders
+from brain_components.grounding.spans import Span, scored_spans
+
+# An answer follows the words that match a question more often than it precedes them.
+_FORWARD_BIAS = 0.05
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    passage: Document
+    start: int
+    end: int
+    score: float
+    #: The header of the table in which it begins.
+    header: str
+
+    @property
+    def text(self) -> str:
+        return (self.passage.content or "")[self.start : self.end]
+
+
+def best_excerpt(passage: Document, query: str, limit: int, size: Callable[[str], int]) -> Excerpt | None:
+    """The best span of the passage, and as many of its neighbours as fit in `limit`. The span itself may pass it.
+
+    It neither begins nor ends with an order to a model, unless that is the best span.
+    """
+    spans = scored_spans(passage, query)
+    if not spans:
+        return None
+    best = first = last = max(range(len(spans)), key=lambda number: spans[number].score)
+
+    def fits(left: int, right: int, allowance: float = 1) -> bool:
+        text = (passage.content or "")[spans[left].start : spans[right].end]
+        return size(text) <= limit * allowance
+
+    # A command is usually the answer, and the sentences before it only say what it is for.
+    code = next((n for n in range(best + 1, min(best + 4, len(spans))) if spans[n].kind == "code"), None)
+    if code and spans[best].kind == "sentence" and fits(best, code, 1.5):
+        last = code
+    while True:
+        options = []
+        if first > 0 and fits(first - 1, last) and _adds(spans[first - 1], spans[best]):
+            options.append((spans[first - 1].score, first - 1, last))
+        if last + 1 < len(spans) and fits(first, last + 1) and _adds(spans[last + 1], spans[best]):
+            options.append((spans[last + 1].score + _FORWARD_BIAS, first, last + 1))
+        if not options:
+            # Code belongs to the sentence before it, and without that would pass for the answer.
+            first += first < best and spans[first].kind == "code"
+            found = orders(passage.content or "") if first < last else []
+            kept = [n for n in range(first, last + 1) if n == best or not _is_among(spans[n], found)]
+            first, last = kept[0], kept[-1]
+            return Excerpt(passage, spans[first].start, spans[last].end, spans[best].score, spans[first].header)
+        _, first, last = max(options)
+
+
+def _is_among(span: Span, stretches: list[tuple[int, int]]) -> bool:
+    """Whether most of the span lies in them."""
+    return (
+        2 * sum(max(0, min(end, span.end) - max(start, span.start)) for start, end in stretches) > span.end - span.start
+    )
+
+
+def _adds(neighbour: Span, best: Span) -> bool:
+    """A row stands alone, so it goes with what is beside it only if both match about as well."""
+    return "row" not in (best.kind, neighbour.kind) or neighbour.score >= best.score - _FORWARD_BIAS

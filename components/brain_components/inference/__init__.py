@@ -1,0 +1,1 @@
+"""Finds and runs ONNX models."""

@@ -1,0 +1,77 @@
+"""Two ways to run one ONNX sentence model. They give the same vectors, one text a call, on one core."""
+
+import json
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from brain_components.errors import ModelUnavailableError
+from brain_components.inference.model_files import model_folder
+
+Embed = Callable[[str], list[float]]
+
+ENGINES = ("fastembed", "onnxruntime")
+_MOST_TOKENS = 512
+_loading = threading.Lock()
+_loaded: dict[tuple[str, Path, str, str], Embed] = {}
+
+
+def needed_files(model_file: str) -> list[str]:
+    return ["config.json", "tokenizer.json", "tokenizer_config.json", model_file]
+
+
+def load(engine: str, model: str, model_file: str, pooling: str) -> Embed:
+    """The model as a function. A process loads each once."""
+    with _loading:
+        folder = model_folder(model, needed_files(model_file))
+        if (key := (engine, folder, model_file, pooling)) not in _loaded:
+            try:
+                _loaded[key] = (_fastembed if engine == "fastembed" else _onnxruntime)(folder, model_file, pooling)
+            except Exception as error:
+                raise ModelUnavailableError(
+                    f"The embedding model {model} cannot be loaded ({str(error)[:120]}). "
+                    f"Its files may be damaged: replace or delete {folder}, then run `brain index`."
+                ) from error
+        return _loaded[key]
+
+
+def _fastembed(folder: Path, model_file: str, pooling: str) -> Embed:
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+    from haystack_integrations.components.embedders.fastembed import FastembedTextEmbedder
+
+    # fastembed runs only the models that it lists, and refuses to list one twice.
+    name = f"brain:{folder}:{model_file}:{pooling}"
+    if all(listed["model"] != name for listed in TextEmbedding.list_supported_models()):
+        size = json.loads((folder / "config.json").read_bytes()).get("hidden_size", 0)
+        TextEmbedding.add_custom_model(name, PoolingType[pooling.upper()], True, ModelSource(hf=name), size, model_file)
+    stock = FastembedTextEmbedder(
+        name, str(folder), threads=1, progress_bar=False, model_kwargs={"specific_model_path": str(folder)}
+    )
+    stock.warm_up()
+    return lambda text: [*stock.run(text)["embedding"]]
+
+
+def _onnxruntime(folder: Path, model_file: str, pooling: str) -> Embed:
+    """Spares a search the import of fastembed, which is a sixth of its time."""
+    import numpy as np
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    longest = json.loads((folder / "tokenizer_config.json").read_bytes()).get("model_max_length") or _MOST_TOKENS
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(int(longest) if longest < 100_000 else _MOST_TOKENS)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    session = onnxruntime.InferenceSession(folder / model_file, options, providers=["CPUExecutionProvider"])
+    names = [given.name for given in session.get_inputs()]
+
+    def embed(text: str) -> list[float]:
+        ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        states = np.atleast_2d(session.run(None, {name: inputs[name] for name in names})[0][0])
+        vector = states.mean(axis=0, dtype=np.float64) if pooling == "mean" else states[0]
+        return [*(vector / max(float(np.linalg.norm(vector)), 1e-12)).tolist()]
+
+    return embed

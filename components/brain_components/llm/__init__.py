@@ -1,0 +1,1 @@
+"""Talks to language models: Ollama clients, reply streams and tool calls."""

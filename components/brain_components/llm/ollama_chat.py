@@ -1,0 +1,86 @@
+"""One streamed exchange through ollama-haystack."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any, cast
+
+import httpx
+from haystack.dataclasses import ChatMessage, ReasoningContent, StreamingCallbackT, StreamingChunk, ToolCall
+from haystack.tools import ToolsType
+from haystack_integrations.components.generators.ollama import OllamaChatGenerator
+from ollama import ChatResponse, Client, ResponseError
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
+
+from brain_components.errors import GeneratorError, NoToolsError
+from brain_components.llm.ollama_server import OllamaServer
+
+
+class MendedChat(OllamaChatGenerator):
+    """The stock generator loses `done_reason`, never retries a stream, and trips over chunks that hold two things."""
+
+    def reply(
+        self, server: OllamaServer, messages: list[ChatMessage], tools: ToolsType | None, callback: StreamingCallbackT
+    ) -> ChatMessage:
+        self._client = Client(host=self.url, timeout=self.timeout, trust_env=server.trust_env)
+        try:
+            return self.run(messages, tools=tools, streaming_callback=callback)["replies"][0]
+        except httpx.TimeoutException as error:
+            raise GeneratorError(
+                f"{self.model} was silent for {self.timeout} seconds. Choose a smaller model with OLLAMA_MODEL, "
+                "or raise `timeout` with `brain pipelines edit ask`."
+            ) from error
+        except BrokenPipeError:
+            raise
+        except (ResponseError, ConnectionError, httpx.HTTPError, ValueError) as error:
+            if isinstance(error, ResponseError) and error.status_code == httpx.codes.NOT_FOUND:
+                raise server.missing(self.model) from error
+            if tools and "does not support tools" in str(error):
+                raise NoToolsError(f"{self.model} cannot use tools.") from error
+            cause = " ".join(str(error).split())[:200]
+            raise GeneratorError(f"Ollama could not run {self.model}: {cause}. Try `brain doctor`.") from error
+        finally:
+            self.close()
+
+    def _chat(self, **request: Any) -> Iterator[ChatResponse]:  # type: ignore[override]
+        def start() -> Iterator[ChatResponse]:
+            # The request is sent only when the first chunk is read.
+            stream = cast(Iterator[ChatResponse], OllamaChatGenerator._chat(self, **request))
+            return chain(list(islice(stream, 1)), stream)
+
+        attempts = stop_after_attempt(self.max_retries + 1)
+        return Retrying(stop=attempts, wait=wait_exponential(0.5), retry=retry_if_exception(_may_pass), reraise=True)(
+            start
+        )
+
+    def _handle_streaming_response(
+        self, response_iter: Iterator[ChatResponse], callback: Any
+    ) -> dict[str, list[ChatMessage]]:
+        text: list[str] = []
+        thinking, calls = [], []
+        for response in response_iter:
+            message = response.message
+            if message.thinking:
+                thinking.append(message.thinking)
+                callback(StreamingChunk("", index=0, reasoning=ReasoningContent(message.thinking)))
+            if message.content:
+                callback(StreamingChunk(message.content, index=0, start=not text))
+                text.append(message.content)
+            calls += [ToolCall(call.function.name, dict(call.function.arguments)) for call in message.tool_calls or ()]
+            if response.done:
+                usage = {
+                    "prompt_tokens": response.prompt_eval_count or 0,
+                    "completion_tokens": response.eval_count or 0,
+                }
+                meta = {"model": self.model, "finish_reason": response.done_reason, "usage": usage}
+                reasoning = "".join(thinking) or None
+                reply = ChatMessage.from_assistant("".join(text), meta, tool_calls=calls, reasoning=reasoning)
+                return {"replies": [reply]}
+        raise ConnectionError("its reply broke off")
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, ResponseError):
+        return (
+            error.status_code == httpx.codes.TOO_MANY_REQUESTS or error.status_code >= httpx.codes.INTERNAL_SERVER_ERROR
+        )
+    return isinstance(error, ConnectionError | httpx.NetworkError | httpx.RemoteProtocolError)
