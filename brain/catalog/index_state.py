@@ -7,6 +7,8 @@ from typing import Any, Self
 
 from brain.catalog.database import Database, among, to_json
 
+_DIRTY = "unsettled"
+
 
 @dataclass(frozen=True)
 class Written:
@@ -60,6 +62,10 @@ class IndexState:
         sql = """SELECT id FROM indexed WHERE {among} AND (revision IS NULL
             OR revision IS NOT (SELECT revision FROM documents WHERE documents.id = indexed.id))"""
         return [row[0] for row in self._database.run(*among(sql, ids))]
+
+    def outdated_in_store(self) -> set[str]:
+        """The ids that a search must leave out. It costs nothing unless a write is under way or was cut short."""
+        return set(self.stale()) if self._database.fact(_DIRTY) else set()
 
     def begin(self, ids: Iterable[str]) -> None:
         """Note that the store is about to change, so that the next run cleans up after a kill."""

@@ -16,6 +16,25 @@ from brain.settings import Settings
 from brain.sources.base import SyncRun
 from brain.sources.files import folder
 from brain.sources.files.converter import FileConverter
+from brain_components.readers.folder_walk import FoundFile
+from brain_components.readers.markdown_reader import MarkdownReader
+
+
+def record(file: Path, settings: Settings, catalog: Catalog) -> None:
+    """Update the catalog alone for one note, which may be gone. It runs no graph, so a node may call it.
+
+    The copy is saved without a config hash, so the next `publish` or `brain index` reads it through the ingest graph.
+    """
+    found = FoundFile.of(file, file.stat()) if file.exists() else None
+    documents = MarkdownReader().run(sources=[file])["documents"] if found else []
+    with catalog.database.transaction():
+        copies = catalog.copies(catalog.sources.remember("folder", str(settings.home / "notes")))
+        catalog.database.set_fact(UP_TO_DATE, None)
+        catalog.database.set_fact("unsettled", True)
+        if found and documents:
+            folder.save(copies, found, documents[0], {"path": str(file), "stamp": None})
+        else:
+            copies.remove([folder.file_id(file)])
 
 
 def publish(file: Path, settings: Settings, catalog: Catalog, graphs: GraphLibrary, notice: OnNotice) -> None:

@@ -9,10 +9,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from haystack import Document
 from haystack.dataclasses import ByteStream
 
 from brain.catalog import Catalog
-from brain.catalog.documents import Entry
+from brain.catalog.documents import Copies, Entry
 from brain.catalog.sources import Source
 from brain.errors import NotFoundError
 from brain.events import Progress
@@ -153,10 +154,7 @@ def _read(files: Sequence[FoundFile], known: _States, unread: _States, run: Sync
                 state["stamp"] = None
             run.report(str(file.path), state)
             if result.document:
-                meta = {"modified": _edited(file), **result.document.meta}
-                if embeds := meta.pop("embeds", None):
-                    state |= {"embeds": embeds, "title": meta["title"]}
-                copies.put(Entry(id, meta, result.document.content or ""), state)
+                save(copies, file, result.document, state)
                 known[id] = state
                 unread.pop(id, None)
                 continue
@@ -164,6 +162,13 @@ def _read(files: Sequence[FoundFile], known: _States, unread: _States, run: Sync
             if not result.failed:
                 copies.remove([id])
                 known.pop(id, None)
+
+
+def save(copies: Copies, file: FoundFile, document: Document, state: dict[str, Any]) -> None:
+    meta = {"modified": _edited(file), **document.meta}
+    if embeds := meta.pop("embeds", None):
+        state |= {"embeds": embeds, "title": meta["title"]}
+    copies.put(Entry(file_id(file.path), meta, document.content or ""), state)
 
 
 def _state(file: FoundFile, run: SyncRun) -> dict[str, Any]:
