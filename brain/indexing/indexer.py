@@ -13,7 +13,7 @@ from brain.catalog import Catalog
 from brain.catalog.sources import Source
 from brain.errors import BrainError, NotFoundError, StoreDamagedError, UsageError
 from brain.events import OnNotice, OnProgress, Progress
-from brain.indexing.advice import suggest_embedder
+from brain.indexing.advice import name_guessed_encodings, suggest_embedder
 from brain.indexing.choosing import SourceChooser
 from brain.indexing.store_writer import StoreWriter
 from brain.indexing.syncing import Syncer, printable
@@ -180,6 +180,8 @@ class Indexer:
                 # Closing the store can still change its files.
                 index.store().close()
                 up_to_date.record(snapshot, sources, replace(report, skipped=self._syncer.skipped))
+            if report.added or report.updated:
+                name_guessed_encodings(self._catalog, self._notice)
             if report.added:
                 suggest_embedder(self._catalog, index.definition, self._notice)
             return report

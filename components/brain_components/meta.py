@@ -42,3 +42,5 @@ class NoteMeta(TypedDict, total=False):
     ocr_pages: list[int]
     #: Set when the text was converted, so that its line numbers are not those of `file_path`.
     rewritten: bool
+    #: The encoding that the file was read in, when that is a guess of low confidence.
+    guessed_encoding: str

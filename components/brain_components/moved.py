@@ -20,6 +20,8 @@ MODULES = {
     "notion.live.memo": "notion.live.ttl_cache",
     "notion.live.reading": "notion.live.page_sync",
     "retrievers.reading": "retrievers.parsed_query",
+    "text.alphabets": "text.decoding",
+    "text.code_pages": "text.decoding",
 }
 NAMES = {
     "notion.live.memo": {"Memo": "TtlCache"},

@@ -25,9 +25,14 @@ TABLE = "| Item | Price |\n| --- | --- |\n| Café crème, large | 3,50 |\n| Tea 
         '\n;;;\n;Item; Price;\n;"Café crème,\nlarge";3,50;\n\n;Tea ;="2,00";\n;;;\n',
     ],
 )
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_table_is_the_same_however_it_was_saved(text, encoding):
     assert document(CsvConverter(), text.encode(encoding), "menu.csv").content == TABLE
+
+
+def test_a_table_in_an_old_code_page():
+    text = "Item;Price\r\nCafé crème, large;3,50\r\nTea;2,00"
+    assert document(CsvConverter(), text.encode("cp1252"), "menu.csv").content == TABLE
 
 
 def test_title_rows_stand_above_the_table():

@@ -11,7 +11,7 @@ from brain_components.errors import Problem, UnreadableError
 from brain_components.extraction.delimited import delimited_markdown
 from brain_components.extraction.extracted import Extracted
 from brain_components.parameters import check_count
-from brain_components.text.decoding import decode
+from brain_components.text.decoding import decode_with_guess
 
 
 @component
@@ -34,6 +34,9 @@ class CsvConverter:
         return convert_each(sources, self._read)
 
     def _read(self, data: bytes, suffix: str) -> Extracted:
-        if len(text := decode(data)) > self.max_megabytes * 1_000_000:
+        text, guess = decode_with_guess(data)
+        if len(text) > self.max_megabytes * 1_000_000:
             raise UnreadableError(f"holds over {self.max_megabytes} MB of text; split it, or raise max_megabytes")
-        return Extracted([delimited_markdown(text, "\t" if suffix in (".tsv", ".tab") else ",")])
+        return Extracted(
+            [delimited_markdown(text, "\t" if suffix in (".tsv", ".tab") else ",")], guessed_encoding=guess
+        )

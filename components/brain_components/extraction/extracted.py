@@ -31,6 +31,8 @@ class Extracted:
     skipped: str | None = None
     #: Why some of it could not be read.
     failed: str | None = None
+    #: The encoding of a text file, if it is a guess of low confidence.
+    guessed_encoding: str | None = None
 
     @property
     def text(self) -> str:

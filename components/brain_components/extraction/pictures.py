@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from brain_components.errors import UnreadableError
 from brain_components.extraction.geometry import Page
-from brain_components.text.signatures import binary_kind, mislabelled
+from brain_components.text.signatures import mislabelled
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -21,14 +21,14 @@ def picture_pages(
     data: bytes, max_megapixels: int, max_pages: int, known: Collection[int]
 ) -> Iterator[tuple[int, str | None, Page | None]]:
     """Yields what `pdf_pages` does. Only a TIFF has more than one page; an animation is read from its first frame."""
+    import filetype
     from PIL import Image, UnidentifiedImageError
 
     Image.MAX_IMAGE_PIXELS = None
     try:
         opened = Image.open(io.BytesIO(data), formats=_FORMATS)
     except UnidentifiedImageError as error:
-        kind = binary_kind(data) or ""
-        if any(name in kind.upper() for name in _FORMATS):
+        if filetype.guess_mime(data) in {f"image/{name.lower()}" for name in _FORMATS}:
             raise UnreadableError("is damaged or cut short; save or download it again") from error
         raise UnreadableError(mislabelled(data, "a PNG, JPEG, TIFF, WebP, GIF or BMP picture")) from error
     total = getattr(opened, "n_frames", 1) if opened.format == "TIFF" else 1

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from brain_components.errors import UnreadableError
 from brain_components.extraction.extracted import Extracted, stated_title
-from brain_components.text.decoding import decode
+from brain_components.text.decoding import decode_with_guess
 from brain_components.text.plain import without_image_data
 
 if TYPE_CHECKING:
@@ -23,10 +23,10 @@ _TABLE_PARTS = ("thead", "tbody", "tfoot", "tr", "td", "th")
 
 def web_page_text(data: bytes, max_megabytes: int) -> Iterator[Extracted]:
     from bs4 import BeautifulSoup
-    from bs4.dammit import EncodingDetector
     from markdownify import MarkdownConverter
 
-    source = without_image_data(decode(data, EncodingDetector.find_declared_encoding(data[:8192], is_html=True)))
+    decoded = decode_with_guess(data)
+    source = without_image_data(decoded.text)
     if len(source) > max_megabytes * 1_000_000:
         raise UnreadableError(f"holds over {max_megabytes} MB of HTML; split it, or raise max_megabytes")
     # The parser would drop what follows the end tag, which browsers show.
@@ -50,6 +50,7 @@ def web_page_text(data: bytes, max_megabytes: int) -> Iterator[Extracted]:
     yield Extracted(
         [text],
         title=stated_title(title, title or "") or heading,
+        guessed_encoding=decoded.guessed_encoding,
         skipped=None if text else "holds no text; a page that scripts fill in must be saved from a browser",
     )
 

@@ -12,7 +12,7 @@ from brain_components.meta import NoteMeta
 from brain_components.parameters import check_count
 from brain_components.text.blocks import parse_blocks
 from brain_components.text.dates import date_in_name, parse_moment, timestamp
-from brain_components.text.decoding import decode, well_formed
+from brain_components.text.decoding import Decoded, decode_with_guess, well_formed
 from brain_components.text.embeds import embedded_files, may_embed
 from brain_components.text.front_matter import front_matter_end, read_front_matter
 from brain_components.text.plain import plain, wikilinks, without_image_data
@@ -55,22 +55,25 @@ class MarkdownReader:
             given = source.meta if isinstance(source, ByteStream) else {"file_path": str(Path(source).absolute())}
             path = str(given.get("file_path", ""))
             try:
-                text = self._text(source)
+                text, guessed_encoding = self._decoded(source)
             except (OSError, UnreadableError) as error:
                 failed.append(Problem(path, getattr(error, "strerror", None) or str(error)))
                 continue
             if text.strip():
                 meta = {**describe(text, well_formed(Path(path).stem)), **given, "file_path": well_formed(path)}
+                if guessed_encoding:
+                    meta["guessed_encoding"] = guessed_encoding
                 documents.append(Document(content=text, meta=meta))
             else:
                 skipped.append(Problem(path, "the file is empty"))
         return {"documents": documents, "skipped": skipped, "failed": failed}
 
-    def _text(self, source: str | Path | ByteStream) -> str:
-        text = without_image_data(decode(source.data if isinstance(source, ByteStream) else Path(source).read_bytes()))
+    def _decoded(self, source: str | Path | ByteStream) -> Decoded:
+        decoded = decode_with_guess(source.data if isinstance(source, ByteStream) else Path(source).read_bytes())
+        text = without_image_data(decoded.text)
         if len(text) > self.max_megabytes * 1_000_000:
             raise UnreadableError(f"holds over {self.max_megabytes} MB of text; split it, or raise max_megabytes")
-        return text
+        return decoded._replace(text=text)
 
 
 def describe(text: str, name: str) -> NoteMeta:

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -5,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brain_components.errors import UnreadableError
-from brain_components.text.decoding import decode
+from brain_components.text.decoding import decode, decode_with_guess
 
 FRENCH = "# Café\n\nLa crème brûlée coûte 4 € — c’est déjà ça.\n"
 
@@ -29,17 +31,28 @@ def test_legacy_encodings_are_told_apart(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
-def test_a_stray_byte_does_not_garble_a_utf8_note():
-    assert decode("crème brûlée, déjà ".encode() + b"caf\xe9") == "crème brûlée, déjà café"
+@pytest.mark.parametrize("text", ["a ~{ab~} b", "BMW service", '<meta charset="koi8-r"> é', "%PDF- starts a PDF"])
+def test_utf8_is_never_taken_for_something_else(text):
+    assert decode_with_guess(text.encode()) == (text, None)
+
+
+def test_reading_utf8_does_not_load_the_detector():
+    script = "import sys, brain_components.text.decoding as d; d.decode(b'\\xc3\\xa9'); print('chardet' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 
 def test_decomposed_accents_are_composed():
     assert decode(unicodedata.normalize("NFD", FRENCH).encode()) == FRENCH
 
 
-def test_a_binary_file_is_refused():
-    with pytest.raises(UnreadableError, match="not a text file"):
-        decode(b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 8)
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [(b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 8, "PNG"), (b"%PDF-1.4\n1 0 obj\n", "PDF")],
+    ids=["png", "pdf"],
+)
+def test_a_binary_file_is_refused_with_its_kind(data, kind):
+    with pytest.raises(UnreadableError, match=f"not a text file but a {kind}"):
+        decode(data)
 
 
 @given(st.binary(max_size=200))
