@@ -8,6 +8,7 @@ from haystack import Document
 
 from brain_components.grounding.prompt_injection import without_orders
 from brain_components.grounding.spans import Span, passage_words, quotable_spans
+from brain_components.text.dates import MONTHS
 from brain_components.text.keywords import content_words
 from brain_components.text.plain import plain, unescaped
 
@@ -22,7 +23,6 @@ _NEGATION = re.compile(
     r"\b(?:not|never|no|cannot|without|nothing|none|nor|un\w+|avoid|(?:refus|fail)\w*)\b|n['’]t\b", re.IGNORECASE
 )
 _SPELT = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 # Words in which a model talks about its answer, and which no note need contain.
 _FILLER = content_words(
     "according based note notes passage source mention mentioned say says said state states stated provided yes answer "
@@ -158,7 +158,7 @@ def _day(passage: Document) -> str:
     """The note's date, and the month of each date in it by name, as a model may spell it out."""
     day = str(passage.meta.get("date") or "")
     months = re.findall(r"\b\d{4}-(0[1-9]|1[0-2])-\d\d", f"{day} {passage.content}")
-    return " ".join([day, *sorted({_MONTHS[int(month) - 1] for month in months})])
+    return " ".join([day, *sorted({MONTHS[int(month) - 1] for month in months})])
 
 
 def _number_forms(number: str) -> set[str]:

@@ -1,6 +1,7 @@
 """Reads Markdown notes."""
 
 import re
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -94,13 +95,13 @@ def describe(text: str, name: str) -> NoteMeta:
     }
     if embeds := embedded_files(prose):
         meta["embeds"] = embeds
-    if moment := parse_moment(known.get("date")):
+    if moment := _first_moment(known, "date"):
         meta["date"] = moment.date().isoformat()
     elif day := date_in_name(name):
         meta["date"] = day.isoformat()
-    if created := next(filter(None, (parse_moment(known.get(key)) for key in _CREATED)), None):
+    if created := _first_moment(known, *_CREATED):
         meta["created"] = timestamp(created)
-    if modified := next(filter(None, (parse_moment(known.get(key)) for key in _MODIFIED)), None):
+    if modified := _first_moment(known, *_MODIFIED):
         meta["modified"] = timestamp(modified)
     elif created and "date" not in meta:
         # A copy or a clone resets the file's time, so the note's own word is better evidence.
@@ -109,6 +110,10 @@ def describe(text: str, name: str) -> NoteMeta:
     if properties and body.strip() and not telling:
         meta["body_line"] = head.count("\n") + 1
     return meta
+
+
+def _first_moment(known: dict[str, Any], *keys: str) -> datetime | None:
+    return next(filter(None, (parse_moment(known.get(key), any_language=True) for key in keys)), None)
 
 
 def _title(given: Any, body: str) -> str:

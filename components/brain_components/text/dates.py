@@ -1,21 +1,52 @@
-"""Reads the dates that notes carry in properties and names."""
+"""Reads the dates in properties, table cells and file names.
+
+dateutil reads English and dateparser the other languages. dateparser is imported only when it is needed, since its
+first call takes 0.5 s. Both make a date of almost anything, so they are given only text that has the shape of one.
+"""
 
 import re
-from datetime import UTC, date, datetime
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta, timezone
+from functools import lru_cache
+from typing import Literal
 
 from dateutil import parser
 
+#: Which number comes first in `01/02/2024`.
+Order = Literal["day", "month"]
+
+#: In English, whatever the process's locale is.
+MONTHS = [names[-1] for names in parser.parserinfo.MONTHS]
+WEEKDAYS = [names[-1] for names in parser.parserinfo.WEEKDAYS]
+
+_ENGLISH = parser.parserinfo()
+# With all of dateparser's 200 languages, the first word that is no month would take 2 s.
+_LANGUAGES = "de fr es pt it nl sv da nb fi pl cs ru uk tr id ja ko zh".split()  # noqa: SIM905
+_LONGEST = 120
 _IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-._ /]?)(\d\d)\2(\d\d)(?!\d)")
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
-_MONTH_NAME = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b", re.IGNORECASE)
-_LONGEST = 60
+_YEAR_FIRST = re.compile(r"(?P<year>\d{4}) ?[-/.년年] ?(?P<month>\d\d?) ?[-/.월月] ?(?P<day>\d\d?)(?!\d) ?[일日.]?")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(?!\d)")
+_DAY = r"(?P<day>\d\d?)(?:\.|er|st|nd|rd|th)?"
+_MONTH = r"(?P<month>[^\W\d_]{3,})\.?"
+_YEAR = r"(?P<year>\d{4})(?!\d)(?: [гр]\.)?"
+_NAME_FIRST = re.compile(rf"{_MONTH} {_DAY},? {_YEAR}")
+_NAME_SECOND = re.compile(rf"{_DAY}[ -](?:de )?{_MONTH},?[ -](?:de )?{_YEAR}")
+# The zone is read here because dateutil takes GMT+2 for two hours west, and dateparser refuses (Europe/Berlin).
+_TIME = re.compile(
+    r"(?:t|,? ?)(?P<clock>\D{0,6}\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.? ?m\.?)?)(?:\.\d+)? ?"
+    r"(?:\(?(?P<zone>z|utc|gmt|(?:utc|gmt)?(?P<sign>[-+])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)\)?"
+    r"|\([a-z_/ ]{2,40}\))?"
+)
 
 
-def parse_moment(value: object) -> datetime | None:
-    """The moment that `value` names, or None. It has a time zone only if `value` does.
+def parse_moment(value: object, *, any_language: bool = False) -> datetime | None:
+    """The moment that a property's `value` names, or None. It has a time zone only if `value` does.
 
     Reads ISO 8601 (of a `start/end` range, the start), year-first dates, dates with an English month name, and Unix
-    times in seconds or milliseconds. `01/02/2024` is ambiguous and is not read.
+    times in seconds or milliseconds. `01/02/2024` is ambiguous and is not read. `any_language` adds other languages'
+    month names, and is too slow for a search.
     """
     if isinstance(value, datetime):
         return value
@@ -26,33 +57,100 @@ def parse_moment(value: object) -> datetime | None:
         return datetime.fromtimestamp(seconds, UTC) if 1e8 < seconds < 1e10 else None
     if not isinstance(value, str) or len(value) > _LONGEST:
         return None
+    text = value.strip()
+    with suppress(ValueError, OverflowError):
+        if found := _YEAR_FIRST.match(text):
+            with suppress(ValueError):
+                return datetime.fromisoformat(text.partition("/")[0] if text[4] == "-" else text)
+            return datetime(int(found["year"]), int(found["month"]), int(found["day"]))
+        if re.search(r"\b\d{4}\b", text) and any(map(english_month, re.findall("[A-Za-z]+", text))):
+            return parser.parse(text, default=datetime(2000, 1, 1), ignoretz=True)
+    return parse_moment(read_date(text)) if any_language else None
+
+
+def read_date(text: str, order: Order | None = None, same_day: date | None = None) -> date | None:
+    """The day, or the day and time, that is the whole of `text`. None for anything else, or if it reads two ways.
+
+    A time alone is on `same_day`.
+    """
+    if len(text) > _LONGEST:
+        return None
     try:
-        return _parse_text(value.strip())
-    except (ValueError, OverflowError):
+        day, rest = _leading_day(" ".join(unicodedata.normalize("NFKC", text).lower().split()), order)
+        if not rest:
+            return day
+        day, found = day or same_day, _TIME.fullmatch(rest)
+        if not (day and found and (clock := _parse(f"2001-01-15 {found['clock']}"))):
+            return None
+        offset = timedelta(hours=int(found["hours"] or 0), minutes=int(found["minutes"] or 0))
+        zone = timezone(-offset if found["sign"] == "-" else offset) if found["zone"] else None
+        return datetime.combine(day, clock.time(), zone)
+    except ValueError:
         return None
 
 
-def _parse_text(text: str) -> datetime | None:
-    if found := _YEAR_FIRST.match(text):
-        try:
-            return datetime.fromisoformat(text.partition("/")[0] if text[4] == "-" else text)
-        except ValueError:
-            return datetime(*map(int, found.groups()), tzinfo=None)  # type: ignore[misc,arg-type]
-    if _MONTH_NAME.search(text) and re.search(r"\b\d{4}\b", text):
-        return parser.parse(text, default=datetime(2000, 1, 1), ignoretz=True)
-    return None
+def number_order(texts: Iterable[str]) -> Order | None:
+    """The order that a column's dates prove: a number over 12 is a day."""
+    orders: set[Order] = set()
+    for text in texts:
+        for found in _YEAR_LAST.finditer(text[:_LONGEST]):
+            if int(found[1]) > 12:
+                orders.add("day")
+            if int(found[3]) > 12:
+                orders.add("month")
+    return orders.pop() if len(orders) == 1 else None
+
+
+def english_month(name: str) -> int | None:
+    """The number of the month with this English name or abbreviation."""
+    return _ENGLISH.month(name)
 
 
 def date_in_name(name: str) -> date | None:
     """The day in a file name such as `2024-01-05 standup` or `daily.journal.2024.01.05`."""
     for found in _IN_NAME.finditer(name):
-        try:
+        with suppress(ValueError):
             return date(int(found[1]), int(found[3]), int(found[4]))
-        except ValueError:
-            continue
     return None
 
 
 def timestamp(moment: datetime) -> str:
     """`moment` in ISO 8601 with a time zone. One that has none is taken as UTC, so that its day stays as written."""
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).isoformat(timespec="seconds")
+
+
+def _leading_day(text: str, order: Order | None) -> tuple[date | None, str]:
+    """The day that `text` begins with, and the text after it."""
+    if found := _YEAR_FIRST.match(text) or _NAME_FIRST.match(text) or _NAME_SECOND.match(text):
+        if month := _month(found["month"]):
+            return date(int(found["year"]), month, int(found["day"])), text[found.end() :]
+    elif (found := _YEAR_LAST.match(text)) and (order or int(found[1]) == int(found[3])):
+        day, month = (int(found[1]), int(found[3])) if order == "day" else (int(found[3]), int(found[1]))
+        return date(int(found[4]), month, day), text[found.end() :]
+    return None, text
+
+
+def _month(word: str) -> int | None:
+    if word.isdigit():
+        return int(word)
+    if month := english_month(word):
+        return month
+    # With a fixed day and year, one cached call serves every date in that month.
+    moment = _parse_foreign(f"15 {word} 2001")
+    return moment.month if moment else None
+
+
+def _parse(text: str) -> datetime | None:
+    try:
+        return parser.parse(text, ignoretz=True)
+    except ValueError:
+        return _parse_foreign(text)
+
+
+@lru_cache(maxsize=4096)
+def _parse_foreign(text: str) -> datetime | None:
+    import dateparser
+
+    settings = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True}
+    moment: datetime | None = dateparser.parse(text, languages=_LANGUAGES, settings=settings)
+    return moment

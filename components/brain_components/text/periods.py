@@ -1,4 +1,8 @@
-"""Finds the days that a query speaks of: "on January 5th", "last week", "in March 2025"."""
+"""Finds the days that a query speaks of: "on January 5th", "last week", "in March 2025".
+
+dateparser's `search_dates` is not used: it takes "we", "a second" and "8080" for dates, gives a point where a week or
+a quarter is meant, and would add 0.5 s to a cold search.
+"""
 
 import calendar
 import re
@@ -8,8 +12,8 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+from brain_components.text.dates import MONTHS, WEEKDAYS, english_month
+
 _COUNTS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NAMED_DAYS = {
     "day before yesterday": -2,
@@ -17,7 +21,7 @@ _NAMED_DAYS = {
     **dict.fromkeys(("today", "tonight", "this morning", "this afternoon", "this evening"), 0),
     "tomorrow": 1,
 }
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|(?:{'|'.join(name[:3] for name in _MONTHS)}|sept)\b\.?)"
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)}|(?:{'|'.join(name[:3] for name in MONTHS)}|sept)\b\.?)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _COUNT = rf"(?P<count>\d{{1,3}}|an?|a few|few|a couple of|couple of|{'|'.join(_COUNTS)})"
@@ -77,7 +81,7 @@ def _is_range(text: str, opening: Mention, closing: Mention) -> bool:
 
 
 def _month_number(name: str) -> int:
-    return int(name) if name.isdigit() else [month[:3] for month in _MONTHS].index(name[:3].lower()) + 1
+    return english_month(name[:3]) or int(name)
 
 
 def _in_years(match: re.Match[str], today: date, period: Callable[[int], Period]) -> Iterator[Period]:
@@ -134,7 +138,7 @@ def _named_day(match: re.Match[str], today: date) -> Iterator[Period]:
 
 
 def _weekday(match: re.Match[str], today: date) -> Iterator[Period]:
-    back = (today.weekday() - _WEEKDAYS.index(match["weekday"].lower())) % 7
+    back = (today.weekday() - WEEKDAYS.index(match["weekday"].title())) % 7
     which = (match["which"] or "").lower()
     offsets = {"last": [-(back or 7), -back - 7], "next": [7 - back]}.get(which, [-back, -7 if not back else 7 - back])
     sure = 1.0 if which else 0.6
@@ -205,6 +209,6 @@ _FORMS: list[tuple[re.Pattern[str], _Read, bool]] = [
         (rf"{_COUNT} {_UNIT} ago", _ago, True),
         (rf"(?:past|(?:last|previous)(?= (?!day|week|month|year))) (?:{_COUNT} )?{_UNIT}", _past, True),
         (r"(?P<which>last|this|next) (?P<unit>weekend|week|month|year)", _calendar_unit, True),
-        (rf"(?:(?P<which>last|this|next) |(?<=on ))(?P<weekday>{'|'.join(_WEEKDAYS)})", _weekday, False),
+        (rf"(?:(?P<which>last|this|next) |(?<=on ))(?P<weekday>{'|'.join(WEEKDAYS)})", _weekday, False),
     )
 ]

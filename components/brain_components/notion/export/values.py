@@ -8,9 +8,10 @@ from enum import Enum, auto
 from typing import Any
 from urllib.parse import unquote
 
-from brain_components.notion.export.dates import Order, is_relative, iso_date, number_order
+from brain_components.notion.export.dates import is_relative, iso_date
 from brain_components.notion.export.links import file_name, is_file, linked_id
 from brain_components.notion.export.names import folded, parse_name
+from brain_components.text.dates import Order, number_order
 
 _SYMBOL = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪₱฿]|(?:CHF|USD|EUR|GBP|SEK|NOK|DKK|PLN) ?)"
 _NUMBER = re.compile(
