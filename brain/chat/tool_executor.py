@@ -15,7 +15,7 @@ from brain.notes.references import is_pointing
 from brain.results import Change, Note, ToolRun
 from brain.search.conditions import folded
 from brain_components.chat.schemas import SCHEMAS
-from brain_components.llm.tool_calls import mended_arguments
+from brain_components.llm.tool_calls import normalize_arguments
 from brain_components.text.keywords import content_words
 
 WRITING = ("add_note", "update_note", "delete_note", "remember", "forget", "undo")
@@ -74,7 +74,7 @@ class ToolExecutor:
 
     def use(self, name: str, arguments: dict[str, Any], *, by_model: bool = True) -> str:
         names = [*(SCHEMAS[name].parameters if name in SCHEMAS else ()), *_UNLISTED.get(name, ())]
-        given = mended_arguments(arguments, names)
+        given = normalize_arguments(arguments, names)
         tools: dict[str, Callable[..., str]] = {
             "search_notes": self._search,
             "read_note": lambda id="last", **rest: self.reading.read(

@@ -11,6 +11,7 @@ import yaml
 from brain.errors import UsageError
 from brain_components.text.decoding import well_formed
 from brain_components.text.front_matter import front_matter_end
+from brain_components.text.sentences import split_sentences
 
 MAX_CHARACTERS = 1_000_000
 _MAX_TITLE = 300
@@ -39,7 +40,7 @@ def clean(text: str) -> str:
 def title_for(body: str) -> str:
     """The first words of the first line."""
     line = next((line for line in body_of(body).splitlines() if any(map(str.isalnum, line))), "Note")
-    words = re.split(r"(?<=[.!?。])\s", line.strip("#>-* \t"))[0].split()
+    words = split_sentences(line.strip("#>-* \t"), informal=True)[0].split()
     title = " ".join(words[:_TITLE_WORDS])[:80].rstrip(".,;: ") or "Note"
     return title[0].upper() + title[1:] if title.split()[0].islower() and title.split()[0].isalpha() else title
 

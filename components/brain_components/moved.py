@@ -24,6 +24,8 @@ MODULES = {
     "text.code_pages": "text.decoding",
 }
 NAMES = {
+    "answering.ollama_chat": {"MendedChat": "StreamingOllamaChat"},
+    "chat.arguments": {"mended_arguments": "normalize_arguments", "mended_name": "resolve_tool_name"},
     "notion.live.memo": {"Memo": "TtlCache"},
     "retrievers.reading": {"Reading": "ParsedQuery"},
 }

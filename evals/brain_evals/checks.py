@@ -7,7 +7,7 @@ from pathlib import PurePath
 from brain import Answer, Citation
 from brain_components.answering.citation_checker import NOT_BACKED
 from brain_components.grounding.markers import is_subscript, marker_numbers, replace_markers
-from brain_components.text.keywords import content_words, folded
+from brain_components.text.keywords import content_words, search_form
 from brain_evals.cases import AnswerCase
 
 #: The checks that a case must pass. Any other score only informs.
@@ -60,7 +60,7 @@ def _holds(text: str, fact: str) -> bool:
     """A number counts only whole, so that 640 is not found in 1640, and with or without its thousands marks."""
 
     def normal(given: str) -> str:
-        return " ".join(re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=\d)\.00\b|[*`\\]", "", folded(given)).split())
+        return " ".join(re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=\d)\.00\b|[*`\\]", "", search_form(given)).split())
 
     wanted = normal(fact)
     before = r"(?<!\d)(?<!\d[.,])" * wanted[:1].isdigit()
@@ -70,7 +70,7 @@ def _holds(text: str, fact: str) -> bool:
 def _is(cited: Citation, source: str) -> bool:
     parts = PurePath(source.replace("\\", "/")).parts
     by_path = bool(cited.path and parts) and PurePath(cited.path or "").parts[-len(parts) :] == parts
-    return by_path or source == cited.id or folded(source) == folded(cited.title)
+    return by_path or source == cited.id or search_form(source) == search_form(cited.title)
 
 
 def _markers(text: str) -> set[int]:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from brain import Brain, Filters
 from brain.chat.intents import plain_action
 from brain.errors import NotFoundError, UsageError
-from brain_components.llm.tool_calls import mended_arguments, written_calls
+from brain_components.llm.tool_calls import normalize_arguments, written_calls
 from brain_components.text.tokens import estimate_tokens
 from tests.scripted_ollama import call
 
@@ -236,7 +236,7 @@ def test_parsers_take_any_text_and_invent_none(text):
 
 @given(st.dictionaries(st.sampled_from(["id", "Title", "text", "x"]), st.none() | st.integers() | st.lists(st.text())))
 def test_mended_arguments_are_known_and_text(arguments):
-    mended = mended_arguments(arguments, ["id", "body"])
+    mended = normalize_arguments(arguments, ["id", "body"])
     assert all(name in ("id", "body") and isinstance(value, str) for name, value in mended.items())
 
 

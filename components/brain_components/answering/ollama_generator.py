@@ -9,7 +9,7 @@ from haystack.tools import ToolsType
 from ollama import Options
 
 from brain_components.errors import GeneratorError, NoToolsError
-from brain_components.llm.ollama_chat import MendedChat
+from brain_components.llm.ollama_chat import StreamingOllamaChat
 from brain_components.llm.ollama_server import OllamaServer
 from brain_components.parameters import check_count
 
@@ -79,7 +79,7 @@ class OllamaGenerator:
             model = server.choose_model(self.model)
             if tools and "tools" not in (server.capabilities(model) or ["tools"]):
                 raise NoToolsError(f"{model} cannot use tools.")
-            chat = MendedChat(
+            chat = StreamingOllamaChat(
                 model, self.url, options, self.timeout, self.max_retries, self.keep_alive, think=self.think
             )
             reply = chat.reply(server, messages, tools, streaming_callback or (lambda chunk: None))

@@ -12,7 +12,7 @@ from haystack.tools import ToolsType, flatten_tools_or_toolsets
 
 from brain_components.errors import GeneratorError
 from brain_components.llm.reply_stream import visible
-from brain_components.llm.tool_calls import mended_name, written_calls
+from brain_components.llm.tool_calls import resolve_tool_name, written_calls
 from brain_components.parameters import check_count, check_weight
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
 
@@ -100,7 +100,9 @@ class StepGenerator:
             if not text and not calls:
                 raise GeneratorError("The model wrote no answer.")
             names = [tool.name for tool in offered]
-            calls = [replace(c, tool_name=mended_name(c.tool_name, names), id=c.id or uuid4().hex[:9]) for c in calls]
+            calls = [
+                replace(c, tool_name=resolve_tool_name(c.tool_name, names), id=c.id or uuid4().hex[:9]) for c in calls
+            ]
             return {"replies": [ChatMessage.from_assistant(text or None, reply.meta, tool_calls=calls[:_MOST_CALLS])]}
         raise GeneratorError(
             "The model's tool call could not be read, twice. Put it another way, or try another model."

@@ -104,10 +104,10 @@ def _pages(document: Any, kind: str) -> Iterator[str]:
         text = _tidy("\n\n".join(writer.serialize(item=item).text for item in (group, *notes)))
         # Excel shows no tab for such a sheet, so a citation has to say why it is not to be seen.
         name = f"{group.name} (hidden)" if group.content_layer is ContentLayer.INVISIBLE else group.name
-        yield f"## {name}\n\n{_mended_tables(text)}" if kind == "xls" and text else text
+        yield f"## {name}\n\n{_regroup_tables(text)}" if kind == "xls" and text else text
 
 
-def _mended_tables(sheet: str) -> str:
+def _regroup_tables(sheet: str) -> str:
     """Docling takes a title for the header of the table below it, and begins a new table after each empty row."""
     blocks: list[list[str]] = []
     for lines in (block.split("\n") for block in sheet.split("\n\n")):

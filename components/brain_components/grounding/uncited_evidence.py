@@ -7,6 +7,7 @@ from haystack import Document, GeneratedAnswer
 
 from brain_components.grounding.markers import disarm, tagged
 from brain_components.grounding.prompt_injection import without_orders
+from brain_components.text.sentences import split_sentences
 
 MEMORY = "[memory]"
 PAST = "[past conversation]"
@@ -24,7 +25,7 @@ def aside(text: str, mark: str, *, shown: str | None = None, score: float | None
 
 def statements(text: str) -> str:
     """`text` without its questions, which are evidence of nothing."""
-    parts = re.split(r"(?<=[.!?。？])\s+", text)
+    parts = split_sentences(text, informal=True)
     asking = r"(?i)(?:what|who|when|where|why|how|which|is|are|do|does|did|can|tell|show|list|and)\b"
     return " ".join(part for part in parts if not part.endswith(("?", "？")) and not re.match(asking, part))
 

@@ -15,7 +15,7 @@ from brain_components.errors import GeneratorError, NoToolsError
 from brain_components.llm.ollama_server import OllamaServer
 
 
-class MendedChat(OllamaChatGenerator):
+class StreamingOllamaChat(OllamaChatGenerator):
     """The stock generator loses `done_reason`, never retries a stream, and trips over chunks that hold two things."""
 
     def reply(

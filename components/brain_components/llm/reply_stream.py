@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from brain_components.grounding.markers import MARKER
-from brain_components.text.sentences import ends_sentence
+from brain_components.text.sentences import END_MARK, ends_sentence
 
 _OPENING = re.compile(r"<think(?:ing)?>", re.IGNORECASE)
 _CLOSING = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
@@ -12,7 +12,7 @@ _THOUGHT = re.compile(rf"{_OPENING.pattern}.*?(?:{_CLOSING.pattern}|\Z)", re.IGN
 _FENCE = re.compile(r"^[ \t]*(?:```|~~~)", re.MULTILINE)
 # A sentence is over only when the next has begun, because its markers may follow its full stop.
 _END = re.compile(
-    rf"""(?:(?P<stop>[.!?])["'”’)*_]*+(?=[\s\[【])|(?P<wide>[。！？])|(?=\n))(?:\s*+{MARKER}[,.]?)*+"""
+    rf"(?:{END_MARK}(?(stop)(?=[\s\[【]))|(?=\n))(?:\s*+{MARKER}[,.]?)*+"
     r"(?P<gap>\s*+)(?=[^\s\[【(])"
 )
 

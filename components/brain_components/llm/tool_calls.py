@@ -1,8 +1,10 @@
-"""Mends the tool calls that small models get nearly right."""
+"""Repairs the tool calls that small models get nearly right."""
 
 import json
 import re
+from collections import Counter
 from collections.abc import Collection
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
@@ -32,21 +34,23 @@ _OTHER_NAMES = {
     "read_document": "read_note",
 }
 _OPENING = re.compile(r"\s*(?:<tool_call>|```(?:json)?)?\s*(?=[\[{])")
+_CALL_KEYS = re.compile(r"""["']name["'].*["'](?:arguments|parameters)["']""", re.DOTALL)
+_STRING = re.compile(r"""["](?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'""", re.DOTALL)
 
 
-def mended_arguments(given: dict[str, Any], names: Collection[str]) -> dict[str, str]:
+def normalize_arguments(given: dict[str, Any], names: Collection[str]) -> dict[str, str]:
     """The arguments among `names`, as text. Synonyms count, and the rest are dropped."""
     if len(given) == 1 and isinstance(inner := next(iter(given.values())), dict):
         given = inner
     left = {str(key).strip().lower(): text for key, value in given.items() if (text := _text(value, key))}
-    mended = {name: left.pop(name) for name in names if name in left and (name != "title" or "id" not in names)}
+    arguments = {name: left.pop(name) for name in names if name in left and (name != "title" or "id" not in names)}
     for name in names:
-        if name not in mended and (key := next((k for k in (name, *_SYNONYMS.get(name, ())) if k in left), None)):
-            mended[name] = left.pop(key)
-    return mended
+        if name not in arguments and (key := next((k for k in (name, *_SYNONYMS.get(name, ())) if k in left), None)):
+            arguments[name] = left.pop(key)
+    return arguments
 
 
-def mended_name(name: str, known: Collection[str]) -> str:
+def resolve_tool_name(name: str, known: Collection[str]) -> str:
     plain = re.sub(r"[\s-]+", "_", name.rpartition(".")[2].strip().lower())
     if name in known or _OTHER_NAMES.get(plain) in known:
         return name if name in known else _OTHER_NAMES[plain]
@@ -54,21 +58,39 @@ def mended_name(name: str, known: Collection[str]) -> str:
 
 
 def written_calls(text: str) -> list[ToolCall] | None:
-    """The calls in a reply that spells them out as text: None if it is prose, and none if they cannot be read."""
+    """The calls in a reply that spells them out as text: None if it is prose, and empty if they cannot be read."""
     opening = _OPENING.match(text, max(0, text.find("<tool_call>")))
-    if not opening or not ("<tool_call>" in text or re.search(r'"name"(?s:.*)"(?:arguments|parameters)"', text)):
+    if not opening or not ("<tool_call>" in text or _CALL_KEYS.search(text)):
         return [] if "<tool_call>" in text else None
     try:
-        found = json.JSONDecoder().raw_decode(text, opening.end())[0]
+        found = _load_json(text[opening.end() :])
         calls = []
         for call in found if isinstance(found, list) else [found]:
             arguments = call.get("arguments") or call.get("parameters") or {}
             calls.append(
-                ToolCall(str(call["name"]), dict(json.loads(arguments) if type(arguments) is str else arguments))
+                ToolCall(str(call["name"]), dict(_load_json(arguments) if type(arguments) is str else arguments))
             )
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return []
     return calls
+
+
+def _load_json(text: str) -> Any:
+    """The JSON value that `text` begins with. Wrong quotes, commas and escapes are repaired, unless that loses text."""
+    with suppress(json.JSONDecodeError):
+        return json.JSONDecoder().raw_decode(text.lstrip())[0]
+    import json_repair
+
+    source = text.partition("</tool_call>")[0].strip().removesuffix("```").rstrip()
+    # json-repair closes whatever is open, so half a note would be saved as the whole.
+    marks = Counter(_STRING.sub("", source))
+    if marks['"'] or marks["'"] or marks["{"] != marks["}"] or marks["["] != marks["]"]:
+        raise ValueError("the JSON is cut short")
+    value = json_repair.loads(source)
+    repaired = json.dumps(value, ensure_ascii=False).lower()
+    if not value or any(word not in repaired for word in re.findall(r"\w+", source.lower()) if word != "none"):
+        raise ValueError("the repair dropped text")
+    return value
 
 
 def _text(value: Any, key: str) -> str:

@@ -15,7 +15,7 @@ from brain_components.grounding.markers import replace_markers
 from brain_components.grounding.uncited_evidence import MEMORY, PAST, aside, statements
 from brain_components.memory.folder import ACTION, Exchange, MemoryFolder, parse_facts, parse_log
 from brain_components.parameters import check_count, check_share
-from brain_components.text.keywords import content_words, folded
+from brain_components.text.keywords import content_words, search_form
 from brain_components.text.sentences import sentence_starts
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
 
@@ -113,7 +113,7 @@ class MemoryInjector:
         roots = [stem[:-1] if len(stem) > 3 else stem for stem in wanted]
 
         def may_match(text: str) -> bool:
-            return bool(roots) and sum(map(folded(text).__contains__, roots)) >= self.recall_share * len(roots)
+            return bool(roots) and sum(map(search_form(text).__contains__, roots)) >= self.recall_share * len(roots)
 
         for number, exchange in enumerate(reversed(parse_log(log)) if is_recent or may_match(log) else ()):
             if (is_recent and number < self.log_tokens // 10) or may_match(f"{exchange.user} {exchange.assistant}"):

@@ -14,7 +14,7 @@ from haystack.dataclasses import SparseEmbedding
 from brain_components.embedders.bm25 import term_indices
 from brain_components.inference.model_files import DEFAULT_MODEL, cached_folder
 from brain_components.stores.hybrid_store import HybridStore, check_hybrid
-from brain_components.text.keywords import folded, is_unspaced, query_terms, stemmer, telling_terms
+from brain_components.text.keywords import is_unspaced, query_terms, search_form, stemmer, telling_terms
 
 _WORD = re.compile(r"(?<![\w./\\@-])[^\W\d_]{4,24}(?![\w/\\@-]|\.\w)")
 _ALPHABETS = (string.ascii_lowercase, "абвгдежзиклмнопрстуфхцчшщъыьэюяієґ", "αβγδεζηθικλμνξοπρστυφχψω")
@@ -93,7 +93,7 @@ class Vocabulary:
         if self._tokenizer is None:
             # Most short words are one slip from another.
             return len(word) < 6
-        word = folded(word)
+        word = search_form(word)
         readings = [
             [word],
             [re.sub(r"(?:s|ed|ing)$", "", word)],
@@ -103,7 +103,7 @@ class Vocabulary:
 
     def _mend(self, word: str, query: str) -> str | None:
         """The store keeps only hashes of its terms, so it is asked for all the neighbours at once."""
-        neighbours = set(_neighbours(folded(word)))
+        neighbours = set(_neighbours(search_form(word)))
         wanted = set(query_terms(" ".join(neighbours), self.language)) - set(query_terms(query, self.language))
         indices = sorted(set(term_indices(sorted(wanted))))
         found = self.document_store.search(None, SparseEmbedding(indices, [1.0] * len(indices)), None, 20)
@@ -112,10 +112,10 @@ class Vocabulary:
         for chunk in found:
             text = " ".join(str(part) for part in (chunk.meta.get("context"), chunk.meta.get("name"), chunk.content))
             weight = 1 + 3 * len(context.intersection(telling_terms(text, self.language)))
-            for seen in set(re.findall(r"[^\W\d_]+", folded(text))):
+            for seen in set(re.findall(r"[^\W\d_]+", search_form(text))):
                 if seen in neighbours:
                     # Swapped letters are the likeliest slip.
-                    votes[seen] += weight * (40 if sorted(seen) == sorted(folded(word)) else 4)
+                    votes[seen] += weight * (40 if sorted(seen) == sorted(search_form(word)) else 4)
                 elif seen[:-1] in neighbours and wanted.intersection(query_terms(seen, self.language)):
                     votes[seen] += weight
         return max(sorted(votes), key=votes.__getitem__, default=None)

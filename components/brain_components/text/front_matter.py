@@ -1,4 +1,8 @@
-"""Reads the YAML or TOML at the top of a note."""
+"""Reads the YAML or TOML at the top of a note.
+
+python-frontmatter is not used: it reads `12:30` as 750 and `01234` as 668, drops prose that stands between two rules,
+and gives no offset for the body, which citations need.
+"""
 
 import math
 import re

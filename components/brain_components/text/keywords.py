@@ -68,7 +68,7 @@ def telling_terms(text: str, language: str = "english") -> list[str]:
     ]
 
 
-def folded(text: str) -> str:
+def search_form(text: str) -> str:
     """`text` without case and accents."""
     return text.lower() if text.isascii() else _unaccented(text).casefold().translate(_LETTERS)
 

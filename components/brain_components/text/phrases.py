@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from brain_components.text.keywords import folded, is_unspaced
+from brain_components.text.keywords import is_unspaced, search_form
 from brain_components.text.plain import plain
 
 # A mark that follows a digit or a letter is an inch sign or an apostrophe, and opens nothing.
@@ -26,7 +26,7 @@ class Phrase:
 
     def strength_in(self, text: str) -> float:
         """1 if the text has it; 0.5 if only inside something longer, as `1.2` is in `1.2.3`; else 0."""
-        searched = folded(text)
+        searched = search_form(text)
         if self._longest_word not in searched:
             return 0.0
         best = 0.0
@@ -40,11 +40,11 @@ class Phrase:
 
     @cached_property
     def _longest_word(self) -> str:
-        return str(max(re.findall(r"[^\W_]+", folded(self.text)), key=len, default=""))
+        return str(max(re.findall(r"[^\W_]+", search_form(self.text)), key=len, default=""))
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        text = folded(self.text).strip()
+        text = search_form(self.text).strip()
         body = _GAP.join(map(re.escape, text.split())).replace("’", "'").replace("'", "['’]")
         # Latin letters end where an unspaced script begins, so the edges are those of the phrase's own kind of letter.
         edges = [

@@ -150,11 +150,11 @@ def _parts(places: Sequence[Location], *, inside_part: bool) -> set[int]:
     }
     if not zips:
         return set()
-    owned = {(*place[:-1], names.folded(name.stem)) for place in places if (name := names.parse_name(place[-1]))}
+    owned = {(*place[:-1], names.name_key(name.stem)) for place in places if (name := names.parse_name(place[-1]))}
     free = {
         number: place[-1]
         for number, place in zips.items()
-        if not any((*place[:level], names.folded(folder)) in owned for level, folder in enumerate(place[:-1]))
+        if not any((*place[:level], names.name_key(folder)) in owned for level, folder in enumerate(place[:-1]))
     }
     parts = {number for number, name in free.items() if names.is_part(name)}
     if owned:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from brain_components.notion.export.archive import Location, Member
 from brain_components.notion.export.databases import Database
 from brain_components.notion.export.layout import Layout
-from brain_components.notion.export.names import folded
+from brain_components.notion.export.names import name_key
 from brain_components.notion.export.outline import Node
 from brain_components.notion.export.values import Kind, paths
 from brain_components.text.decoding import well_formed
@@ -59,18 +59,18 @@ def _id(page: str | None, path: Location) -> str:
 def _linkers(
     files: Sequence[Member], pages: Mapping[str, Node], databases: Mapping[str, Database]
 ) -> dict[Location, list[str]]:
-    exact = {folded("/".join(member.path)): member.path for member in files}
+    exact = {name_key("/".join(member.path)): member.path for member in files}
     by_end: defaultdict[str, list[Location]] = defaultdict(list)
     for member in files:
         for end in {member.path[-1:], member.path[-2:]}:
-            by_end[folded("/".join(end))].append(member.path)
+            by_end[name_key("/".join(end))].append(member.path)
     linkers: defaultdict[Location, list[str]] = defaultdict(list)
     for id, folder, target in _references(pages, databases):
         decoded = unquote(target)
-        path = exact.get(folded(posixpath.normpath(posixpath.join(*folder, decoded))))
+        path = exact.get(name_key(posixpath.normpath(posixpath.join(*folder, decoded))))
         # A path in a CSV starts from somewhere else, so its end has to be enough.
         for length in (2, 1):
-            same_end = by_end.get(folded("/".join(decoded.split("/")[-length:])), [])
+            same_end = by_end.get(name_key("/".join(decoded.split("/")[-length:])), [])
             path = path or (same_end[0] if len(same_end) == 1 else None)
         if path:
             linkers[path].append(id)

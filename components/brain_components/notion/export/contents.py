@@ -16,7 +16,7 @@ from brain_components.notion.export.databases import Database, merged, read_data
 from brain_components.notion.export.dates import iso_date
 from brain_components.notion.export.layout import Layout
 from brain_components.notion.export.limits import Limits
-from brain_components.notion.export.names import folded
+from brain_components.notion.export.names import name_key
 from brain_components.notion.export.outline import Node, Row
 from brain_components.notion.export.survey import OnSurvey, contained, read_text, survey
 from brain_components.notion.export.values import mentioned_ids, without_paths
@@ -54,7 +54,7 @@ class OpenedExport:
             self._survey = survey(self._archive, limits, on_progress)
             self._nodes = self._survey.nodes
             self._layout = Layout(self._survey)
-            file_names = {folded(member.path[-1]) for member in self._survey.files}
+            file_names = {name_key(member.path[-1]) for member in self._survey.files}
             self._databases = read_databases(self._nodes, self._layout.parents, file_names)
             # The page of a database is only a frame around its rows, unless it has text of its own, as a wiki's has.
             self._pages = {

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from brain_components.notion.export.matching import match_rows, own_cells, title_key
-from brain_components.notion.export.names import folded
+from brain_components.notion.export.names import name_key
 from brain_components.notion.export.outline import Node, Row
 from brain_components.notion.export.values import Column, Kind, Titles, comparable, infer
 
@@ -115,7 +115,7 @@ def _time_column(
 ) -> str | None:
     dated = [name for name, column in columns.items() if column.kind is Kind.DATE]
     typed = [name for name in dated if types.get(name) == type]
-    return next(iter(typed or (name for name in dated if usual.fullmatch(folded(name)))), None)
+    return next(iter(typed or (name for name in dated if usual.fullmatch(name_key(name)))), None)
 
 
 def _drop_views(databases: Collection[Database], nodes: Mapping[str, Node]) -> None:

@@ -41,8 +41,8 @@ def _holds_export(folder: Path, wrappers: int) -> bool:
     if names.is_download(folder.name):
         return True
 
-    stems = {names.folded(name.stem) for name in map(names.parse_name, pages) if name}
-    own = {name for name in folders if names.parse_folder(name)[1] or names.folded(name) in stems}
+    stems = {names.name_key(name.stem) for name in map(names.parse_name, pages) if name}
+    own = {name for name in folders if names.parse_folder(name)[1] or names.name_key(name) in stems}
     own_pages = len(pages) + _count(folder / name for name in own)[0]
     added = len(_unlinked(others, [folder / name for name in pages]))
     more_pages, more_added = _count(folder / name for name in folders if name not in own)
@@ -100,8 +100,8 @@ def _unlinked(files: list[str], pages: list[Path]) -> list[str]:
                 texts.append(stream.read(_SAMPLED_BYTES).decode("utf-8", errors="replace"))
         except OSError:
             continue
-    text = names.folded(unquote(" ".join(texts)))
-    return [name for name in files if names.folded(name) not in text]
+    text = names.name_key(unquote(" ".join(texts)))
+    return [name for name in files if names.name_key(name) not in text]
 
 
 def _is_page(file_name: str) -> bool:

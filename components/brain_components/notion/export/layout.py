@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from brain_components.notion.export.archive import Location
 from brain_components.notion.export.matching import databases_of
-from brain_components.notion.export.names import folded, parse_folder
+from brain_components.notion.export.names import name_key, parse_folder
 from brain_components.notion.export.outline import Node
 from brain_components.notion.export.survey import Survey
 
@@ -48,7 +48,7 @@ class Layout:
             if id and id not in self._nodes:
                 self._nodes[id] = Node(id, title, folder[:-1])
                 self._place(self._nodes[id])
-            id = id or self._sibling(folder[:-1], folded(title), child)
+            id = id or self._sibling(folder[:-1], name_key(title), child)
             if id and not (child and id == child.id):
                 return id
             folder = folder[:-1]
@@ -56,13 +56,13 @@ class Layout:
 
     def _index(self, survey: Survey) -> None:
         for member, name in survey.named:
-            self._by_stem[member.path[:-1], folded(name.stem)][name.id] = self._nodes[name.id]
+            self._by_stem[member.path[:-1], name_key(name.stem)][name.id] = self._nodes[name.id]
             self._by_ends[member.path[:-1], name.id[:4] + name.id[-4:]] = name.id
         for node in self._nodes.values():
             for id in (*node.outline.block_links, *node.outline.links):
                 self._linkers[node.folder, id].append(node)
             for row in node.table.rows if node.table else ():
-                self._row_owners.setdefault((node.folder, folded(node.title), folded(row.title)), node.id)
+                self._row_owners.setdefault((node.folder, name_key(node.title), name_key(row.title)), node.id)
 
     def _place(self, node: Node) -> None:
         if parent := node.host or self.owner(node.folder, node):
@@ -77,7 +77,7 @@ class Layout:
             stem = stem[: suffix.start()]
             candidates = self._by_stem.get((folder, stem), {})
         if child and len(candidates) != 1:
-            if candidates and (id := self._row_owners.get((folder, stem, folded(child.title)))):
+            if candidates and (id := self._row_owners.get((folder, stem, name_key(child.title)))):
                 return id
             for linker in self._linkers.get((folder, child.id), ()):
                 if linker.id in candidates or (not candidates and child.id in linker.outline.block_links):

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from brain_components.notion.export.markdown_page import plain, read_properties
-from brain_components.notion.export.names import folded
+from brain_components.notion.export.names import name_key
 from brain_components.notion.export.outline import Node, Row, Table
 from brain_components.notion.export.values import comparable, without_paths
 
@@ -15,7 +15,7 @@ _NAME_LETTERS = 30
 
 
 def title_key(title: str) -> str:
-    return folded(plain(without_paths(title))) or "untitled"
+    return name_key(plain(without_paths(title))) or "untitled"
 
 
 def own_cells(page: Node, table: Table | None, row: Row | None = None) -> dict[str, str]:

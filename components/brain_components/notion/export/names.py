@@ -62,6 +62,6 @@ def is_litter(name: str) -> bool:
     return name.startswith("._") or name.lower() in _LITTER
 
 
-def folded(text: str) -> str:
+def name_key(text: str) -> str:
     """The form in which names and titles are compared. Windows drops the dots that end a folder's name."""
     return " ".join(unicodedata.normalize("NFC", text).casefold().split()).rstrip(". ")

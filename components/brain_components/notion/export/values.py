@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from brain_components.notion.export.dates import is_relative, iso_date
 from brain_components.notion.export.links import file_name, is_file, linked_id
-from brain_components.notion.export.names import folded, parse_name
+from brain_components.notion.export.names import name_key, parse_name
 from brain_components.text.dates import Order, number_order
 
 _SYMBOL = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪₱฿]|(?:CHF|USD|EUR|GBP|SEK|NOK|DKK|PLN) ?)"
@@ -76,7 +76,7 @@ class Column:
 
 def infer(name: str, cells: Collection[str], notion_type: str = "", file_names: Collection[str] = ()) -> Column:
     """The type of a column from its distinct cells that are not empty, and from Notion's own word if HTML gave it."""
-    name = folded(name)
+    name = name_key(name)
     if notion_type in ("multi_select", "person"):
         return Column(Kind.LIST)
     if not cells or notion_type in _NOTION_TYPES_OF_TEXT:
@@ -84,7 +84,7 @@ def infer(name: str, cells: Collection[str], notion_type: str = "", file_names: 
     # A bare address is a relation in older exports, unless the column is there to hold addresses.
     if all(map(_mentions if _ADDRESS_NAME.search(name) else relations, cells)) and all(map(relations, cells)):
         return Column(Kind.RELATION)
-    if notion_type == "file" or any(folded(file_name(path)) in file_names for cell in cells for path in paths(cell)):
+    if notion_type == "file" or any(name_key(file_name(path)) in file_names for cell in cells for path in paths(cell)):
         return Column(Kind.FILES)
     if _TAG_NAME.fullmatch(name):
         return Column(Kind.LIST)
