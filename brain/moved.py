@@ -14,7 +14,6 @@ MODULES = {
     "graphs.library": "pipelines.library",
     "graphs.otel": "pipelines.otel",
     "graphs.outbound": "pipelines.outbound",
-    "graphs.quick_start": "pipelines.quick_start",
     "graphs.roles": "pipelines.roles",
     "graphs.shelf": "pipelines.files",
     "graphs.swaps": "pipelines.swaps",

@@ -6,12 +6,12 @@ import io
 import sys
 from functools import cache
 from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 import click
 
 from brain.cli.options import Globals, global_options
+from brain.cli.quick_start import speed_up_imports
 from brain.cli.terminal import say, tell
 from brain.errors import UsageError, explained
 
@@ -108,8 +108,7 @@ def main() -> None:
     # Importing Haystack makes so many objects that the collector's usual pace costs a tenth of a search.
     gc.set_threshold(200_000, 20, 20)
     atexit.register(gc.freeze)
-    # Haystack imports its telemetry client even when that is off. An empty one is quicker, and can send nothing.
-    sys.modules.setdefault("posthog", ModuleType("posthog"))
+    speed_up_imports()
     # Redirected output on Windows would otherwise be in a code page that most notes do not fit.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,5 +1,6 @@
 """`brain pipelines`."""
 
+import json
 import os
 import sys
 from dataclasses import asdict
@@ -35,8 +36,10 @@ def list_graphs() -> None:
         return
     rows = []
     for info in known:
-        state = [("on" if info.active else "off") * (info.kind == "swap"), "edited" * info.edited]
-        rows.append([info.name, info.kind, ", ".join(filter(None, state)) or "shipped", info.description])
+        state = ["on" if info.active else "off"] if info.kind == "swap" else []
+        if info.edited:
+            state.append("edited")
+        rows.append([info.name, info.kind, ", ".join(state) or "shipped", info.description])
     say_table(["Name", "Kind", "State", "Description"], rows, whole=range(3))
 
 
@@ -47,6 +50,25 @@ def show(name: str) -> None:
     """Print a graph as it would run, with swaps and settings."""
     text = open_brain().pipelines.show(name)
     _report(text, name=name, yaml=text)
+
+
+@pipelines.command()
+@click.argument("name", required=False, shell_complete=_graph_or_swap)
+@global_options
+def diff(name: str | None) -> None:
+    """Show what you changed in your copy of a graph or swap, or in all of them.
+
+    Lines with - are shipped, and lines with + are yours. Comments, order and metadata do not count.
+    """
+    found = open_brain().pipelines.diff(name)
+    lines = []
+    for difference in found:
+        lines.append(f"{difference.name}: {difference.path}")
+        if difference.kind != "added":
+            lines.append(f"  - {json.dumps(difference.shipped, ensure_ascii=False)}")
+        if difference.kind != "removed":
+            lines.append(f"  + {json.dumps(difference.edited, ensure_ascii=False)}")
+    _report("\n".join(lines) or f"{name or 'Everything'} is as shipped.", changes=[*map(asdict, found)])
 
 
 @pipelines.command()

@@ -3,23 +3,24 @@
 import hashlib
 import json
 import re
-from collections.abc import Collection, Hashable, Iterator
-from dataclasses import dataclass, field
-from difflib import get_close_matches
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from brain.errors import BrainError, GraphError
+from brain.pipelines.hints import unknown_name
 from brain_components.text.decoding import decode, without_fence
+
+#: The newest `metadata.version` that this program reads, and that of the shipped graphs.
+GRAPH_VERSION = 2
 
 _MAX_BYTES = 1_000_000
 _MAX_VALUES = 100_000
-_GRAPH_KEYS = ("components", "connections", "metadata", "max_runs_per_component", "connection_type_validation")
-_COMPONENT_KEYS = ("type", "init_parameters")
 # Where a no-break space, pasted from a web page, would silently become part of a name.
-_LAYOUT = re.compile(r"^[ \xa0-]++|:[ \xa0]++", re.MULTILINE)
+_INDENTATION = re.compile(r"^[ \xa0-]++|:[ \xa0]++", re.MULTILINE)
 # These change how a component works and never what it produces.
 _OPERATIONAL = frozenset(
     {"threads", "batch_size", "progress_bar", "timeout", "lazy_load", "keep_alive", "cache_dir", "local_files_only"}
@@ -31,8 +32,14 @@ _OPERATIONAL = frozenset(
 class Definition:
     file: Path
     data: dict[str, Any]
-    #: The swap file that changed a component, by the component's name.
+    #: The swap file that changed a component or made a connection, by the name that errors give it.
     swapped: dict[str, Path] = field(default_factory=dict)
+    #: For a graph that a component holds, the path to it, such as "search/".
+    prefix: str = ""
+
+    @property
+    def version(self) -> int:
+        return int((self.data.get("metadata") or {}).get("version", 1))
 
     @property
     def components(self) -> dict[str, dict[str, Any]]:
@@ -43,9 +50,37 @@ class Definition:
     def connections(self) -> list[dict[str, str]]:
         return self.data.get("connections") or []
 
-    def error(self, component: str, problem: str) -> GraphError:
-        swap = f" (as changed by {self.swapped[component]})" if component in self.swapped else ""
-        return GraphError(f"{self.file}: component '{component}'{swap}: {problem}")
+    def declared(self, key: str) -> dict[str, list[str]]:
+        """The sockets that Hayhooks' `inputs` or `outputs` key lists under each name, as component.socket."""
+        section = self.data.get(key) or {}
+        return {name: [paths] if isinstance(paths, str) else [*paths] for name, paths in section.items()}
+
+    def nested(self) -> dict[str, "Definition"]:
+        """The graphs that components hold in their `pipeline` parameter. They share their data with this one."""
+        held = {name: (spec.get("init_parameters") or {}).get("pipeline") for name, spec in self.components.items()}
+        return {
+            name: replace(self, data=data, prefix=f"{self.prefix}{name}/")
+            for name, data in held.items()
+            if isinstance(data, dict)
+        }
+
+    def walk(self) -> Iterator["Definition"]:
+        """This graph, then those nested in it at any depth."""
+        yield self
+        for inner in self.nested().values():
+            yield from inner.walk()
+
+    def label(self, part: str | dict[str, str]) -> str:
+        """How errors name a component or a connection."""
+        if isinstance(part, str):
+            return f"component '{self.prefix}{part}'"
+        return f"connection {self.prefix}{part['sender']} -> {self.prefix}{part['receiver']}"
+
+    def error(self, part: str | dict[str, str], problem: str) -> GraphError:
+        """An error about a component or a connection, which names the swap that changed it, if one did."""
+        label = self.label(part)
+        swap = f" (as changed by {self.swapped[label]})" if label in self.swapped else ""
+        return GraphError(f"{self.file}: {label}{swap}: {problem}")
 
     def to_yaml(self) -> str:
         return yaml.dump(self.data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
@@ -54,56 +89,37 @@ class Definition:
         node = {name: f"n{number}" for number, name in enumerate(self.components)}
         lines = ["flowchart TD"]
         for name, spec in self.components.items():
-            lines.append(f'    {node[name]}["{_label(name)}<br/>{_label(class_name(spec))}"]')
+            lines.append(f'    {node[name]}["{_mermaid_text(name)}<br/>{_mermaid_text(class_name(spec))}"]')
         for connection in self.connections:
             sender, _, socket = connection["sender"].partition(".")
-            arrow = f'-- "{_label(socket)}" -->' if socket else "-->"
+            arrow = f'-- "{_mermaid_text(socket)}" -->' if socket else "-->"
             lines.append(f"    {node[sender]} {arrow} {node[connection['receiver'].partition('.')[0]]}")
         return "\n".join(lines) + "\n"
 
 
 def read_graph(file: Path) -> Definition:
-    """Read a graph and check its outline."""
-    data = read_components(file, _GRAPH_KEYS)
-    definition = Definition(file, data)
-    for name, spec in definition.components.items():
-        if "type" not in spec:
-            raise definition.error(name, "it has no 'type'. Give the full path of its class.")
-    if not isinstance(definition.connections, list):
-        raise GraphError(f"{file}: 'connections' must be a list of sender and receiver pairs.")
-    for connection in definition.connections:
-        _check_connection(definition, connection)
+    """Read a graph and check its shape."""
+    # Importing pydantic would double the time of the commands that read no graph.
+    from brain.pipelines.schema import GraphFile, shape_problem
+
+    definition = Definition(file, read_yaml(file))
+    for graph in definition.walk():
+        # A later version may have another shape, so this comes first.
+        match graph.data:
+            case {"metadata": {"version": int(version)}} if version > GRAPH_VERSION:
+                raise GraphError(
+                    f"{file}: it is a version {version} graph, and this program reads up to version {GRAPH_VERSION}. "
+                    "Upgrade local-second-brain, or go back to the shipped graph with `brain pipelines reset`."
+                )
+        if problem := shape_problem(GraphFile, graph.data, graph.prefix):
+            raise GraphError(f"{file}: {problem}")
+        for spec in graph.components.values():
+            spec["init_parameters"] = spec.get("init_parameters") or {}
+        for connection in graph.connections:
+            names = [end.partition(".")[0] for end in connection.values()]
+            if problem := unknown_name("component", names, graph.components):
+                raise graph.error(connection, problem)
     return definition
-
-
-def read_components(file: Path, allowed_keys: Collection[str]) -> dict[str, Any]:
-    """Read a graph or a swap, refusing the misspelt keys that Haystack would ignore."""
-    data = _read_yaml(file)
-    if isinstance(data, dict) and (problem := unknown_name("key", data, allowed_keys)):
-        raise GraphError(f"{file}: {problem}")
-    if not isinstance(data, dict) or not isinstance(data.get("components"), dict) or not data["components"]:
-        raise GraphError(f"{file}: it needs a 'components' section that maps each name to a component.")
-    for name, spec in data["components"].items():
-        if not isinstance(name, str) or "." in name or not isinstance(spec, dict):
-            problem = "expected a name without dots, with 'type' and 'init_parameters' under it."
-        elif not isinstance(spec.get("type", ""), str) or not isinstance(spec.get("init_parameters") or {}, dict):
-            problem = "'type' must be the path of a class, and 'init_parameters' a mapping."
-        else:
-            problem = unknown_name("key", spec, _COMPONENT_KEYS)
-        if problem:
-            raise Definition(file, data).error(name, problem)
-        spec["init_parameters"] = spec.get("init_parameters") or {}
-    return data
-
-
-def unknown_name(what: str, names: Collection[Any], known: Collection[str]) -> str | None:
-    """A sentence about the first of `names` that is not known, with the likely correction."""
-    for name in names:
-        if name not in known:
-            close = get_close_matches(str(name), known, n=1)
-            hint = f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(sorted(known)) or '(none)'}."
-            return f"unknown {what} '{name}'. {hint}"
-    return None
 
 
 def class_name(spec: dict[str, Any]) -> str:
@@ -129,44 +145,30 @@ def fingerprint(*values: Any) -> str:
     return hashlib.sha256(json.dumps(essential(values), sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
-def _check_connection(definition: Definition, connection: Any) -> None:
-    ends = ("sender", "receiver")
-    if not isinstance(connection, dict):
-        problem: str | None = "expected a 'sender' and a 'receiver'."
-    elif not (problem := unknown_name("key", connection, ends)):
-        if all(isinstance(connection.get(end), str) for end in ends):
-            names = [connection[end].partition(".")[0] for end in ends]
-            problem = unknown_name("component", names, definition.components)
-        else:
-            problem = "it needs both a 'sender' and a 'receiver', each as component.socket."
-    if problem:
-        shown = " -> ".join(map(str, connection.values())) if isinstance(connection, dict) else connection
-        raise GraphError(f"{definition.file}: connection {shown}: {problem}")
-
-
-def _read_yaml(file: Path) -> Any:
+def read_yaml(file: Path) -> Any:
     try:
         if file.stat().st_size > _MAX_BYTES:
             raise BrainError("it is over 1 MB, which no graph is")
-        text = _LAYOUT.sub(lambda found: found[0].replace("\xa0", " "), without_fence(decode(file.read_bytes())))
+        text = without_fence(decode(file.read_bytes()))
+        text = _INDENTATION.sub(lambda found: found[0].replace("\xa0", " "), text)
         return _expanded(yaml.load(text, _Loader), iter(range(_MAX_VALUES)))
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise GraphError(f"{file}: invalid YAML{line}: {error.problem}. Mend it, indenting with spaces.") from error
+        raise GraphError(f"{file}: invalid YAML{line}: {error.problem}. Fix it, indenting with spaces.") from error
     except (OSError, BrainError, yaml.YAMLError, ValueError, RecursionError) as error:
         raise GraphError(f"{file}: cannot be read as a graph: {' '.join(str(error).split())}.") from error
 
 
-def _expanded(value: Any, allowance: Iterator[int]) -> Any:
+def _expanded(value: Any, budget: Iterator[int]) -> Any:
     """A copy in which YAML's aliases no longer share their values, so that changing one changes no other."""
-    if next(allowance, None) is None:
+    if next(budget, None) is None:
         raise BrainError(f"its aliases expand to over {_MAX_VALUES:,} values")
     if isinstance(value, dict):
-        return {key: _expanded(member, allowance) for key, member in value.items()}
-    return [_expanded(member, allowance) for member in value] if isinstance(value, list) else value
+        return {key: _expanded(member, budget) for key, member in value.items()}
+    return [_expanded(member, budget) for member in value] if isinstance(value, list) else value
 
 
-def _label(text: str) -> str:
+def _mermaid_text(text: str) -> str:
     return "".join(
         character if character.isalnum() or character in "_- " else f"#{ord(character)};" for character in text
     )

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from brain.atomic import replace_file
 from brain.errors import GraphError, NotFoundError
-from brain.pipelines.definition import read_graph, unknown_name
+from brain.pipelines.definition import read_graph
+from brain.pipelines.hints import suggestion, unknown_name
 from brain.pipelines.swaps import Swap
 from brain.settings import Settings
 
@@ -31,7 +32,7 @@ class GraphInfo:
 
 
 class PipelineFiles:
-    """Finds, copies and puts aside files. It builds no graph. A file of the user's hides a shipped one of its name."""
+    """Finds, copies and backs up files. A file of the user's hides the shipped one of the same name."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -45,7 +46,7 @@ class PipelineFiles:
         return self._files("swaps")
 
     def own_files(self) -> list[Path]:
-        """Every file of the user's that bears on how a graph runs."""
+        """Every file of the user's that affects how a graph runs."""
         return sorted([*self._folder.glob("*.yaml"), *self._folder.glob("swaps/*.yaml"), self._active_file])
 
     def describe(self, active: Sequence[str]) -> list[GraphInfo]:
@@ -60,10 +61,13 @@ class PipelineFiles:
         file = self.swaps().get(name) or Path(name).expanduser().resolve()
         if not file.is_file():
             raise NotFoundError(f"No such file, and {unknown_name('swap', [name], self.swaps())}")
-        return Swap.read(file)
+        swap = Swap.read(file)
+        if problem := unknown_name("graph", swap.graphs, self.graphs()):
+            raise GraphError(f"{file}: {problem}")
+        return swap
 
-    def keep(self, swap: Swap) -> None:
-        """Copy in a swap that lies elsewhere."""
+    def install(self, swap: Swap) -> None:
+        """Copy a swap into the user's folder, unless it is shipped or already there."""
         if swap.file != self.swaps().get(swap.name):
             self._copy(swap.file, self._folder / "swaps" / f"{swap.name}.yaml")
 
@@ -71,7 +75,7 @@ class PipelineFiles:
         file = self._named(name)
         return file if self._is_users(file) else self._copy(file, self._folder / file.relative_to(_SHIPPED))
 
-    def put_aside(self, name: str) -> Path | None:
+    def back_up(self, name: str) -> Path | None:
         """Rename the user's copy to a backup, if there is one."""
         file = self._named(name)
         if not self._is_users(file):
@@ -81,6 +85,14 @@ class PipelineFiles:
 
     def shipped_names(self) -> list[str]:
         return [file.stem for file in sorted(_SHIPPED.rglob("*.yaml"))]
+
+    def shipped_and_current(self, name: str) -> tuple[Path, Path]:
+        """The shipped file of a graph or swap, and the one in use, which is the same unless it was edited."""
+        file = self._named(name)
+        shipped = _SHIPPED / file.relative_to(self._folder) if self._is_users(file) else file
+        if not shipped.is_file():
+            raise NotFoundError(f"{file} is your own work: nothing called '{name}' is shipped to compare it with.")
+        return shipped, file
 
     def active(self) -> list[str]:
         file = self._active_file
@@ -101,8 +113,8 @@ class PipelineFiles:
 
     def _named(self, name: str) -> Path:
         files = {**self.swaps(), **self.graphs()}
-        if problem := unknown_name("graph or swap", [name], files):
-            raise NotFoundError(f"{problem[0].upper()}{problem[1:]}")
+        if name not in files:
+            raise NotFoundError(f"Unknown graph or swap '{name}'. {suggestion(name, files)}")
         return files[name]
 
     def _is_users(self, file: Path) -> bool:
@@ -118,7 +130,6 @@ def _description(file: Path) -> str:
     try:
         if file.parent.name == "swaps":
             return Swap.read(file).description
-        metadata = read_graph(file).data.get("metadata")
-        return str(metadata.get("description", "")) if isinstance(metadata, dict) else ""
+        return str((read_graph(file).data.get("metadata") or {}).get("description", ""))
     except GraphError:
         return "Broken: run `brain pipelines check`."

@@ -1,41 +1,20 @@
 """A graph that is ready to run."""
 
-import importlib
-import inspect
 import logging
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from brain.pipelines import quick_start  # noqa: F401
-
-# isort: split
-from haystack import Pipeline
 from haystack.core.errors import PipelineError, PipelineRuntimeError
-from haystack.core.serialization import (
-    DeserializationCallbacks,
-    allow_deserialization_module,
-    component_from_dict,
-    import_class_by_name,
-)
-from haystack.utils.auth import EnvVarSecret
 
-from brain.errors import BrainError, GraphError, MissingExtraError
-from brain.pipelines.definition import Definition, class_name, typed_specs, unknown_name
+from brain.errors import BrainError, GraphError
+from brain.pipelines.builder import build_pipeline, one_line
+from brain.pipelines.definition import Definition
 from brain.pipelines.roles import ROLES
 from brain.pipelines.tracing import follow
 from brain.settings import Settings
 from brain.stopwatch import lap
-from brain_components.inference.model_files import cached_folder
-
-allow_deserialization_module("brain_components")
-
-# The extra that a type needs, by a part of its path.
-_EXTRAS = {"sentence_transformers": "rerank", "qdrant": "qdrant", "pgvector": "pgvector", "docling": "layout"}
-_WHOLE_MODEL = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
 
 
 @dataclass(frozen=True)
@@ -59,8 +38,15 @@ class Graph:
         self.definition = definition
         self._settings = settings
         with lap("loading graphs"):
-            self.pipeline = _build(definition, settings)
+            self.pipeline = build_pipeline(definition, settings)
         self._inputs = self.pipeline.inputs()
+        aliases = {path: name for name, paths in definition.declared("inputs").items() for path in paths}
+        #: The run input that feeds each open socket: the one that `inputs` declares, or else its namesake.
+        self._fed_by = {
+            (name, socket): aliases.get(f"{name}.{socket}", socket)
+            for name, sockets in self._inputs.items()
+            for socket in sockets
+        }
 
     def fits(self, role: str) -> bool:
         output = ROLES[role].output
@@ -69,17 +55,28 @@ class Graph:
         )
 
     def takes(self, socket: str) -> bool:
-        return any(socket in sockets for sockets in self._inputs.values())
+        return any(socket in (target[1], alias) for target, alias in self._fed_by.items())
+
+    def interface(self) -> dict[str, dict[str, Any]]:
+        """Hayhooks' `inputs` and `outputs`. Hayhooks requires every input that is listed, so options are left out."""
+        role = next((ROLES[role] for role in ROLES if self.fits(role)), None)
+        required = {*self.definition.declared("inputs")}
+        required |= {alias for (name, socket), alias in self._fed_by.items() if self._is_mandatory(name, socket)}
+        inputs: dict[str, list[str]] = {}
+        for (name, socket), alias in self._fed_by.items():
+            if alias in required or (role and alias == role.input):
+                inputs.setdefault(alias, []).append(f"{name}.{socket}")
+        ends = [(name, socket) for name, sockets in self.pipeline.outputs().items() for socket in sockets]
+        ends = [end for end in ends if role and end[1] == role.output] or ends
+        outputs = {socket if len(ends) == 1 else f"{name}_{socket}": f"{name}.{socket}" for name, socket in ends}
+        return {"inputs": inputs, "outputs": self.definition.data.get("outputs") or outputs}
 
     def check_role(self, role: str) -> None:
         """Raise unless the commands can run this graph as `role`."""
         contract = ROLES[role]
-        for name, sockets in self._inputs.items():
-            for socket, details in sockets.items():
-                if details["is_mandatory"] and socket not in (contract.input, *contract.options):
-                    raise self.definition.error(
-                        name, f"nothing is connected to its input '{socket}'. Add a connection."
-                    )
+        for (name, socket), alias in self._fed_by.items():
+            if self._is_mandatory(name, socket) and not {socket, alias} & {contract.input, *contract.options}:
+                raise self.definition.error(name, f"nothing is connected to its input '{socket}'. Add a connection.")
         takers = [name for name, sockets in self._inputs.items() if "documents" in sockets]
         if role == "index" and len(takers) > 1:
             raise self.definition.error(takers[-1], "nothing is connected to its input 'documents'. Add a connection.")
@@ -91,24 +88,28 @@ class Graph:
 
     def run(self, inputs: dict[str, Any], *, include_outputs_from: Iterable[str] = ()) -> Outputs:
         """Give each input to every component that has an open socket of that name."""
-        data = {
-            name: given
-            for name, sockets in self._inputs.items()
-            if (given := {socket: value for socket, value in inputs.items() if socket in sockets})
-        }
+        data: dict[str, dict[str, Any]] = {}
+        for (name, socket), alias in self._fed_by.items():
+            if (key := alias if alias in inputs else socket) in inputs:
+                data.setdefault(name, {})[socket] = inputs[key]
         follow(self._settings)
         with lap("starting components"):
             self._warm_up()
         try:
-            with _snapshots_unremarked():
+            with _without_snapshot_warnings():
                 return Outputs(self.pipeline.run(data, set(include_outputs_from)))
         except PipelineRuntimeError as error:
-            cause = _root(error)
+            path: list[str] = []
+            cause: BaseException = error
+            while isinstance(cause, PipelineRuntimeError) and cause.__cause__:
+                path.append(cause.component_name or "?")
+                cause = cause.__cause__
             if isinstance(cause, BrainError | BrokenPipeError):
                 raise cause from cause.__cause__
-            raise self.definition.error(error.component_name or "?", f"it failed: {_brief(cause)}") from error
+            name = "/".join(path) or error.component_name or "?"
+            raise self.definition.error(name, f"it failed: {one_line(cause)}") from error
         except PipelineError as error:
-            raise GraphError(f"{self.definition.file}: {_brief(error)}") from error
+            raise GraphError(f"{self.definition.file}: {one_line(error)}") from error
 
     def store(self) -> Any:
         """The document store that the graph reads or writes."""
@@ -120,6 +121,9 @@ class Graph:
     def close(self) -> None:
         self.pipeline.close()
 
+    def _is_mandatory(self, name: str, socket: str) -> bool:
+        return bool(self._inputs[name][socket]["is_mandatory"])
+
     def _warm_up(self) -> None:
         # Pipeline.run does this too, but does not say which component failed.
         for name, instance in self.pipeline.walk():
@@ -128,11 +132,11 @@ class Graph:
             except BrainError:
                 raise
             except Exception as error:
-                raise self.definition.error(name, f"it could not start: {_brief(error)}") from error
+                raise self.definition.error(name, f"it could not start: {one_line(error)}") from error
 
 
 @contextmanager
-def _snapshots_unremarked() -> Iterator[None]:
+def _without_snapshot_warnings() -> Iterator[None]:
     """When a component fails, Haystack tries to serialize the run's inputs, and warns of each that is not data."""
 
     def keep(record: logging.LogRecord) -> bool:
@@ -144,97 +148,3 @@ def _snapshots_unremarked() -> Iterator[None]:
         yield
     finally:
         logger.removeFilter(keep)
-
-
-def _build(definition: Definition, settings: Settings) -> Pipeline:
-    class SettingSecret(EnvVarSecret):
-        """Also looks in `.env`, and is still dumped as no more than the variable's name."""
-
-        def resolve_value(self) -> Any:
-            return next(filter(None, map(settings.get, self._env_vars)), None) or super().resolve_value()
-
-    def use_settings(_name: str, _class: type, parameters: dict[str, Any]) -> None:
-        for key, value in parameters.items():
-            if isinstance(value, EnvVarSecret):
-                parameters[key] = SettingSecret(_env_vars=value._env_vars, _strict=value._strict)
-
-    _trust_modules(settings)
-    options = {key: value for key, value in definition.data.items() if key not in ("components", "connections")}
-    pipeline = Pipeline(**options)
-    for name, spec in definition.components.items():
-        try:
-            classes = [_checked_class(nested) for nested in typed_specs(spec)]
-            callbacks = DeserializationCallbacks(use_settings)
-            pipeline.add_component(name, component_from_dict(classes[0], _with_local_models(spec), name, callbacks))
-        except Exception as error:
-            raise definition.error(name, _brief(error)) from error
-    for connection in definition.connections:
-        try:
-            pipeline.connect(connection["sender"], connection["receiver"])
-        except (PipelineError, ValueError) as error:
-            ends = f"{connection['sender']} -> {connection['receiver']}"
-            raise GraphError(f"{definition.file}: connection {ends}: {_brief(error)}") from error
-    return pipeline
-
-
-def _trust_modules(settings: Settings) -> None:
-    """Loading a graph runs the code that it names, so other packages than Haystack's and ours need the user's word."""
-    if names := (settings.get("BRAIN_TRUSTED_MODULES") or "").replace(",", " ").split():
-        for name in names:
-            allow_deserialization_module(name)
-        if (folder := str(settings.graphs_folder.with_name("components"))) not in sys.path:
-            sys.path.append(folder)
-        importlib.invalidate_caches()
-
-
-def _checked_class(spec: dict[str, Any]) -> type:
-    path = spec["type"]
-    try:
-        found = import_class_by_name(path)
-    except Exception as error:
-        if "allowlist" in str(error):
-            module = path.partition(".")[0]
-            remedy = f"Check the spelling; if the module is yours, set BRAIN_TRUSTED_MODULES={module}."
-            raise GraphError(f"unknown or untrusted type '{path}'. {remedy}") from error
-        for part, extra in _EXTRAS.items():
-            if part in path and _lacks_package(error):
-                raise MissingExtraError.of(path.rpartition(".")[2], extra) from error
-        raise GraphError(f"unknown type '{path}'. Check the spelling, and that its package is installed.") from error
-    if (defined_as := f"{found.__module__}.{found.__name__}") != path:
-        raise GraphError(f"a type must name the module that defines it. Write '{defined_as}'.")
-    parameters = inspect.signature(found.__init__).parameters
-    problem = unknown_name("key", spec, ("type", "init_parameters"))
-    if not problem and all(parameter.kind is not parameter.VAR_KEYWORD for parameter in parameters.values()):
-        problem = unknown_name("parameter", spec.get("init_parameters") or {}, parameters.keys() - {"self"})
-    if problem:
-        raise GraphError(f"{class_name(spec)}: {problem}")
-    return found
-
-
-def _lacks_package(error: BaseException | None) -> bool:
-    while error and not isinstance(error, ModuleNotFoundError):
-        error = error.__cause__
-    return error is not None
-
-
-def _with_local_models(spec: dict[str, Any]) -> dict[str, Any]:
-    """sentence-transformers asks huggingface.co about a model at every start, unless it is given a folder."""
-    spec = deepcopy(spec)
-    inner = (spec["init_parameters"].get("pipeline") or {}).get("components", {}) if "Graph" in class_name(spec) else {}
-    for nested in (nested for one in (spec, *inner.values()) for nested in typed_specs(one)):
-        parameters = nested.get("init_parameters") or {}
-        is_named = class_name(nested).startswith("SentenceTransformers") and isinstance(parameters.get("model"), str)
-        if is_named and not parameters.get("revision") and (folder := cached_folder(parameters["model"], _WHOLE_MODEL)):
-            parameters["model"] = str(folder)
-    return spec
-
-
-def _root(error: BaseException) -> BaseException:
-    while isinstance(error, PipelineRuntimeError) and error.__cause__:
-        error = error.__cause__
-    return error
-
-
-def _brief(error: BaseException) -> str:
-    text = " ".join(str(error).split()) or type(error).__name__
-    return text if len(text) <= 300 else f"{text[:300]}…"

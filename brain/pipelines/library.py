@@ -6,13 +6,17 @@ import os
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brain.errors import GraphError, NotFoundError
 from brain.pipelines.defaults import NAMES, fill, with_nested
-from brain.pipelines.definition import Definition, fingerprint, read_graph, unknown_name
+from brain.pipelines.definition import Definition, fingerprint, read_graph
+from brain.pipelines.diff import Difference, differences
 from brain.pipelines.files import GraphInfo, PipelineFiles
+from brain.pipelines.hints import suggestion, unknown_name
 from brain.pipelines.roles import INDEXING_ROLES, ROLES
 from brain.pipelines.swaps import Swap, apply_swaps
 from brain.pipelines.upgrade import upgraded
@@ -24,7 +28,7 @@ if TYPE_CHECKING:
 
     from brain.pipelines.graph import Graph
 
-_MOST_KEPT = 16
+_CACHE_SIZE = 16
 
 
 class GraphLibrary:
@@ -37,8 +41,8 @@ class GraphLibrary:
         self._files = PipelineFiles(settings)
         self._built: list[Graph] = []
         self._chosen: dict[tuple[object, ...], tuple[str, Graph]] = {}
-        self._mutex = threading.RLock()
-        self._on_trial: Sequence[str] = ()
+        self._lock = threading.RLock()
+        self._temporary_swaps: Sequence[str] = ()
 
     def list(self) -> Sequence[GraphInfo]:
         """Every graph, then every swap."""
@@ -47,9 +51,20 @@ class GraphLibrary:
     def show(self, name: str) -> str:
         """The YAML that would run, with swaps applied and settings filled in. For a swap, its file."""
         if name not in self._files.graphs() and name in self._files.swaps():
-            swap = Swap.read(self._files.swaps()[name])
-            return Definition(swap.file, {"description": swap.description, "components": swap.components}).to_yaml()
-        return self._build(self.definition(name)).definition.to_yaml()
+            swap = self._files.swap(name)
+            return Definition(swap.file, swap.data).to_yaml()
+        graph = self._build(self.definition(name))
+        return replace(graph.definition, data=graph.definition.data | graph.interface()).to_yaml()
+
+    def diff(self, name: str | None = None) -> Sequence[Difference]:
+        """How the user's copy of one graph or swap, or of each, differs from the shipped one. Swaps are not applied."""
+        found: list[Difference] = []
+        for one in [name] if name else self._files.shipped_names():
+            shipped, current = self._files.shipped_and_current(one)
+            if current != shipped:
+                read = self._read if one in self._files.graphs() else Swap.read
+                found += differences(one, read(shipped).data, read(current).data)
+        return found
 
     def draw(self, name: str) -> str:
         """The graph as Mermaid text."""
@@ -66,8 +81,8 @@ class GraphLibrary:
         return self._files.own_copy(name)
 
     def reset(self, name: str) -> Path | None:
-        """Go back to the shipped graph or swap. Returns where the edited copy was put aside, if there was one."""
-        backup = self._files.put_aside(name)
+        """Go back to the shipped graph or swap. Returns the backup of the edited copy, if there was one."""
+        backup = self._files.back_up(name)
         if backup and name not in self._files.swaps():
             self.turn_off(name, missing_ok=True)
         return backup
@@ -84,17 +99,17 @@ class GraphLibrary:
     def use(self, *names: str) -> Sequence[str]:
         """Turn on swaps, named or given as files. Returns those that were turned off because they conflict."""
         before = self.active_swaps()
-        chosen = self._joined([self._files.swap(name) for name in before if name in self._files.swaps()], names)
-        self._check_together(chosen)
+        chosen = self._with_swaps([self._files.swap(name) for name in before if name in self._files.swaps()], names)
+        self._check_all(chosen)
         for swap in chosen:
-            self._files.keep(swap)
+            self._files.install(swap)
         after = [swap.name for swap in chosen]
         self._files.set_active(after)
         return [name for name in before if name not in after]
 
     def try_out(self, *names: str) -> None:
         """Turn on swaps for this object alone, in place of those tried before. Nothing is saved."""
-        self._on_trial = [str(self._files.swap(name).file) for name in names]
+        self._temporary_swaps = [str(self._files.swap(name).file) for name in names]
 
     def is_swap(self, name: str) -> bool:
         """Whether a name or a file is a swap, and not a graph."""
@@ -107,16 +122,18 @@ class GraphLibrary:
 
     def turn_off(self, *names: str, missing_ok: bool = False) -> None:
         active = self.active_swaps()
-        if not missing_ok and (problem := unknown_name("swap", names, {*active, *self._files.swaps()})):
-            raise NotFoundError(problem.capitalize())
+        known = {*active, *self._files.swaps()}
+        for name in names:
+            if name not in known and not missing_ok:
+                raise NotFoundError(f"Unknown swap '{name}'. {suggestion(name, known)}")
         self._files.set_active([name for name in active if name not in names])
 
     def check(self, name: str | None = None) -> None:
         """Raise `GraphError` for the first fault in one graph or swap, or in all the graphs as they would run."""
         if name is None:
-            self._check_together(self._swaps_in_use())
+            self._check_all(self._swaps_in_use())
         elif name not in self._files.graphs() and name in self._files.swaps():
-            self._check_together([self._files.swap(name)])
+            self._check_all([self._files.swap(name)])
         else:
             role, graph = self.choose(name, *([name] if name in ROLES else ROLES))
             if name == role and role in ("index", "search"):
@@ -126,7 +143,7 @@ class GraphLibrary:
     def definition(self, name: str, swaps: Sequence[Swap] | None = None) -> Definition:
         """The graph with swaps applied and nothing filled in."""
         if file := self._files.graphs().get(name):
-            return apply_swaps(self._read(file), [*(self._swaps_in_use() if swaps is None else swaps)])
+            return apply_swaps(self._read(file), self._swaps_in_use() if swaps is None else swaps)
         if (file := Path(name).expanduser()).is_file():
             return self._read(file.resolve())
         raise NotFoundError(f"No such file, and {unknown_name('graph', [name], self._files.graphs())}")
@@ -140,20 +157,22 @@ class GraphLibrary:
         `swaps` are on for this graph alone, even if it is a file.
         """
         key = (pipeline, roles, tuple(swaps), self.stamp(*([Path(pipeline).expanduser()] if pipeline else [])))
-        with self._mutex:
+        with self._lock:
             if key not in self._chosen:
-                in_use = self._joined(self._swaps_in_use(), swaps)
-                definition = apply_swaps(self.definition(pipeline or roles[0], in_use), [*map(self._files.swap, swaps)])
+                in_use = self._with_swaps(self._swaps_in_use(), swaps)
+                definition = self.definition(pipeline or roles[0], in_use)
+                if pipeline and pipeline not in self._files.graphs():
+                    definition = apply_swaps(definition, [*map(self._files.swap, swaps)])
                 graph = self._build(definition, in_use)
                 role = next((role for role in roles if pipeline and graph.fits(role)), roles[0])
                 graph.check_role(role)
-                self._chosen = dict([*self._chosen.items(), (key, (role, graph))][-_MOST_KEPT:])
+                self._chosen = dict([*self._chosen.items(), (key, (role, graph))][-_CACHE_SIZE:])
             return self._chosen[key]
 
     def stamp(self, *others: Path) -> str:
         """Changes whenever a graph might run differently: with the user's files, the swaps and the settings."""
-        digest = hashlib.sha256(json.dumps([self._on_trial, *map(self._settings.get, NAMES)]).encode())
-        for file in (*self._files.own_files(), *map(Path, self._on_trial), *others):
+        digest = hashlib.sha256(json.dumps([self._temporary_swaps, *map(self._settings.get, NAMES)]).encode())
+        for file in (*self._files.own_files(), *map(Path, self._temporary_swaps), *others):
             with suppress(OSError, ValueError), file.open("rb") as opened:
                 digest.update(os.fsencode(file) + opened.read(2_000_000))
         return digest.hexdigest()
@@ -177,7 +196,7 @@ class GraphLibrary:
         return next(built, None) or self._build(Definition(file, parameters["pipeline"]))
 
     def close(self) -> None:
-        with self._mutex:
+        with self._lock:
             for graph in self._built:
                 graph.close()
             self._built.clear()
@@ -190,28 +209,31 @@ class GraphLibrary:
         from brain.pipelines.graph import Graph
 
         filled = self._filled(definition, swaps)
-        with self._mutex:
+        with self._lock:
             built = next((graph for graph in self._built if graph.definition == filled), None)
             if built is None:
                 built = Graph(filled, self._settings)
-                self._built = [*self._built, built][-_MOST_KEPT:]
+                self._built = [*self._built, built][-_CACHE_SIZE:]
         return built
 
     def _filled(self, definition: Definition, swaps: Sequence[Swap] | None = None) -> Definition:
+        definition = replace(definition, data=deepcopy(definition.data))
+        for inner in definition.nested().values():
+            inner.data.update(self._filled(inner, swaps).data)
         return fill(
             definition, self._settings, lambda name: self.definition(name, swaps), lambda one: self._build(one, swaps)
         )
 
-    def _check_together(self, swaps: Sequence[Swap]) -> None:
+    def _check_all(self, swaps: Sequence[Swap]) -> None:
         graphs = {name: self._build(self.definition(name, swaps), swaps) for name in self._files.graphs()}
         for name, graph in graphs.items():
             if name in ROLES:
                 graph.check_role(name)
             check_window(graph.definition)
-        known = {component for graph in graphs.values() for component in graph.definition.components}
+        known = {name for graph in graphs.values() for one in graph.definition.walk() for name in one.components}
         for swap in swaps:
             if problem := unknown_name("component", swap.components, known):
-                raise GraphError(f"{swap.file}: {problem}")
+                raise GraphError(f"{swap.file}: {problem} To add a new component, name it under 'insert'.")
         check_agreement(graphs["index"].definition, graphs["search"].definition)
 
     def _swaps_in_use(self) -> Sequence[Swap]:
@@ -219,12 +241,12 @@ class GraphLibrary:
         for name in self.active_swaps():
             if name not in files:
                 raise GraphError(f"The swap '{name}' is on but its file is gone. Run: brain pipelines use --off {name}")
-        return self._joined([], [*self._implied_swaps(), *self.active_swaps(), *self._on_trial])
+        return self._with_swaps([], [*self._implied_swaps(), *self.active_swaps(), *self._temporary_swaps])
 
     def _implied_swaps(self) -> Sequence[str]:
         return ["qdrant"] if self._settings.get("QDRANT_URL") else []
 
-    def _joined(self, swaps: Sequence[Swap], names: Sequence[str]) -> Sequence[Swap]:
+    def _with_swaps(self, swaps: Sequence[Swap], names: Sequence[str]) -> Sequence[Swap]:
         """The swaps with the named ones added. Of two that conflict, the later stays."""
         for swap in map(self._files.swap, names):
             swaps = [*(other for other in swaps if other.name != swap.name and not other.conflicts_with(swap)), swap]
