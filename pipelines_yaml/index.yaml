@@ -2,6 +2,7 @@
 # found by keyword at once, then with it on. After an edit here, the next `brain index` rebuilds the index.
 metadata:
   description: Splits documents, encodes their keywords and meaning, and writes them to the store.
+  version: 2
 
 components:
   # Any splitter that copies a document's meta to its chunks can stand here, such as Haystack's DocumentSplitter.

@@ -1,5 +1,6 @@
 metadata:
   description: Reads a Notion export, zipped or unpacked, into one Markdown document for each page and row.
+  version: 2
 
 components:
   # Runs once for each batch of pages. Attachments go to ingest_files.yaml, which has the readers for them.

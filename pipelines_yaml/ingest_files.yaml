@@ -2,6 +2,7 @@
 # After an edit here, the next `brain index` converts again the files whose route changed. It repeats no OCR.
 metadata:
   description: Finds the files in a folder and turns each into a Markdown document.
+  version: 2
 
 components:
   # Sends each file to the output that its extension belongs to. For another type of file, add a route here and connect

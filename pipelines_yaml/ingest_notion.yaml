@@ -2,6 +2,7 @@
 # To alter pages before they are saved, add a component after `fetcher.documents`; it must keep each page's `url`.
 metadata:
   description: Reads the pages and database rows that are shared with a Notion connection.
+  version: 2
 
 components:
   # Lists the workspace, and reads each new or edited page as clean Markdown with its properties and parents.

@@ -11,13 +11,12 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
-_DEFERRED = ("torch", "httpx")
-
 
 def speed_up_imports() -> None:
     # Haystack imports its telemetry client even when that is off. An empty one is quicker, and can send nothing.
     sys.modules.setdefault("posthog", ModuleType("posthog"))
-    sys.meta_path.insert(0, _HaystackFinder())
+    if "torch" not in sys.modules and find_spec("torch"):
+        sys.meta_path.insert(0, _HaystackFinder())
 
 
 class _LazyModule(ModuleType):
@@ -39,14 +38,13 @@ class _HaystackFinder:
 
 
 class _HaystackLoader(SourceFileLoader):
-    """The stand-ins are in place only while Haystack is imported, so every other importer gets the real library."""
+    """The stand-in is in place only while Haystack is imported, so every other importer gets the real PyTorch."""
 
     def exec_module(self, module: ModuleType) -> None:
-        stand_ins = {name: _LazyModule(name) for name in _DEFERRED if name not in sys.modules and find_spec(name)}
-        sys.modules.update(stand_ins)
+        stand_in = _LazyModule("torch")
+        sys.modules.setdefault("torch", stand_in)
         try:
             super().exec_module(module)
         finally:
-            for name, stand_in in stand_ins.items():
-                if sys.modules.get(name) is stand_in:
-                    del sys.modules[name]
+            if sys.modules.get("torch") is stand_in:
+                del sys.modules["torch"]

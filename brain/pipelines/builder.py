@@ -19,7 +19,7 @@ from haystack.core.serialization import (
 )
 from haystack.utils.auth import EnvVarSecret
 
-from brain.errors import GraphError, MissingExtraError
+from brain.errors import BrainError, GraphError, MissingExtraError
 from brain.pipelines.definition import Definition, class_name, typed_specs
 from brain.pipelines.hints import suggestion, unknown_name
 from brain.settings import Settings
@@ -64,7 +64,7 @@ def _assemble(definition: Definition, callbacks: DeserializationCallbacks) -> Pi
             # Haystack's message about a nested graph prints the parameters, where a secret may have been pasted.
             if inner := definition.nested().get(name):
                 _assemble(inner, callbacks)
-            raise definition.error(name, _missing_parameter(spec, error) or one_line(error)) from error
+            raise definition.error(name, _constructor_problem(spec, error)) from error
     inputs = pipeline.inputs(include_components_with_connected_inputs=True)
     outputs = pipeline.outputs(include_components_with_connected_outputs=True)
     for connection in definition.connections:
@@ -187,13 +187,16 @@ def _check_parameters(spec: dict[str, Any], cls: type) -> None:
             raise GraphError(f"{key} must be {expected}, not {value!r}.")
 
 
-def _missing_parameter(component: dict[str, Any], error: Exception) -> str | None:
-    """Asked only after a failure, because a class's `from_dict` may supply what the YAML leaves out."""
+def _constructor_problem(component: dict[str, Any], error: Exception) -> str:
+    """A missing parameter is looked for only after a failure, because a class's `from_dict` may supply it."""
     for spec in typed_specs(component):
         for key in _parameters(import_class_by_name(spec["type"])).keys() - (spec.get("init_parameters") or {}):
             if isinstance(error, TypeError | KeyError) and f"'{key}'" in str(error):
                 return f"{class_name(spec)} needs the parameter '{key}'. Add it under 'init_parameters'."
-    return None
+    if isinstance(error, ValueError | BrainError) or not component.get("init_parameters"):
+        return one_line(error)
+    given = ", ".join(component["init_parameters"])
+    return f"{type(error).__name__}: {one_line(error).rstrip('.')}. Check the values of its parameters: {given}."
 
 
 def _use_cached_model(spec: dict[str, Any]) -> None:

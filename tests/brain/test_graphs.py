@@ -1,4 +1,5 @@
 import codecs
+import sys
 
 import pytest
 import yaml
@@ -45,6 +46,19 @@ def test_every_shipped_graph_and_swap_is_sound_and_described(brain):
         ("index", "receiver: keywords.documents", "receiver: keyword.documents", "unknown component 'keyword'"),
         ("index", "receiver: keywords.documents", "receiver: keywords.docs", "splitter.documents -> keywords.docs"),
         ("index", "  - {sender: vector_joiner.documents, receiver: writer.documents}", "", "'writer': nothing is"),
+        ("index", "AtomicCodeSplitter", "AtomicSplitter", "Did you mean 'AtomicCodeSplitter'?"),
+        ("index", "writers.document_writer", "writers.documents_writer", "Did you mean 'document_writer'?"),
+        ("index", "haystack.components.writers.document_writer.", "", "Write the class with its module"),
+        ("index", "max_tokens:", "length:", "Choose from: max_tokens, "),
+        ("index", "policy: OVERWRITE", "policy: REPLACE", "Check the values of its parameters: policy, document_store"),
+        ("index", "sender: vector_lookup.missing", "sender: vector_lookup.mising", "Did you mean 'missing'? Choose"),
+        ("index", ", receiver: keywords.documents", "", "'connections', entry 1: 'receiver' is missing"),
+        ("index", "    type: brain_components.splitters", "    # ", "component 'splitter': 'type' is missing"),
+        ("index", "  splitter:", "  split.ter:", "component 'split.ter': expected a name without dots"),
+        ("index", "version: 2", "version: 3\nfuture: true", "version 3 graph, and this program reads up to version 2"),
+        ("index", "version: 2", "version: two", "'metadata', 'version': expected a whole number"),
+        ("search", "connections:", "inputs: {query: reader.qery}\nconnections:", "Did you mean 'reader.query'?"),
+        ("search", "connections:", "outputs: {a: passages.docs}\nconnections:", "Did you mean 'passages.documents'?"),
         ("search", "sender: router.keywords", "sender: query_embedder.embedding", "types do not match"),
         ("search", "model_quantized.onnx", "model.onnx", "'query_embedder': this embedder"),
         ("search", "&language english", "&language german", "'query_keywords': this keyword encoder"),
@@ -180,3 +194,128 @@ def test_stock_components_can_stand_in(brain, notes, tmp_path):
     notes({"van.md": "Sold."})
     brain.index()
     assert brain.search("tyres", mode="keyword") == []
+
+
+@pytest.mark.parametrize("text", ["", "[]", "just words", "components: {}", "components: {a: null}", "components: [a]"])
+def test_a_file_that_is_no_graph_is_named(brain, tmp_path, text):
+    (tmp_path / "odd.yaml").write_text(text, encoding="utf-8")
+    with pytest.raises(GraphError, match=r"odd\.yaml: "):
+        brain.pipelines.check(str(tmp_path / "odd.yaml"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("candidates: 100", "candidate: 100", "'search/retriever': HybridRetriever: unknown parameter 'candidate'"),
+        ("candidates: 100", "candidates: [100]", "'search/retriever': candidates must be a whole number"),
+        ("fusion: scores", "fusion: votes", "'search/retriever': fusion must be one of"),
+        ("SignalRanker", "SignalsRanker", "'search/ranker': unknown type"),
+        ("type: brain_components.retrievers.signal", "typ: brain_components.retrievers.signal", "unknown key 'typ'"),
+        ("receiver: ranker.terms", "receiver: ranker.term", "-> search/ranker.term: 'ranker' has no input 'term'"),
+    ],
+)
+def test_a_fault_in_a_nested_graph_names_the_path_to_it(brain, tmp_path, old, new, expected):
+    file = tmp_path / "whole.yaml"
+    file.write_text(brain.pipelines.show("ask").replace(old, new), encoding="utf-8")
+    with pytest.raises(GraphError) as raised:
+        brain.pipelines.check(str(file))
+    assert str(raised.value).startswith(str(file)) and expected in str(raised.value)
+
+
+def test_a_missing_parameter_is_named(brain, tmp_path):
+    ranker = {"type": "haystack.components.rankers.meta_field.MetaFieldRanker"}
+    (tmp_path / "bare.yaml").write_text(yaml.safe_dump({"components": {"newest": ranker}}), encoding="utf-8")
+    with pytest.raises(GraphError, match="'newest': MetaFieldRanker needs the parameter 'meta_field'"):
+        brain.pipelines.check(str(tmp_path / "bare.yaml"))
+
+
+def test_a_fault_in_search_is_reported_with_its_own_file_when_ask_is_loaded(brain):
+    file = edit(brain, "search", "candidates: 100", "candidate: 100")
+    with pytest.raises(GraphError) as raised:
+        brain.pipelines.check("ask")
+    assert str(raised.value).startswith(f"{file}: component 'retriever'")
+
+
+def test_secrets_in_a_nested_graph_come_from_the_env_file_and_are_never_printed(brain, home, monkeypatch):
+    pytest.importorskip("haystack_integrations.document_stores.pgvector")
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    (home / ".env").write_text("PG_CONN_STR=hush-1\nOPENAI_API_KEY=hush-2\n", encoding="utf-8")
+    brain.pipelines.use("pgvector")
+    helper = {
+        "type": "brain_components.answering.openai_compatible.CompatibleGenerator",
+        "init_parameters": {"url": "http://127.0.0.1/v1", "model": "any"},
+    }
+    graph = yaml.safe_load(brain.pipelines.show("ask"))
+    graph["components"]["search"]["init_parameters"]["pipeline"]["components"]["helper"] = helper
+    file = home / "whole.yaml"
+
+    helper["init_parameters"]["api_key"] = {"type": "env_var", "env_vars": ["OPENAI_API_KEY"], "strict": True}
+    file.write_text(yaml.safe_dump(graph), encoding="utf-8")
+    pipeline = brain.pipelines.load(str(file))
+    inner = pipeline.get_component("search").pipeline
+    assert inner.get_component("retriever").document_store.connection_string.resolve_value() == "hush-1"
+    assert inner.get_component("helper").api_key.resolve_value() == "hush-2"
+    assert "hush" not in brain.pipelines.show(str(file)) + pipeline.dumps()
+
+    helper["init_parameters"]["api_key"] = "hush-3"
+    file.write_text(yaml.safe_dump(graph), encoding="utf-8")
+    with pytest.raises(GraphError, match="'search/helper'") as raised:
+        brain.pipelines.load(str(file))
+    assert "hush" not in str(raised.value)
+
+
+def test_a_graph_written_for_hayhooks_gets_the_query_where_it_declares(brain, notes, home):
+    brain.index(notes({"van.md": VAN}))
+    shipped = yaml.safe_load(brain.pipelines.show("search"))["components"]
+    graph = {
+        "components": {name: shipped[name] for name in ("query_embedder", "retriever")},
+        "connections": [{"sender": "query_embedder.embedding", "receiver": "retriever.query_embedding"}],
+        "inputs": {"query": "query_embedder.text"},
+        "outputs": {"hits": "retriever.documents"},
+    }
+    (home / "served.yaml").write_text(yaml.safe_dump(graph), encoding="utf-8")
+    assert brain.search("wheels", pipeline=home / "served.yaml")[0].title == "Van"
+    again = yaml.safe_load(brain.pipelines.show(str(home / "served.yaml")))
+    assert (again["inputs"], again["outputs"]) == ({"query": ["query_embedder.text"]}, graph["outputs"])
+
+
+def test_a_module_of_ones_own_that_cannot_be_imported_says_why(brain, home, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.setenv("BRAIN_TRUSTED_MODULES", "half_written")
+    edit(brain, "index", "brain_components.splitters.atomic_code_splitter", "half_written")
+    with pytest.raises(GraphError, match=r"put half_written\.py in your brain's components folder"):
+        brain.pipelines.check("index")
+    (home / "components").mkdir()
+    for source, expected in (("class (:", "SyntaxError"), ("import no_such_package", "no_such_package")):
+        (home / "components" / "half_written.py").write_text(source, encoding="utf-8")
+        with pytest.raises(GraphError, match=f"'splitter': importing 'half_written' failed.*{expected}"):
+            brain.pipelines.check("index")
+
+
+def test_diff_shows_changes_of_meaning_and_none_of_form(brain, cli):
+    file = brain.pipelines.edit("index")
+    graph = yaml.safe_load(file.read_bytes())
+    graph["connections"].reverse()
+    del graph["metadata"]["version"]
+    file.write_text(yaml.safe_dump(graph, sort_keys=True), encoding="utf-8")
+    assert cli("pipelines", "diff", "index").out == "index is as shipped.\n"
+
+    graph["components"]["splitter"]["init_parameters"]["max_tokens"] = 64
+    graph["connections"].remove({"sender": "splitter.documents", "receiver": "keywords.documents"})
+    file.write_text(yaml.safe_dump(graph), encoding="utf-8")
+    edit(brain, "rank-fusion", "fusion: ranks", "fusion: ranks\n      candidates: 7")
+    assert [tuple(change.values()) for change in cli("pipelines", "diff", "--json").json["changes"]] == [
+        ("index", "components.splitter.init_parameters.max_tokens", "changed", 256, 64),
+        ("index", "connections", "removed", "splitter.documents -> keywords.documents", None),
+        ("rank-fusion", "components.retriever.init_parameters.candidates", "added", None, 7),
+    ]
+    assert "max_tokens\n  - 256\n  + 64\n" in cli("pipelines", "diff", "index").out
+
+
+def test_diff_needs_a_shipped_graph(brain):
+    brain.pipelines.edit("search").rename(brain.pipelines.folder / "mine.yaml")
+    assert brain.pipelines.diff() == []
+    with pytest.raises(NotFoundError, match="nothing called 'mine' is shipped"):
+        brain.pipelines.diff("mine")
+    with pytest.raises(NotFoundError, match="Did you mean 'search'"):
+        brain.pipelines.diff("serch")
