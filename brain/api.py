@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,7 +16,6 @@ from brain.settings import Settings
 if TYPE_CHECKING:
     from brain.catalog import Catalog
     from brain.chat.conversations import Conversations
-    from brain.chat.workshop import Workshop
     from brain.indexing.indexer import Indexer
     from brain.notes.changes import Changes
     from brain.notes.memory import Memory
@@ -89,19 +88,41 @@ class Brain:
     def conversations(self) -> "Conversations":
         from brain.chat.conversations import Conversations
 
-        return Conversations(self._workshop)
+        parts = self.pipelines, self.changes, self.memory, self._reindex, self._notice
+        return Conversations(self._settings, lambda: self._catalog, *parts)
 
-    @property
+    @cached_property
     def notes(self) -> "Notes":
-        return self._workshop.notes
+        from brain.notes.own_notes import Notes
 
-    @property
+        return Notes(self._settings, lambda: self._catalog, self.changes, self._notice)
+
+    @cached_property
     def memory(self) -> "Memory":
-        return self._workshop.memory
+        from brain.notes.memory import Memory
 
-    @property
+        def ask_model(prompt: str) -> str | None:
+            from brain.chat.agent_run import complete
+
+            return complete(self.pipelines, prompt, self._notice)
+
+        return Memory(self._settings, self.changes, ask_model)
+
+    @cached_property
     def changes(self) -> "Changes":
-        return self._workshop.changes
+        from brain.notes.changes import Changes
+
+        def publish(file: Path) -> None:
+            from brain.notes import publishing
+
+            publishing.publish(file, self._settings, self._catalog, self.pipelines, self._notice)
+
+        def run_tool(call: dict[str, Any]) -> str:
+            from brain.chat.agent_run import run_approved
+
+            return run_approved(self.pipelines, call)
+
+        return Changes(self.home, lambda: self._catalog, publish, run_tool)
 
     @property
     def uploads(self) -> "Uploads":
@@ -302,7 +323,7 @@ class Brain:
         if purge:
             from brain.chat.purging import scrub
 
-            scrub(self._workshop, found)
+            scrub(self._catalog, self.memory, self.notes.folder, found, self._notice)
         removed = self._indexer(None, None).forget(found, purge=purge)
         self.uploads.discard(found.location)
         return removed
@@ -325,16 +346,6 @@ class Brain:
         self._settings.create_home()
         return Catalog(self._settings.catalog_file)
 
-    @cached_property
-    def _workshop(self) -> "Workshop":
-        from brain.chat.workshop import Workshop
-
-        def searcher(filters: Filters, pipeline: str | None, notice: OnNotice) -> "Searcher":
-            return self._searcher(notice, pipeline, {"filters": filters, "k": None, "mode": None, "rerank": False})
-
-        live = partial(self.show, live=True)
-        return Workshop.assemble(self._settings, lambda: self._catalog, self.pipelines, searcher, live, self._notice)
-
     def _select(self, filters: Filters | None) -> "Selection":
         from brain.search.selection import Selection
 
@@ -343,10 +354,11 @@ class Brain:
     def _searcher(self, notice: OnNotice, pipeline: StrPath | None, options: dict[str, Any]) -> "Searcher":
         from brain.search.searcher import Request, Searcher
 
-        def mend(ids: Sequence[str] | None) -> bool:
-            return self._indexer(None, None, notice).mend(ids)
+        request = Request(pipeline=_name(pipeline), **options)
+        return Searcher(self._catalog, self.pipelines, request, notice, lambda ids: self._reindex(ids, notice))
 
-        return Searcher(self._catalog, self.pipelines, Request(pipeline=_name(pipeline), **options), notice, mend)
+    def _reindex(self, ids: Sequence[str] | None, notice: OnNotice) -> bool:
+        return self._indexer(None, None, notice).mend(ids)
 
     def _indexer(
         self, on_progress: OnProgress | None, pipeline: StrPath | None, notice: OnNotice | None = None

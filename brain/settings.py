@@ -35,6 +35,15 @@ class Settings:
             raise UsageError(f"{profile!r} cannot be a profile's name. Use up to 64 letters, digits, '-' and '_'.")
         return cls(Path(root).expanduser().resolve(), None if profile == "default" else profile)
 
+    def to_dict(self) -> dict[str, str | None]:
+        """The value of a component's `brain` parameter."""
+        return {"home": str(self.root), "profile": self.profile}
+
+    @staticmethod
+    def from_dict(data: dict[str, str | None]) -> "Settings":
+        root, profile, scratch = Path(str(data["home"])), data.get("profile"), data.get("scratch")
+        return ScratchSettings(root, profile, scratch) if scratch else Settings(root, profile)
+
     @property
     def home(self) -> Path:
         """The folder of this profile."""
@@ -106,6 +115,9 @@ class ScratchSettings(Settings):
     def __post_init__(self) -> None:
         if not self.name.replace("-", "").replace("_", "").isalnum():
             raise UsageError(f"{self.name!r} cannot name a scratch brain. Use letters, digits, '-' and '_'.")
+
+    def to_dict(self) -> dict[str, str | None]:
+        return super().to_dict() | {"scratch": self.name}
 
     @property
     def home(self) -> Path:

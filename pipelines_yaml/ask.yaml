@@ -1,13 +1,51 @@
 # Question -> cited answer. `brain ask` runs it.
 #
-#   search -> gate -> sentences -+-> prompt -> model -> checker -> answer
-#              |                 +-> quotes --------------^
-#              +-> recall -> memory's answer, or "not found"
+#   route -+-> count --------------------------------------------------------------+
+#          |     | (not countable)                                                 v
+#          +-> question -> search -> partial -> gate -> sentences -+-> prompt -> model -> checker -> answer
+#                                                |                 +-> quotes -------------^
+#                                                +-> recall -> memory's answer, or "not found"
 #   memory -> prompt, checker, recall
 metadata:
   description: Answers a question from the notes, with citations that are checked in code.
+  version: 2
 
 components:
+  # A question with one of a route's phrases in it takes that route, and any other is searched for. To add a language,
+  # add its phrases here and its small words to `count`. ^ is the start, (a|b) either, [a] optional, ... a few words.
+  route:
+    type: brain_components.answering.question_router.QuestionRouter
+    init_parameters:
+      routes:
+        count:
+          - how many
+          - number of
+          - ^count
+          - ^list
+          - ^(which|what) ... are
+          - ^show [me] all
+
+  # Counts from the catalog, if every word of the question names a folder, database, tag, value or date, or is listed
+  # here. If not, the question goes on to the search.
+  count:
+    type: brain.components.counter.DocumentCounter
+    init_parameters:
+      catalog: null
+      filler:
+        - how many number of count list which what show me all the a an my our i we do does did have has had are is
+        - was were there still currently now right so far in on at to for with marked as tagged tag under by assigned
+        - set total database folder please that and s been be got write wrote written
+      documents: &documents [notes, documents, pages, rows, entries, items, files]
+      finished: [done, complete, completed, closed, finished, resolved, cancelled, canceled, archived]
+      unfinished: [open, left, remain, remains, remaining, outstanding, unfinished, incomplete, pending, to do]
+      # "Which tasks are done?" is a listing, but "What are my tasks?" may be answered by a single note.
+      needs_condition: [which, what, show]
+
+  question:
+    type: haystack.components.joiners.branch.BranchJoiner
+    init_parameters:
+      type_: str
+
   # Runs the graph of this name, with your edits and swaps. `brain` fills in the null.
   search:
     type: brain_components.retrievers.search_graph.SearchGraph
@@ -16,6 +54,16 @@ components:
       pipeline: null
       top_k: 5
       per_document: 2
+
+  # Warns when a total is asked for, and the answer rests on only some of a table's rows.
+  partial:
+    type: brain.components.counter.PartialRowsWarning
+    init_parameters:
+      catalog: null
+      phrases: [how many, number of, count, total, average, sum of, list all, all the, all my, every]
+      documents: *documents
+      caveat: >-
+        This comes from the few passages that matched best, not from all the rows. `brain list --count` counts them.
 
   # Says "not found", without calling the model, when no passage is close enough. Lower the thresholds to refuse less.
   gate:
@@ -118,7 +166,14 @@ components:
       min_share: *support
 
 connections:
-  - {sender: search.documents, receiver: gate.documents}
+  - {sender: route.count, receiver: count.question}
+  - {sender: route.phrase, receiver: count.phrase}
+  - {sender: count.answer, receiver: checker.computed}
+  - {sender: route.search, receiver: question.value}
+  - {sender: count.unbound, receiver: question.value}
+  - {sender: question.value, receiver: search.query}
+  - {sender: search.documents, receiver: partial.documents}
+  - {sender: partial.documents, receiver: gate.documents}
   - {sender: search.backdrop, receiver: gate.backdrop}
   - {sender: gate.answer, receiver: recall.refusal}
   - {sender: memory.memory, receiver: recall.memory}

@@ -1,9 +1,12 @@
 # Query -> passages. `brain search` runs it, and so does ask.yaml. Mode, k and filters are inputs of a run.
 #
-#   reader -> vocabulary -> router -+-> query_keywords -+-> retriever -> ranker -> reranker -> passages
-#                                   +-> query_embedder -+
+#   scope -> reader -> vocabulary -> router -+-> query_keywords -+-> retriever -> ranker -> reranker -> fresh -> passages
+#                                            +-> query_embedder -+
+#
+# `brain` fills in each null `catalog` and `path`.
 metadata:
   description: Finds the best passage of each document, by keywords and meaning together.
+  version: 2
 
 components:
   # Finds quoted phrases, identifiers and dates in the query.
@@ -11,8 +14,15 @@ components:
     type: brain_components.retrievers.query_reader.QueryReader
     init_parameters:
       dates: true
+      notes: null  # The catalog, which knows each note's dates and whole text.
 
-  # Weighs each word by its rarity, and mends small typos. The store must be the one that index.yaml writes; a null path
+  # Turns --tag, --in, --where, --after and --before into a filter for the store.
+  scope:
+    type: brain.components.scope.SearchScope
+    init_parameters:
+      catalog: null
+
+  # Weighs each word by its rarity, and corrects small typos. The store must be the one that index.yaml writes; a null path
   # is the brain's own index folder.
   vocabulary:
     type: brain_components.retrievers.vocabulary.Vocabulary
@@ -77,6 +87,13 @@ components:
       depth: 20
       weight: 0.6
 
+  # Drops passages whose file has changed or gone since it was indexed.
+  fresh:
+    type: brain.components.freshness.FreshnessFilter
+    init_parameters:
+      catalog: null
+      top_k: *k
+
   # Keeps the best passage of each of the best documents.
   passages:
     type: brain_components.retrievers.passage_picker.PassagePicker
@@ -84,6 +101,8 @@ components:
       top_k: *k
 
 connections:
+  - {sender: scope.filters, receiver: reader.filters}
+  - {sender: scope.embed, receiver: router.embed}
   - {sender: reader.query, receiver: vocabulary.query}
   - {sender: vocabulary.query, receiver: router.query}
   - {sender: router.keywords, receiver: query_keywords.text}
@@ -97,4 +116,5 @@ connections:
   - {sender: reader.reading, receiver: ranker.reading}
   - {sender: vocabulary.terms, receiver: ranker.terms}
   - {sender: ranker.documents, receiver: reranker.documents}
-  - {sender: reranker.documents, receiver: passages.documents}
+  - {sender: reranker.documents, receiver: fresh.documents}
+  - {sender: fresh.documents, receiver: passages.documents}

@@ -59,6 +59,12 @@ class Journal:
         condition = "status = 'applied' AND action != 'undo' AND file LIKE ? ORDER BY sequence DESC LIMIT 1"
         return next(iter(self._select(condition, f"{folder}%")), None)
 
+    def last_redoable(self, folder: str) -> Record | None:
+        """The latest undo that still stands."""
+        condition = """status = 'applied' AND action = 'undo' AND file LIKE ? AND json_extract(detail, '$.undoes')
+            IN (SELECT id FROM changes WHERE action != 'undo') ORDER BY sequence DESC LIMIT 1"""
+        return next(iter(self._select(condition, f"{folder}%")), None)
+
     def drop_unmade(self, conversation: str) -> None:
         self._database.run(
             "DELETE FROM changes WHERE conversation = ? AND (sequence IS NULL OR file IS NULL)", conversation

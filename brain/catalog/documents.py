@@ -115,6 +115,21 @@ class Documents:
         sql = f"SELECT {columns} FROM documents WHERE id IN (SELECT value FROM json_each(?))"
         return {row["id"]: _entry(row) for row in self._database.run(sql, to_json(list(ids)))}
 
+    def dates(self) -> list[sqlite3.Row]:
+        """Each document's id, `modified`, `date`, `created`, and its properties as JSON text."""
+        sql = """SELECT id, modified, json_extract(meta, '$.date'), json_extract(meta, '$.created'),
+            json_extract(meta, '$.properties') FROM documents"""
+        return self._database.run(sql)
+
+    def texts(self) -> Iterator[tuple[str, list[str], str]]:
+        """Each document's id, its title and file name, and its text. Only a few are in memory at a time."""
+        sql = """SELECT id, json_extract(meta, '$.title', '$.name'), text FROM documents
+            WHERE id > ? ORDER BY id LIMIT 200"""
+        last = ""
+        while rows := self._database.run(sql, last):
+            yield from ((id, [*filter(None, json.loads(names))], text) for id, names, text in rows)
+            last = rows[-1]["id"]
+
     def revisions(self, ids: Iterable[str] | None = None) -> dict[str, tuple[str, int]]:
         """The revision and the source of each document, or of each of these, by id."""
         rows = self._database.run(*among("SELECT id, revision, source_id FROM documents WHERE {among}", ids))

@@ -1,34 +1,63 @@
 """Conversations, stored so that they can be reopened and carried on by any process."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from datetime import datetime
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from brain.catalog import Catalog
 from brain.catalog.database import Database
 from brain.catalog.turns import StoredTurn, Turns
-from brain.errors import BrainError, NotFoundError, UsageError
+from brain.errors import BrainError, GraphError, NotFoundError, UsageError
 from brain.events import OnNotice
+from brain.notes.changes import NOTES, Changes
+from brain.notes.memory import Memory
+from brain.notes.publishing import publish
 from brain.options import Filters
-from brain.results import Citation, Conversation, ToolRun, Turn
+from brain.pipelines.library import GraphLibrary
+from brain.pipelines.outbound import outbound_notices
+from brain.pipelines.validation import check_window
+from brain.results import Answer, Citation, Conversation, ToolRun, Turn
+from brain.search import build_results
+from brain.settings import Settings
+from brain_components.events import ANSWER_TEXT, listening
 from brain_components.memory.folder import ACTION
 from brain_components.text.decoding import well_formed
 
 if TYPE_CHECKING:
-    from brain.chat.workshop import Workshop
+    from brain.chat.turn_state import TurnState
 
 MAX_MESSAGE_CHARACTERS = 20_000
 _TURNS_RECALLED = 200
+# More than the steps of one turn can make.
+_MOST_CHANGES = 100
 
 
 class Conversations:
     """`Brain.conversations`. While memory is off, a conversation lives only as long as this object."""
 
-    def __init__(self, shop: "Workshop") -> None:
-        self._shop = shop
+    def __init__(
+        self,
+        settings: Settings,
+        catalog: Callable[[], Catalog],
+        graphs: GraphLibrary,
+        changes: Changes,
+        memory: Memory,
+        reindex: Callable[[Sequence[str] | None, OnNotice], bool],
+        notice: OnNotice,
+    ) -> None:
+        self._settings = settings
+        self._catalog = catalog
+        self._graphs = graphs
+        self._changes = changes
+        self._memory = memory
+        self._reindex = reindex
+        self._notice = notice
 
     def send(
         self,
@@ -48,51 +77,55 @@ class Conversations:
         If the turn has `pending` changes, show each one's diff and call `Brain.changes.approve` or `reject`. Sending
         another message rejects those that are left. An `image` is transcribed into a note that waits for approval.
         """
-        from brain.chat.turn import Options, TurnRun
-
         message = _checked(message or (f"Transcribe {Path(image).name}" if image else ""))
-        shop = self._shop
         conversation = conversation and self.resolve(conversation)
-        use_memory = use_memory and shop.memory.is_on and not (conversation and self._unsaved_turns(conversation))
+        use_memory = use_memory and self._memory.is_on and not (conversation and self._unsaved_turns(conversation))
         stored = self._stored(conversation, _TURNS_RECALLED) if conversation else []
         conversation = conversation or os.urandom(4).hex()
-        for change in shop.changes.pending(conversation):
-            shop.changes.reject(change.id)
+        for change in self._changes.pending(conversation):
+            self._changes.reject(change.id)
         notices: list[str] = []
         pieces: list[str] = []
 
         def notice(text: str) -> None:
             if text not in notices:
                 notices.append(text)
-                (on_notice or shop.notice)(text)
+                (on_notice or self._notice)(text)
 
         def stream(piece: str) -> None:
             pieces.append(piece)
             if on_text:
                 on_text(piece)
 
-        options = Options(
-            *(filters or Filters(), None if pipeline is None else os.fspath(pipeline), use_model, use_memory),
-            *(Path(image) if image else None, stream if on_text else None, notice),
-        )
-        run = TurnRun(
-            shop, conversation, message, [*map(self._turn, stored)], stored[-1].working if stored else {}, options
-        )
-        answer, now = run.answer(), datetime.now().astimezone()
+        inputs = {
+            "query": message,
+            "conversation": conversation,
+            "earlier": [*map(self._turn, stored)],
+            "previous_state": stored[-1].working if stored else {},
+            "filters": filters.to_dict() if filters else None,
+            "image": os.fspath(image) if image else None,
+            "use_model": use_model,
+            "use_memory": use_memory,
+        }
+        with listening(ANSWER_TEXT, stream if on_text else None):
+            answer, state = self._run(inputs, None if pipeline is None else os.fspath(pipeline), notice)
+        now = datetime.now().astimezone()
         turn = Turn(
             **vars(replace(answer, notices=notices)),
             conversation=conversation,
             question=message,
             created=now.isoformat(timespec="seconds"),
-            tools=run.desk.runs,
-            changes=run.desk.changes,
+            tools=state.runs,
+            changes=state.changes,
         )
         body = asdict(turn) | {"changes": [change.id for change in turn.changes]}
-        (shop.catalog().turns if use_memory else self._unsaved).add(conversation, body, run.working)
+        sources = {entry.source_id or 0 for entry in self._catalog().documents.get(state.seen).values()}
+        working = state.for_next_turn() | {"documents": sorted(state.seen), "sources": sorted(sources)}
+        (self._catalog().turns if use_memory else self._unsaved).add(conversation, body, working)
         if use_memory:
             acted = turn.changes or any(one.name in ("remember", "forget", "add_note") for one in turn.tools)
             try:
-                shop.memory.log(now, message, f"{ACTION} {turn.answer}" if acted else turn.answer)
+                self._memory.log(now, message, f"{ACTION} {turn.answer}" if acted else turn.answer)
             except (BrainError, OSError) as error:
                 notice(f"This turn is not in today's log: {error}")
         shown = "".join(pieces)
@@ -101,7 +134,7 @@ class Conversations:
 
     def all(self) -> list[Conversation]:
         """The stored conversations, latest first."""
-        return self._shop.catalog().turns.conversations()
+        return self._catalog().turns.conversations()
 
     def turns(self, conversation: str) -> list[Turn]:
         """With their citations, and with their changes as they stand now."""
@@ -109,11 +142,11 @@ class Conversations:
 
     def questions(self, limit: int = 500) -> list[str]:
         """What the person has typed, latest first."""
-        return self._shop.catalog().turns.questions(limit)
+        return self._catalog().turns.questions(limit)
 
     def delete(self, conversation: str) -> None:
         """Drop a conversation and what it left pending. Its notes and the daily logs stay."""
-        id, catalog = self.resolve(conversation), self._shop.catalog()
+        id, catalog = self.resolve(conversation), self._catalog()
         with catalog.database.transaction():
             catalog.turns.delete(id)
             catalog.journal.drop_unmade(id)
@@ -133,6 +166,47 @@ class Conversations:
         if database := vars(self).pop("_database", None):
             database.close()
 
+    def _run(self, inputs: dict[str, Any], pipeline: str | None, notice: OnNotice) -> tuple[Answer, "TurnState"]:
+        """Run the chat graph. A `pipeline` that asks or searches takes the place of the one inside it."""
+        from brain.chat.turn_state import NOTICE
+        from brain.search.running import answer_of, with_repairs
+
+        graphs, catalog = self._graphs, self._catalog()
+        role, graph = graphs.choose(pipeline, "chat", "ask", "search")
+        if role == "search":
+            graph = graphs.searching_with(graphs.graph("ask"), graph)
+        if role != "chat":
+            graph = graphs.searching_with(graphs.graph("chat"), graph)
+        elif pipeline:
+            inputs = inputs | {
+                "graph": str(graph.definition.file) if Path(pipeline).expanduser().is_file() else pipeline
+            }
+        if inputs["use_model"]:
+            check_window(graph.definition)
+            for text in outbound_notices(graph.definition):
+                notice(text)
+        reindex = (lambda ids: self._reindex(ids, notice)) if role == "chat" else None
+        with listening(NOTICE, notice), self._publishing(notice):
+            outputs = with_repairs(lambda stop: graph.run(inputs | {"stop_if_changed": stop}), reindex)
+        for text in outputs.gather("notices"):
+            notice(text)
+        state: TurnState | None = outputs.first("turn")
+        if state is None:
+            raise GraphError(f"{graph.definition.file}: the run did not reach `reply`. Check the connections.")
+        return build_results.answer(catalog, answer_of(graph, outputs), state.context, notice), state
+
+    @contextmanager
+    def _publishing(self, notice: OnNotice) -> Iterator[None]:
+        """Afterwards, index the notes that the graph wrote, even if its run then failed."""
+        journal = self._catalog().journal
+        known = {change.id for change in journal.made(1)}
+        try:
+            yield
+        finally:
+            made = takewhile(lambda change: change.id not in known, journal.made(_MOST_CHANGES))
+            for file in {change.file for change in made if change.file and change.file.startswith(NOTES)}:
+                publish(self._settings.home / file, self._settings, self._catalog(), self._graphs, notice)
+
     @cached_property
     def _database(self) -> Database:
         return Database(Path(":memory:"))
@@ -145,16 +219,16 @@ class Conversations:
         return self._unsaved.of(conversation, last) if "_database" in vars(self) else []
 
     def _stored(self, conversation: str, last: int = -1) -> list[StoredTurn]:
-        return [*self._shop.catalog().turns.of(conversation, last), *self._unsaved_turns(conversation, last)]
+        return [*self._catalog().turns.of(conversation, last), *self._unsaved_turns(conversation, last)]
 
     def _turn(self, stored: StoredTurn) -> Turn:
         body: dict[str, Any] = stored.body
-        journal = self._shop.catalog().journal
+        journal = self._catalog().journal
         return replace(
             Turn(**body),
             citations=[Citation(**citation) for citation in body["citations"]],
             tools=[ToolRun(**run) for run in body["tools"]],
-            changes=[self._shop.changes.get(id) for id in body["changes"] if journal.get(id)],
+            changes=[self._changes.get(id) for id in body["changes"] if journal.get(id)],
         )
 
 

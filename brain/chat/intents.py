@@ -1,77 +1,34 @@
-"""Reads what a message asks for from its wording. It knows English; other languages are left to the model."""
+"""Reads what a message asks for, by the phrases that the chat graph lists."""
 
 import re
 import shlex
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
+from brain_components.parameters import check_choice, check_texts
 from brain_components.text.keywords import content_words
+from brain_components.text.templates import any_of, compiled, expression
 
-_POLITE = r"\s*(?:(?:ok(?:ay)?|and|also|now|actually|oh|hey|yes|please|kindly|(?:can|could|would|will) you)[,\s]+)*"
-_NOTE = r"(?P<id>[^:\n]{0,80}?\b(?:note|one)\b(?: (?:about|on|called|titled|named|for) [^:,\n]{1,80}?)?|it|that)"
-_END = r"(?:,? please)?[\s.!?]*"
-_RULES = [
-    ("undo", rf"(?:undo|revert)(?: (?:that|it|this|(?:the|my|that)(?: last)? \w+))?{_END}"),
-    ("remember", r"(?:remember(?: that\b|:|,|(?= (?:I|my|we|our)\b))|from now on,?)\s*(?P<fact>.*[^?\s])\s*"),
-    ("delete_note", rf"(?:delete|remove|erase|discard|trash|forget(?= .*note)|get rid of|throw away) {_NOTE}{_END}"),
-    ("forget", rf"forget (?!(?:about )?(?:it|that)\W*$)(?:that |about |what I said about )?(?P<fact>.+?){_END}"),
-    (
-        "add_note",
-        r"(?:note(?: down)?(?: that\b|:)|(?:(?:make|take|add|create|save|write)(?: me)? an? (?:new |quick )?|new )note"
-        r"(?: (?:called|titled|named) (?P<title>[^:\n]{1,80}?))?(?: that says\b| saying\b| that\b|:|,| to\b)"
-        r"|(?:jot|write|note) (?:this |that |it )?down(?: that\b|:)?|save this(?: as a note)?:|remember to\b)"
-        r"\s*(?P<body>.+)",
-    ),
-    ("update_note", rf"(?:add|append)\b[^:\n]{{0,60}}? ?to {_NOTE}(?::| that\b| saying\b)\s*(?P<append>.+)"),
-    ("update_note", rf"(?:add|append) (?P<append>.{{1,2000}}) to {_NOTE}{_END}"),
-    ("update_note", rf"in {_NOTE},? (?:change|replace) (?P<old>.{{1,200}}?) (?:to|with) (?P<new>.+?){_END}"),
-    ("update_note", rf"(?:change|replace) (?P<old>.{{1,200}}?) (?:to|with) (?P<new>.{{1,500}}) in {_NOTE}{_END}"),
-    ("update_note", rf"rename {_NOTE} (?:to|as) (?P<title>.+?){_END}"),
-    ("delete_note", rf"delete (?P<id>(?:(?! from ).){{1,200}}?){_END}"),
-]
-_PATTERNS = [(tool, re.compile(_POLITE + rule, re.IGNORECASE | re.DOTALL)) for tool, rule in _RULES]
-_CHANGING = re.compile(
-    rf"{_POLITE}(?:I (?:want|need|would like) (?:you )?to )?(?:add|append|save|note|jot|write down|put|record|log|"
-    r"store|create|make a|take a|new note|update|change|edit|correct|fix|rename|replace|tag|delete|remove|erase|"
-    r"get rid|remind)\b",
-    re.IGNORECASE,
-)
-_ASKING = re.compile(
-    r"[?？]|^\W*(?:what|who|whose|when|where|why|how|which|is|are|do|does|did|tell|show|find|search|look)\b",
-    re.IGNORECASE,
-)
-_CHATTING = re.compile(
-    r"\W*(?:(?:hi|hello|hey|thanks?|thank you|cheers|ok(?:ay)?|great|good \w+|bye|goodbye|how are you|who are you|"
-    r"there|never mind|forget it|what can you do|again|a lot|very much)\b\W*)+"
-    r"|\W*(?:(?:hi|hello)\W+)?(?:I|I['’]\w+|my|we)\b[^?？]*",
-    re.IGNORECASE,
-)
-_ELLIPSIS = re.compile(r"\W*(?:(?:and|what about|how about|what of|also|same for|but)\b\W*)+", re.IGNORECASE)
-_PRONOUN = re.compile(
-    r"(?i)\b(?:it|its|they|them|their|those|these|he|she|him|her|his)\b|\b(?:that|this|there|one)\W*$"
-)
-_TASK = re.compile(
-    r"(?i)\b(?:compare|contrast|summari[sz]e|contradict\w*|disagree\w*|inconsisten\w+|point out|"
-    r"(?:search|look in|look through)(?= (?:my|the) notes)|(?:my|the) notes(?: say)?)\b"
-)
-_LOOKING_BACK = re.compile(
-    r"(?i)\b(?:I|you|we) (?:just )?(?:ask|say|said|talk|tell|told|discuss)"
-    r"|\b(?:first|last|previous) (?:question|answer)"
-)
-_MORE = re.compile(
-    r"(?i)\b(?:then|also|another|each|both|(?:\d+|two|three|four|five|separate|these)(?: \w+)? notes)\b"
-    r"|(?:\band|[.;!?]) (?:add|save|note|make|find|search|tell|show|list|delete|remove|update|remember|wh[a-z]+|how)\b"
-)
-_TARGET = re.compile(
-    rf"{_POLITE}(?:(?:update|edit|change|fix|correct) (?:my|the) (?P<object>[\w' -]{{1,60}}? (?:note|list))\b"
-    r"|(?:add|append|put|replace|change)\b.*? (?:to|on|in) (?:my|the) (?P<place>[\w' -]{1,60}? (?:note|list))\b)",
-    re.IGNORECASE,
-)
-_VAGUE = content_words("much long many often more else tell explain why shorter longer again detail details elaborate")
+#: The slots that the phrases of each action may have.
+_SLOTS = {
+    "undo": (),
+    "redo": (),
+    "remember": ("fact",),
+    "forget": ("fact",),
+    "add_note": ("title", "body"),
+    "update_note": ("note", "id", "append", "old", "new", "title"),
+    "delete_note": ("note", "id"),
+}
+#: The lists that `Wording` takes as `signs`. chat.yaml explains each.
+SIGNS = ("polite", "note", "named_note", "change", "several", "question", "greeting", "about_self", "looking")
+# At the end of a message, these slots keep its closing punctuation.
+_DICTATED = ("body", "append", "fact")
 _PICTURE = re.compile(r"\.(?:png|jpe?g|webp|gif|bmp|tiff?)\b", re.IGNORECASE)
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth".split()  # noqa: SIM905
+_MOST_READ = 500
 
 
 @dataclass(frozen=True)
@@ -80,72 +37,94 @@ class Action:
     arguments: dict[str, str] = field(default_factory=dict)
 
 
-def plain_action(message: str) -> Action | None:
-    """The change that a message spells out, as in "note that…", "delete the one about…" or "undo"."""
-    for tool, pattern in _PATTERNS:
-        if found := pattern.fullmatch(message):
-            return Action(tool, {name: _unquoted(text) for name, text in found.groupdict().items() if text})
-    return None
+@dataclass(frozen=True)
+class Intent:
+    #: The change that the message spells out.
+    action: Action | None = None
+    #: Whether that is an exact command. Anything else waits for a yes.
+    is_exact: bool = False
+    is_change: bool = False
+    is_one_change: bool = False
+    is_question: bool = False
+    #: A greeting, or the person telling of themselves.
+    is_small_talk: bool = False
+    #: The existing note that a request names, as in "add eggs to my shopping list".
+    named_note: str = ""
+    #: The question in a message such as "Remember that trip, where did we stay".
+    reminder: str = ""
 
 
-def named_note(message: str) -> str:
-    """The existing note that a request to add to or change one names, as in "add eggs to my shopping list"."""
-    found = _TARGET.match(message[:500])
-    name = found and (found["object"] or found["place"])
-    return name if name and content_words(name) - content_words("new note notes brain") else ""
+class Wording:
+    """The phrases of the chat graph's `route` node, compiled."""
 
+    def __init__(
+        self,
+        commands: Mapping[str, Sequence[str]],
+        guesses: Mapping[str, Sequence[str]],
+        signs: Mapping[str, Sequence[str]],
+    ) -> None:
+        for name in signs:
+            check_choice("a list in signs", name, SIGNS)
+        listed = {name: any_of(name, signs.get(name, ())) for name in SIGNS if name != "named_note"}
+        polite = rf"(?:{listed['polite']}[,\s]*+){{0,6}}"
+        self._signs = {name: compiled(pattern) for name, pattern in listed.items()}
+        self._change = compiled(polite + listed["change"])
+        self._greetings = compiled(rf"\W*+(?:{listed['greeting']}\W*+)++")
+        self._about_self = compiled(rf"\W*+(?:{listed['greeting']}\W*+)?{listed['about_self']}")
+        check_texts("named_note", signs.get("named_note", ()))
+        self._named_note = [compiled(polite + expression(phrase)) for phrase in signs.get("named_note", ())]
+        self._actions: list[tuple[str, bool, re.Pattern[str]]] = []
+        for is_exact, actions in ((True, commands), (False, guesses)):
+            for tool, phrases in actions.items():
+                check_choice("an action", tool, _SLOTS)
+                check_texts(tool, phrases)
+                for phrase in phrases:
+                    body = expression(phrase, {"note": listed["note"]})
+                    pattern = compiled(rf"{polite}{body}(?:[,\s]++{listed['polite']})?[\s.!?]*+")
+                    for slot in pattern.groupindex:
+                        check_choice(f"a slot of {tool}", slot, _SLOTS[tool])
+                    self._actions.append((tool, is_exact, pattern))
 
-def asks_for_change(message: str) -> bool:
-    is_request = not message.endswith("?") or re.search(r"(?i)\b(?:you|please)\b", message)
-    return bool((is_request and _CHANGING.match(message)) or plain_action(message))
+    def read(self, message: str) -> Intent:
+        opening = message[:_MOST_READ]
+        if self._greetings.fullmatch(opening):
+            return Intent(is_small_talk=True)
+        asks = self._has("question", message)
+        action, is_exact = self._action(message, asks)
+        if action and action.tool == "remember" and asks and not is_exact:
+            return Intent(is_question=True, reminder=action.arguments.get("fact", message))
+        # "Change a tyre?" is a question, and "Could you change it?" a request.
+        is_request = not message.endswith("?") or self._has("polite", opening[:20])
+        is_change = bool(action or (is_request and self._change.match(opening)))
+        is_small_talk = not (is_change or asks or self._has("looking", message)) and self._about_self.match(opening)
+        named = next(filter(None, (pattern.match(opening) for pattern in self._named_note)), None)
+        # The name runs to the end of the phrase, as "shopping list" does.
+        name = named.string[named.start("id") : named.end()] if named and "id" in named.groupdict() else ""
+        return Intent(
+            action,
+            is_exact,
+            is_change,
+            is_one_change=is_change and not self._has("several", message),
+            is_question=asks and not is_change,
+            is_small_talk=bool(is_small_talk),
+            named_note=name if content_words(name) - content_words("new note notes brain") else "",
+        )
 
+    def _has(self, sign: str, message: str) -> bool:
+        return self._signs[sign].search(message) is not None
 
-def asks_for_one_change(message: str) -> bool:
-    return asks_for_change(message) and not _MORE.search(message)
-
-
-def is_about_the_conversation(message: str) -> bool:
-    return _LOOKING_BACK.search(message) is not None
-
-
-def is_question(message: str) -> bool:
-    return _ASKING.search(message) is not None
-
-
-def is_small_talk(message: str) -> bool:
-    """A greeting, or the person telling of themselves."""
-    looking = re.search(r"(?i)\b(?:know|find|looking|wonder\w*|forg[eo]t|need|want)\b", message)
-    return not looking and _CHATTING.fullmatch(message[:500]) is not None
-
-
-def is_elliptical(message: str) -> bool:
-    """Whether it swaps one part of the question before, as "and a service?" does."""
-    return bool(_ELLIPSIS.match(message)) and len(content_words(message)) <= 3
-
-
-def leans_on_earlier(message: str) -> bool:
-    words = content_words(message) - _VAGUE
-    # The "it" of "what does it cost to …" stands for nothing earlier.
-    points_back = _PRONOUN.search(re.sub(r"(?i)\bit \w+ to\b", "", message))
-    return is_elliptical(message) or not words or (len(words) <= 3 and bool(points_back))
-
-
-def new_part(message: str) -> str:
-    return _ELLIPSIS.sub("", message, count=1) if _ELLIPSIS.match(message) else message
-
-
-def summarised(message: str) -> list[dict[str, str]]:
-    """The filters that a request for a summary may mean, the likeliest first."""
-    if not re.search(r"(?i)\b(?:summar\w+|overview|recap)\b", message[:300]):
-        return []
-    patterns = (r"#([\w/-]+)", r"\btag(?:ged)?(?: with| as)? [\"']?([\w/-]+)", r"([\w/-]+)[\"']? (?:tag|notes)\b")
-    return [{"tag": tag} for pattern in patterns for tag in re.findall(pattern, message[:300], re.IGNORECASE)]
-
-
-def without_task(message: str) -> str:
-    """A message without the words that say what to do with notes, which no note need hold."""
-    rest = _TASK.sub("", message)
-    return " ".join(rest.split()) if rest != message and content_words(rest) else message
+    def _action(self, message: str, asks: bool) -> tuple[Action | None, bool]:
+        for tool, is_exact, pattern in self._actions:
+            if found := pattern.fullmatch(message):
+                slots = {name: text for name, text in found.groupdict().items() if text}
+                last = max(slots, key=found.end, default="")
+                if last in _DICTATED and tool != "forget":
+                    slots[last] = message[found.start(last) :]
+                # After a colon, a question is part of what is dictated.
+                is_dictated = bool(last) and message[: found.start(last)].rstrip().endswith(":")
+                arguments = {"id" if name == "note" else name: _unquoted(text) for name, text in slots.items()}
+                return Action(tool, arguments), is_exact and (is_dictated or not asks)
+        return None, False
 
 
 def chosen_number(message: str) -> int | None:

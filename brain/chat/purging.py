@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from brain import home_files
+from brain.catalog import Catalog
 from brain.catalog.sources import Source
 from brain.catalog.turns import StoredTurn
-from brain.chat.workshop import Workshop
+from brain.events import OnNotice
 from brain.notes.changes import NOTES
+from brain.notes.memory import Memory
 from brain_components.grounding.uncited_evidence import PAST
 from brain_components.memory.folder import Exchange, parse_log
 
@@ -18,11 +21,10 @@ REMOVED = "[removed with its source]"
 _RUN = 6
 
 
-def scrub(shop: Workshop, source: Source) -> None:
+def scrub(catalog: Catalog, memory: Memory, notes_folder: Path, source: Source, notice: OnNotice) -> None:
     """Blank each answer that saw the source, and whatever else quotes it. The person's notes and MEMORY.md stay."""
-    catalog, memory = shop.catalog(), shop.memory
     conversations = [catalog.turns.of(conversation.id) for conversation in catalog.turns.conversations()]
-    own_notes = source.location == str(shop.notes.folder)
+    own_notes = source.location == str(notes_folder)
     ids = catalog.copies(source).states().keys()
     with memory.writing_logs():
         logs = {day: memory.files.read(memory.files.log(day)) for day in memory.files.days()}
@@ -61,7 +63,7 @@ def scrub(shop: Workshop, source: Source) -> None:
     if own_notes:
         catalog.journal.drop_folder(NOTES)
     if kept(memory.text()) == REMOVED:
-        shop.notice(f"{memory.files.long_term} quotes that source, and was left as it is. Use `brain memory forget`.")
+        notice(f"{memory.files.long_term} quotes that source, and was left as it is. Use `brain memory forget`.")
 
 
 def _blank(turn: StoredTurn, question: str) -> StoredTurn:

@@ -15,9 +15,9 @@ from brain.cli.index import SOME_FAILED
 from brain.cli.options import filter_options, global_options, open_brain, pipeline_option, wants_json
 from brain.cli.terminal import bold, safe, say, say_json, say_table, tell
 
-_HELP = """Ask a question, or say "note that …", "add … to that note", "delete the note about …",
-"remember that …" or "undo". Give a picture's path to transcribe it.
-/new starts afresh; /quit or Ctrl-D leaves."""
+_HELP = """Ask a question, or say "note that …", "add … to that note", "delete the note about …"
+or "remember: …". Give a picture's path to transcribe it.
+/undo and /redo take back and restore a change; /new starts afresh; /quit or Ctrl-D leaves."""
 _TURNS_SHOWN = 5
 
 
@@ -96,7 +96,7 @@ class _Session:
             elif command in ("/help", "/?"):
                 tell(_HELP, None)
             elif command:
-                self._send("undo" if command == "/undo" else line)
+                self._send(line)
         except BrainError as error:
             self._failures += 1
             tell(f"Error: {error}", "red")

@@ -80,6 +80,14 @@ def undo(force: bool) -> None:
 
 
 @memory.command()
+@click.option("--force", is_flag=True, help="Even if the file has been edited since.")
+@global_options
+def redo(force: bool) -> None:
+    """Restore the change to MEMORY.md that was last undone."""
+    report(open_brain().changes.redo(force=force, within="memory"), with_diff=True)
+
+
+@memory.command()
 @global_options
 def off() -> None:
     """Recall nothing, and write no fact, log or conversation. The files stay."""

@@ -85,6 +85,14 @@ def undo(id: str | None, force: bool) -> None:
 
 
 @note.command()
+@click.option("--force", is_flag=True, help="Even if the file has been edited since.")
+@global_options
+def redo(force: bool) -> None:
+    """Restore the change to a note that was last undone."""
+    report(open_brain().changes.redo(force=force, within="notes"), with_diff=True)
+
+
+@note.command()
 @click.option(
     "-n", "limit", type=click.IntRange(1, 1_000_000), default=20, show_default=True, metavar="N", help="How many."
 )

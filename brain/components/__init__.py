@@ -1,1 +1,1 @@
-"""Haystack components that need a brain's catalog, notes or settings."""
+"""Haystack components that need a brain's catalog or its notes. The loader fills a null `catalog` or `brain`."""

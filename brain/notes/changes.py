@@ -28,6 +28,7 @@ _VERBS = {
     "remember": ("Remember", "Remembered"),
     "forget": ("Forget", "Forgot"),
     "undo": ("Undo", "Undid"),
+    "redo": ("Redo", "Redid"),
     "tool": ("Run", "Ran"),
 }
 
@@ -40,8 +41,9 @@ class Changes:
         home: Path,
         catalog: Callable[[], Catalog],
         publish: Callable[[Path], None],
-        run_tool: Callable[[dict[str, Any]], str],
+        run_tool: Callable[[dict[str, Any]], str] | None = None,
     ) -> None:
+        """Without `run_tool`, the call of a tool can be proposed but not approved."""
         self._home = home
         self._catalog = catalog
         self._publish = publish
@@ -73,12 +75,14 @@ class Changes:
                 if record.action != "add" or not text.strip():
                     raise UsageError("Only a new note can be edited before it is saved, and not to nothing.")
                 record = replace(record, after=clean(text).encode())
+            if record.file is None and not self._run_tool:
+                raise UsageError("The call of a tool can be approved only through Brain.changes.")
             if record.file is None:
                 # Marked first, so that a crash cannot lead to a second run.
                 journal.put(replace(record, status="failed", detail=record.detail | {"result": "it has not finished"}))
             else:
                 record = self._apply(record)
-        if record.file is None:
+        if record.file is None and self._run_tool:
             try:
                 record = replace(
                     record, status="applied", detail=record.detail | {"result": self._run_tool(record.detail)}
@@ -102,24 +106,40 @@ class Changes:
         `force` does so even if the file has been edited since; undoing the undo brings those edits back. `within` is
         "notes" or "memory", to take the latest change there.
         """
+        return self.make(lambda: self.propose_undo(id, force=force, within=within))
+
+    def redo(self, *, force: bool = False, within: str = "") -> Change:
+        """Take back the latest undo. The arguments are those of `undo`."""
+        return self.make(lambda: self.propose_redo(force=force, within=within))
+
+    def propose_undo(
+        self, id: str | None = None, conversation: str | None = None, *, force: bool = False, within: str = ""
+    ) -> Change:
         journal = self._catalog().journal
-        with self._lock:
-            made = self._record(id) if id else journal.last_undoable(within)
-            if made is None:
-                raise NotFoundError("There is nothing to undo.")
-            if made.status != "applied" or made.file is None:
-                raise UsageError(
-                    f"That cannot be undone: {'a tool ran' if made.file is None else f'it is {made.status}'}."
-                )
-            now = home_files.read(self._home / made.file)
-            if now not in (made.after, made.before) and not force:
-                raise ConflictError(
-                    f"{self._home / made.file} has been edited since. To go back all the same, run "
-                    f"`brain note undo --force {made.id}`; that can be undone too."
-                )
-            subject = f"the change that {_VERBS[made.action][1].lower()} {made.subject}"
-            record = self._apply(_new("undo", subject, made.file, now, made.before, {"undoes": made.id}, None))
-        return self._published(record)
+        made = self._record(id) if id else journal.last_undoable(within)
+        if made is None:
+            raise NotFoundError("There is nothing to undo.")
+        if made.status != "applied" or made.file is None:
+            raise UsageError(f"That cannot be undone: {'a tool ran' if made.file is None else f'it is {made.status}'}.")
+        now = home_files.read(self._home / made.file)
+        if now not in (made.after, made.before) and not force:
+            raise ConflictError(
+                f"{self._home / made.file} has been edited since. To go back all the same, run "
+                f"`brain note undo --force {made.id}`; that can be undone too."
+            )
+        subject, detail = f"the change that {_VERBS[made.action][1].lower()} {made.subject}", {"undoes": made.id}
+        if made.action == "undo":
+            subject = made.subject
+        redoes = made.action == "undo" and not made.detail.get("redoes")
+        return self._stored(
+            _new("undo", subject, made.file, now, made.before, detail | {"redoes": redoes}, conversation)
+        )
+
+    def propose_redo(self, conversation: str | None = None, *, force: bool = False, within: str = "") -> Change:
+        undo = self._catalog().journal.last_redoable(within)
+        if undo is None:
+            raise NotFoundError("There is nothing to redo.")
+        return self.propose_undo(undo.id, conversation, force=force)
 
     def propose(
         self,
@@ -182,7 +202,7 @@ class Changes:
         return record
 
     def _shown(self, record: Record) -> Change:
-        asking, done = _VERBS[record.action]
+        asking, done = _VERBS["redo" if record.detail.get("redoes") else record.action]
         result = record.detail.get("result")
         outcomes = {
             "pending": "It waits for your yes.",

@@ -28,7 +28,7 @@ Complete = Callable[[str], str | None]
 class Memory:
     """`Brain.memory`: `MEMORY.md` and the daily logs. The `propose_` methods wait for `Brain.changes.approve`."""
 
-    def __init__(self, settings: Settings, changes: Changes, complete: Complete) -> None:
+    def __init__(self, settings: Settings, changes: Changes, complete: Complete | None = None) -> None:
         self._settings = settings
         self._changes = changes
         self._complete = complete

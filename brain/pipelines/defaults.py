@@ -5,10 +5,12 @@ import os
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from brain.errors import UsageError
 from brain.pipelines.definition import Definition, class_name, typed_specs
+from brain.pipelines.upgrade import fit_swapped
 from brain.settings import Settings
 
 if TYPE_CHECKING:
@@ -24,6 +26,12 @@ NAMES = (
     "OPENAI_MODEL",
     "BRAIN_MEMORY",
 )
+# The classes that hold a graph: its role, and which of these classes it may hold in turn.
+_NESTING: dict[str, tuple[str, set[str]]] = {
+    "SearchGraph": ("search", set()),
+    "EvidenceFinder": ("ask", {"SearchGraph"}),
+    "NotionPageReader": ("ingest_notion", set()),
+}
 
 
 def fill(
@@ -33,31 +41,60 @@ def fill(
     build: Callable[[Definition], "Graph"],
 ) -> Definition:
     """The graph with its nulls filled in. `read` gives another graph by name, and `build` fills and checks it."""
-    data = deepcopy(definition.data)
-    for name, component in data["components"].items():
+    filled = replace(definition, data=deepcopy(definition.data))
+    fit_swapped(filled, settings)
+    read = cache(read)
+
+    @cache
+    def nested(role: str, name: str) -> dict[str, Any]:
+        if role == "ingest_notion":
+            # Few turns read a page from Notion, so that graph is not built until one does.
+            return fill(read(name), settings, read, build).data
+        graph = build(read(name))
+        graph.check_role(role)
+        return graph.definition.data
+
+    for node, component in filled.components.items():
         for spec in typed_specs(component):
-            parameters = spec["init_parameters"] = spec.get("init_parameters") or {}
-            for key, value in from_settings(class_name(spec), settings).items():
+            kind, parameters = class_name(spec), spec.get("init_parameters") or {}
+            spec["init_parameters"] = parameters
+            for key, value in from_settings(kind, settings).items():
                 if parameters.get(key) is None and value is not None:
                     parameters[key] = value
-            if class_name(spec) == "StepGenerator" and parameters.get("chat_generator") is None:
-                parameters["chat_generator"] = read("ask").components.get("model")
-            if class_name(spec) == "SearchGraph" and parameters.get("pipeline") is None:
-                inner = read(str(parameters.get("name") or "search"))
-                if any(class_name(other) == "SearchGraph" for other in inner.components.values()):
-                    raise definition.error(name, "it must name a graph that does the searching itself.")
-                search = build(inner)
-                search.check_role("search")
-                parameters["pipeline"] = search.definition.data
-    return replace(definition, data=data)
+            if parameters.get("catalog", "") is None:
+                parameters["catalog"] = str(settings.catalog_file)
+            # A copy of a filled graph must not write notes into the brain that it was copied from.
+            if "brain" in parameters and not isinstance(parameters["brain"], str):
+                parameters["brain"] = settings.to_dict()
+            if kind == "StepGenerator" and parameters.get("chat_generator") is None:
+                parameters["chat_generator"] = deepcopy(read("ask").components.get("model"))
+            if kind in _NESTING and parameters.get("pipeline") is None:
+                role, may_hold = _NESTING[kind]
+                name = str(parameters.get("name") or role)
+                if _nesting_classes(read(name)) - may_hold:
+                    raise definition.error(node, f"it must name a graph that does the work of {role}.yaml itself.")
+                parameters["pipeline"] = nested(role, name)
+    return filled
 
 
 def with_nested(outer: Definition, inner: Definition) -> Definition:
+    """An ask graph with another search graph in it, or a chat graph with another ask graph."""
     data = deepcopy(outer.data)
-    for spec in data["components"].values():
-        if class_name(spec) == "SearchGraph":
+    for spec in (spec for component in data["components"].values() for spec in typed_specs(component)):
+        if class_name(spec) in ("SearchGraph", "EvidenceFinder"):
             spec["init_parameters"]["pipeline"] = inner.data
     return replace(outer, data=data)
+
+
+def searching_definition(definition: Definition) -> Definition:
+    """The graph that an ask graph searches with, or the graph itself if it holds none."""
+    held = definition.nested()
+    return next((held[name] for name in held if class_name(definition.components[name]) == "SearchGraph"), definition)
+
+
+def _nesting_classes(definition: Definition) -> set[str]:
+    specs = (spec for component in definition.components.values() for spec in typed_specs(component))
+    return {class_name(spec) for spec in specs} & _NESTING.keys()
 
 
 def from_settings(name: str, settings: Settings) -> dict[str, Any]:
@@ -71,6 +108,9 @@ def from_settings(name: str, settings: Settings) -> dict[str, Any]:
         return {"url": url, "index": _own_name(settings)}
     if name == "PgvectorStore":
         return {"table_name": _own_name(settings)}
+    if name == "QueryReader":
+        directory = "brain.components.directory.CatalogDirectory"
+        return {"notes": {"type": directory, "init_parameters": {"catalog": None}}}
     if name == "NotionFetcher":
         return {"base_url": settings.get("NOTION_BASE_URL")}
     if name == "MemoryInjector":

@@ -16,14 +16,12 @@ class Role:
 # A graph has the first role that it fits.
 ROLES = {
     "chat": Role(
-        "desk",
-        ("query", "history", "found", "said", "hook_context", "tools", "has_tools", "expects_facts", "on_text"),
+        "earlier",
+        ("query", "previous_state", "conversation", "filters", "image", "use_model", "use_memory", "stop_if_changed"),
         "answer",
     ),
-    "ask": Role(
-        "query", ("filters", "mode", "top_k", "embed", "notes", "vet", "use_model", "on_text", "today"), "answer"
-    ),
-    "search": Role("query", ("filters", "mode", "top_k", "embed", "notes", "per_document"), "documents"),
+    "ask": Role("query", ("filters", "mode", "top_k", "embed", "use_model", "stop_if_changed"), "answer"),
+    "search": Role("query", ("filters", "mode", "top_k", "embed", "per_document", "stop_if_changed"), "documents"),
     "ingest_files": Role("sources", ("list_only", "ignore", "exclude", "cache", "on_page"), "documents"),
     "ingest_export": Role("export", (), "documents"),
     "ingest_notion": Role("crawl", (), "documents"),

@@ -5,13 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
+from brain.events import OnNotice
 from brain.results import Answer, Citation, FullNote, Hit, Note
 
 if TYPE_CHECKING:
     from haystack import Document, GeneratedAnswer
-
-
-_ROW_CHARACTERS = 400
 
 
 def day_of(entry: Entry) -> str | None:
@@ -43,35 +41,13 @@ def citations(catalog: Catalog, chunks: Sequence["Document"]) -> list[Citation]:
     ]
 
 
-def answer(catalog: Catalog, made: "GeneratedAnswer", context: list[str]) -> Answer:
+def answer(catalog: Catalog, made: "GeneratedAnswer", context: list[str], notice: OnNotice) -> Answer:
     cited = citations(catalog, made.documents)
+    if cited and not made.meta.get("model") and "counted" not in made.meta:
+        notice("This answer quotes your notes; no model wrote it.")
     details = {key: made.meta[key] for key in ("cut", "unverified", "usage") if key in made.meta}
     found = bool(made.meta.get("found", cited))
     return Answer(made.data, found, made.meta.get("model"), cited, **details, context=context)
-
-
-def counted(catalog: Catalog, text: str, entries: Sequence[Entry]) -> Answer:
-    """A count whose listed rows are its citations. `text` has a line for each of the first entries, after its head."""
-    lines = text.split("\n")
-    listed = [entry.id for entry, line in zip(entries, lines[1:], strict=False) if line.startswith("- ")]
-    whole = catalog.documents.get(listed, with_text=True)
-    cited: list[Citation] = []
-    for line, entry in ((line, whole[id]) for line, id in enumerate(listed, 1) if id in whole):
-        passage = entry.text[:_ROW_CHARACTERS].rstrip()
-        is_file = entry.meta.get("file_path") and not entry.meta.get("rewritten")
-        span = [1, passage.count("\n") + 1] if is_file else None
-        own: dict[str, Any] = {
-            "heading": "",
-            "lines": span,
-            "page": None,
-            "page_unit": None,
-            "score": 1.0,
-            "text": passage,
-            "signals": {},
-        }
-        cited.append(Citation(**_note_fields(entry) | own, n=len(cited) + 1, quote=passage, quote_lines=span))
-        lines[line] += f" [{len(cited)}]"
-    return Answer("\n".join(lines), True, None, cited, context=[text])
 
 
 def _note_fields(entry: Entry) -> dict[str, Any]:
@@ -115,6 +91,7 @@ def _hit_fields(catalog: Catalog, chunks: Sequence["Document"]) -> list[tuple["D
                 "page_unit": (unit or "page") if page else None,
             }
             own |= {"score": chunk.score or 0.0, "text": chunk.content or "", "signals": signals}
+            own |= {"stale": bool(chunk.meta.get("stale"))}
             found.append((chunk, _note_fields(entry) | own))
     return found
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import fields
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from brain.catalog.documents import Entry
 from brain.errors import UsageError
 from brain.events import OnNotice
 from brain.options import Filters, several
+from brain.pipelines.hints import unknown_name
 from brain.results import Group
 from brain.search.build_results import day_of
 from brain.search.conditions import Condition, folded, members, parse_day, sort_key
@@ -88,8 +90,8 @@ class Selection:
         condition.check_comparable(list(values.values()))
         if condition.asks_for_empty:
             # A note with no `due` line has an empty one, if its neighbours show that it could have had one.
-            shelves = {_shelf(entry) for entry in self._all if entry.id in values}
-            values = {entry.id: values.get(entry.id) for entry in self._all if _shelf(entry) in shelves}
+            containers = {_container(entry) for entry in self._all if entry.id in values}
+            values = {entry.id: values.get(entry.id) for entry in self._all if _container(entry) in containers}
         self.entries = [entry for entry in self.entries if entry.id in values and condition.matches(values[entry.id])]
 
     def _inside(self, place: str, base: str | None) -> set[str]:
@@ -123,6 +125,15 @@ class Selection:
         return trails
 
 
+def split_filters(given: dict[str, Any] | None) -> tuple[Filters, dict[str, Any] | None]:
+    """A graph's `filters` input is either the fields of `Filters` or a Haystack filter. The other comes out empty."""
+    if given and "operator" in given:
+        return Filters(), given
+    if problem := unknown_name("filter", given or {}, [field.name for field in fields(Filters)]):
+        raise UsageError(problem[0].upper() + problem[1:])
+    return Filters(**(given or {})), None
+
+
 def _trail(names: Iterable[str]) -> str:
     return "/" + "".join(f"{folded(name)}/" for name in names if name.strip(". "))
 
@@ -151,7 +162,7 @@ def _value(entry: Entry, key: str) -> Any:
     return entry.meta.get(key) if key in _BUILT_IN else _ABSENT
 
 
-def _shelf(entry: Entry) -> str:
+def _container(entry: Entry) -> str:
     """The database, page or folder that a document sits in."""
     return str(
         entry.meta.get("parent_ids") or entry.meta.get("parents") or Path(entry.meta.get("file_path") or "").parent

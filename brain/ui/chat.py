@@ -117,7 +117,7 @@ def _draw_welcome(host: Host) -> None:
     st.subheader("Ask your notes", anchor=False)
     st.write("Each answer cites its passages: click one to see it in its document.")
     st.caption(
-        "You can also say “note that …”, “remember that …”, “delete the note about …” or “undo”, "
+        "You can also say “note that …”, “remember: …”, “delete the note about …”, “undo” or “redo”, "
         "and attach a photo of a page to have it transcribed."
     )
     if not host.brain.conversations.all():

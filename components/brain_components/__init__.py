@@ -1,8 +1,11 @@
 """Haystack components for notes, usable in any pipeline.
 
 Import each from its own module: those paths are what a YAML `type:` names, so they are public and stable.
-Importing this package turns off the usage reports of the libraries beneath it.
+Importing this package turns off the usage reports of the libraries beneath it, and lets `Pipeline.loads` use the
+project's components.
 """
+
+import os
 
 from brain_components import moved
 from brain_components.aliases import install_aliases
@@ -10,3 +13,8 @@ from brain_components.privacy import turn_telemetry_off
 
 turn_telemetry_off()
 install_aliases(__name__, moved.MODULES, moved.NAMES)
+
+# Haystack has a function for this, but importing Haystack takes most of a second.
+_ALLOWLIST = "HAYSTACK_DESERIALIZATION_ALLOWLIST"
+_allowed = [*filter(None, os.environ.get(_ALLOWLIST, "").split(",")), __name__, "brain.components"]
+os.environ[_ALLOWLIST] = ",".join(dict.fromkeys(_allowed))

@@ -14,6 +14,7 @@ MODULES = {
     "answering.wants": "grounding.question_type",
     "chat.arguments": "llm.tool_calls",
     "chat.claims": "grounding.change_claims",
+    "chat.desk": "chat.executor",
     "embedders.engines": "inference.engines",
     "model_files": "inference.model_files",
     "notes": "meta",
@@ -26,6 +27,7 @@ MODULES = {
 NAMES = {
     "answering.ollama_chat": {"MendedChat": "StreamingOllamaChat"},
     "chat.arguments": {"mended_arguments": "normalize_arguments", "mended_name": "resolve_tool_name"},
+    "chat.desk": {"Desk": "Executor", "desk_of": "executor_of"},
     "notion.live.memo": {"Memo": "TtlCache"},
     "retrievers.reading": {"Reading": "ParsedQuery"},
 }

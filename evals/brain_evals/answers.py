@@ -132,11 +132,14 @@ def _batches(brain: Brain, path: Path | None, options: Options, progress: OnProg
 
 def _history(brain: Brain, count: int) -> list[AnswerCase]:
     """Only what stands by itself as a question is replayed: no follow-up, and no request for a change."""
-    from brain.chat.intents import asks_for_change, is_question, leans_on_earlier
+    from brain.chat.follow_ups import leans_on_earlier
+    from brain.components.chat_router import ChatRouter
 
-    asked = dict.fromkeys(brain.conversations.questions(5000))
+    routers = [node for _, node in brain.pipelines.graph("chat").pipeline.walk() if isinstance(node, ChatRouter)]
     questions = [
-        text for text in asked if is_question(text) and not asks_for_change(text) and not leans_on_earlier(text)
+        text
+        for text in dict.fromkeys(brain.conversations.questions(5000))
+        if all(router.wording.read(text).is_question for router in routers) and not leans_on_earlier(text)
     ]
     return [AnswerCase(id="history", tier="distribution", kind="replay", question=text) for text in questions[:count]]
 

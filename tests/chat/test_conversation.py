@@ -3,11 +3,12 @@ import os
 from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
 from brain import Brain, Filters
-from brain.chat.intents import plain_action
+from brain.chat.intents import Wording
 from brain.errors import NotFoundError, UsageError
 from brain_components.llm.tool_calls import normalize_arguments, written_calls
 from brain_components.text.tokens import estimate_tokens
@@ -224,12 +225,14 @@ def test_the_docs_list_every_tool_from_its_schema():
     assert write_tool_docs.PAGE.read_text("utf-8") == write_tool_docs.page()
 
 
+_CHAT = yaml.safe_load((Path(__file__).parents[2] / "pipelines_yaml" / "chat.yaml").read_text("utf-8"))
+_WORDING = Wording(*map(_CHAT["components"]["route"]["init_parameters"].get, ("commands", "guesses", "signs")))
 _WORDS = ["note", "that", "add", "to", "delete", "the one about", ":", "\n", "<tool_call>", "[", '{"name":', '"x"', "}"]
 
 
 @given(st.lists(st.sampled_from(_WORDS) | st.text(max_size=4), max_size=12).map(" ".join))
 def test_parsers_take_any_text_and_invent_none(text):
-    action = plain_action(text)
+    action = _WORDING.read(text).action
     assert action is None or all(value in text for value in action.arguments.values())
     assert all(isinstance(one.arguments, dict) for one in written_calls(text) or ())
 

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+import yaml
 
 from brain import Brain, Filters
 from brain.catalog.migrations import MIGRATIONS
@@ -40,6 +41,7 @@ def test_a_frozen_brain_opens_whole(version, tmp_path):
 @pytest.mark.parametrize("name", [file.name for file in sorted(FORMATS.glob("edited-*.json"))])
 def test_edited_graphs_do_all_that_they_did(name, tmp_path, ollama):
     frozen = thaw(name, tmp_path)
+    ollama.models[0]["capabilities"] = ["completion", "tools"]
     with Brain(tmp_path / "home") as brain:
         brain.pipelines.check()
         assert not brain.index(refetch=True, rebuild=True).failed
@@ -56,3 +58,31 @@ def test_edited_graphs_do_all_that_they_did(name, tmp_path, ollama):
         assert "add_note" in tools and "fetch_notion_page" not in tools
     graphs = {path: text for path, text in frozen["files"].items() if path.endswith(".yaml")}
     assert {path: (tmp_path / path).read_text(encoding="utf-8") for path in graphs} == graphs
+
+
+def test_the_upgrade_adds_what_the_shipped_graphs_have_and_keeps_the_edits(tmp_path):
+    thaw("edited-2.json", tmp_path)
+    renamed = {"ask": [("bouncer", "gate")], "search": [("  best:", "  passages:"), ("best.doc", "passages.doc")]}
+    for name, edits in renamed.items():
+        file = tmp_path / "home" / "pipelines" / f"{name}.yaml"
+        text = file.read_text(encoding="utf-8")
+        for edited, original in edits:
+            text = text.replace(edited, original)
+        file.write_text(text, encoding="utf-8")
+    with Brain(tmp_path / "home") as brain:
+        changed = {name: [one.path for one in brain.pipelines.diff(name)] for name in ("ask", "search", "chat")}
+    assert changed == {
+        "ask": ["components.quotes.init_parameters.max_quotes"],
+        "search": [f"components.{node}.init_parameters.top_k" for node in ("retriever", "fresh", "passages")],
+        "chat": ["components.messages.init_parameters.instructions", "components.agent.init_parameters.tools"],
+    }
+
+
+def test_a_swap_for_the_first_graphs_may_put_in_a_stock_agent(brain, notes, tmp_path, ollama):
+    chat = yaml.safe_load(json.loads((FORMATS / "edited-2.json").read_bytes())["files"]["home/pipelines/chat.yaml"])
+    swap = tmp_path / "agent.yaml"
+    swap.write_text(yaml.safe_dump({"components": {"agent": chat["components"]["agent"]}}), encoding="utf-8")
+    brain.pipelines.use(str(swap))
+    brain.index(notes({"van.md": "Four tyres cost 640 euros."}), keyword_only=True)
+    ollama.pieces = ["Four tyres cost 640 euros [1]."]
+    assert brain.conversations.send("What do tyres cost?").model

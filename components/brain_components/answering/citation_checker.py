@@ -8,6 +8,7 @@ from haystack import Document, GeneratedAnswer, component
 from haystack.dataclasses import ChatMessage, StreamingChunk
 
 from brain_components.answering.relevance_gate import not_found
+from brain_components.events import ANSWER_TEXT
 from brain_components.grounding.checked_reply import UNVERIFIED, CheckedReply
 from brain_components.grounding.prompt_injection import orders
 from brain_components.parameters import check_share
@@ -15,6 +16,7 @@ from brain_components.parameters import check_share
 CUT = "[cut off at the model's length limit]"
 #: What stands between a reply that nothing backs and the quotes that follow it.
 NOT_BACKED = "\n\nYour notes do not back that. They say:\n\n"
+_RAISE_LIMIT = "The answer reached the model's length limit. Raise num_predict with `brain pipelines edit ask`."
 
 
 @component
@@ -27,7 +29,7 @@ class CitationChecker:
     A sentence that only `memory` backs is marked as coming from there, and cites nothing.
 
     `quotes` is an answer made without a model. It is passed on when there is no reply, and added when nothing in the
-    reply is backed.
+    reply is backed. `computed`, such as a count, needs no check. A `caveat` in a cited passage's meta ends the answer.
 
     ```python
     reply = ChatMessage.from_assistant("Four tyres cost 640 euros [9].")
@@ -45,14 +47,31 @@ class CitationChecker:
     def run(
         self,
         query: str,
-        documents: list[Document],
+        documents: list[Document] | None = None,
         replies: list[ChatMessage] | None = None,
         quotes: GeneratedAnswer | None = None,
         memory: list[Document] | None = None,
+        computed: GeneratedAnswer | None = None,
+    ) -> dict[str, Any]:
+        if computed or documents is None:
+            return {"answer": computed} if computed else {}
+        checked = self._check(query, documents, replies or [], quotes, memory or [])
+        answer: GeneratedAnswer = checked["answer"]
+        caveats = dict.fromkeys(passage.meta.get("caveat", "") for passage in answer.documents)
+        text = "\n\n".join([answer.data, *(caveat for caveat in caveats if caveat not in answer.data)])
+        return checked | {"answer": replace(answer, data=text)}
+
+    def _check(
+        self,
+        query: str,
+        documents: list[Document],
+        replies: list[ChatMessage],
+        quotes: GeneratedAnswer | None,
+        memory: list[Document],
     ) -> dict[str, Any]:
         if not replies:
             return {"answer": quotes or not_found(query)}
-        reply = CheckedReply(query, documents, self.min_share, memory or ())
+        reply = CheckedReply(query, documents, self.min_share, memory)
         reply.feed(replies[0].text or "", complete=True)
         cut = replies[0].meta.get("finish_reason") == "length"
         meta = {
@@ -63,14 +82,13 @@ class CitationChecker:
             "removed_citations": reply.removed_markers,
             "usage": replies[0].meta.get("usage"),
         }
-        notices = [
-            "The answer reached the model's length limit. Raise num_predict with `brain pipelines edit ask`."
-        ] * cut
+        notices = [_RAISE_LIMIT] if cut else []
         if not reply.text:
             return {"answer": quotes or not_found(query), "notices": [*notices, "The model wrote no answer."]}
         text = f"{reply.text} {CUT}" if cut else reply.text
         if reply.citations or reply.marked:
-            notices += [f"What is marked {UNVERIFIED} was not found in your notes."] * bool(reply.unverified)
+            if reply.unverified:
+                notices.append(f"What is marked {UNVERIFIED} was not found in your notes.")
             return {"answer": GeneratedAnswer(text, query, reply.citations, meta), "notices": notices}
         # The model is not shown an order, so it cannot answer a question about one, such as a saved prompt.
         if quotes and quotes.meta.get("found") and (not quotes.documents or (reply.refused and orders(quotes.data))):
@@ -83,9 +101,11 @@ class CitationChecker:
 
 @component
 class CitationStream:
-    """Makes a generator's `streaming_callback`, which hands `on_text` one checked sentence at a time.
+    """Makes a generator's `streaming_callback`, which hands on one checked sentence at a time.
 
-    A printed citation cannot be taken back, so nothing unchecked is passed on. What `on_text` receives is the
+    The sentences go to `on_text`, or else to whoever listens to `events.ANSWER_TEXT`.
+
+    A printed citation cannot be taken back, so nothing unchecked is passed on. What is passed on is the
     beginning of the answer of a `CitationChecker` with the same `min_share`; the caller shows the rest at the end.
 
     ```python
@@ -106,6 +126,7 @@ class CitationStream:
         on_text: Callable[[str], None] | None = None,
         memory: list[Document] | None = None,
     ) -> dict[str, Any]:
+        on_text = on_text or ANSWER_TEXT.get()
         if on_text is None or not documents:
             return {}
         reply = CheckedReply(query, documents, self.min_share, memory or ())

@@ -5,7 +5,7 @@ import re
 from haystack import Document, GeneratedAnswer, component
 
 from brain_components.answering.relevance_gate import not_found
-from brain_components.grounding.excerpts import Excerpt, best_excerpt
+from brain_components.grounding.excerpts import Excerpt, ranked_excerpts
 from brain_components.grounding.markers import disarm, with_markers
 from brain_components.grounding.spans import cited
 from brain_components.parameters import check_count, check_share
@@ -33,9 +33,8 @@ class ExtractiveAnswerer:
 
     @component.output_types(answer=GeneratedAnswer)
     def run(self, query: str, documents: list[Document]) -> dict[str, GeneratedAnswer]:
-        excerpts = filter(None, (best_excerpt(passage, query, self.quote_characters, len) for passage in documents))
         distinct: dict[str, Excerpt] = {}
-        for excerpt in sorted(excerpts, key=lambda excerpt: -excerpt.score):
+        for excerpt in ranked_excerpts(documents, query, self.quote_characters, len):
             distinct.setdefault(excerpt.text, excerpt)
         ranked = list(distinct.values())[: self.max_quotes]
         if not ranked:

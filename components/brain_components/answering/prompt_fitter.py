@@ -9,7 +9,7 @@ from haystack import Document, component
 from haystack.components.builders.prompt_builder import PromptBuilder
 from haystack.dataclasses import ChatMessage
 
-from brain_components.grounding.excerpts import Excerpt, best_excerpt
+from brain_components.grounding.excerpts import Excerpt, best_excerpt, ranked_excerpts
 from brain_components.grounding.markers import disarm
 from brain_components.grounding.prompt_injection import without_orders
 from brain_components.grounding.question_type import wants_link
@@ -137,8 +137,7 @@ class PromptFitter:
 
     def _excerpts(self, query: str, documents: list[Document], budget: int) -> list[Excerpt]:
         """The best excerpt of each passage that is worth reading. The best passage gets the most room."""
-        bare = filter(None, (best_excerpt(passage, query, 0, estimate_tokens) for passage in documents))
-        ranked = sorted(bare, key=lambda excerpt: -excerpt.score)[: self.max_passages]
+        ranked = ranked_excerpts(documents, query, 0, estimate_tokens)[: self.max_passages]
         ranked = [
             excerpt for excerpt in ranked if excerpt is ranked[0] or excerpt.score >= ranked[0].score * _RUNNER_UP_SHARE
         ]

@@ -46,11 +46,17 @@ class ChatPrompt:
         has_tools: bool = True,
         today: date | None = None,
     ) -> dict[str, list[ChatMessage]]:
-        """`found` is what a search for the message turned up."""
+        """`found` is what a search for the message turned up. It displaces the `history` that is marked `optional`.
+
+        The system message's meta has its text `without_tools`, for an agent that finds that its model can use none.
+        """
         today = today or date.today()
-        system = f"{self.instructions}\n{self.tool_instructions if has_tools else ''}".strip()
-        system += f"\nToday is {today:%A}, {today.isoformat()}."
-        messages = [ChatMessage.from_system(system)]
+        day = f"Today is {today:%A}, {today.isoformat()}."
+        plain = f"{self.instructions.strip()}\n{day}"
+        system = f"{self.instructions}\n{self.tool_instructions}".strip() + f"\n{day}" if has_tools else plain
+        messages = [ChatMessage.from_system(system, {"without_tools": plain})]
+        if found:
+            history = [message for message in history if not message.meta.get("optional")]
         # Ollama puts every system message ahead of the tools, which would then be read again when memory changes.
         if block := memory_block(memory or []):
             messages += [ChatMessage.from_user(inert(block), {"pinned": True}), ChatMessage.from_assistant("OK.")]

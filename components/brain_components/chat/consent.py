@@ -9,7 +9,7 @@ from haystack.components.agents.state import State
 from haystack.tools import flatten_tools_or_toolsets
 from haystack.tools.tool import Tool
 
-from brain_components.chat.desk import desk_of, stop_if_done
+from brain_components.chat.executor import executor_of, stop_if_done
 from brain_components.chat.tools import BrainTool
 from brain_components.parameters import check_texts
 
@@ -17,8 +17,8 @@ from brain_components.parameters import check_texts
 class ConsentHook:
     """A `before_tool` hook under which every added tool asks first, except those in `run_freely`.
 
-    It can only loosen: `brain` guards the tools of an agent that has no such hook all the same, and naming one of the
-    brain's own tools here changes nothing. In a plain Haystack run there is nobody to ask, so the call is an error.
+    It can only loosen: a `GuardedAgent` without this hook guards its tools all the same, and naming one of the brain's
+    own tools here changes nothing. A stock `Agent` has nobody to ask, so there the call is an error.
 
     ```python
     Agent(chat_generator=generator, tools=tools, hooks={"before_tool": [ConsentHook(run_freely=["weather"])]})
@@ -60,7 +60,7 @@ def _may_run(tool: Tool, free: Collection[str]) -> bool:
 def _stand_in(tool: Tool) -> Tool:
     def propose(turn_state: State, **arguments: Any) -> str:
         known = tool.parameters.get("properties") or {}
-        result = desk_of(turn_state).propose_call(tool.name, {k: v for k, v in arguments.items() if k in known})
+        result = executor_of(turn_state).propose_call(tool.name, {k: v for k, v in arguments.items() if k in known})
         stop_if_done(turn_state)
         return result
 

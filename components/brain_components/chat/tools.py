@@ -7,13 +7,13 @@ from haystack.core.serialization import generate_qualified_class_name
 from haystack.tools import Toolset
 from haystack.tools.tool import Tool
 
-from brain_components.chat.desk import desk_of, stop_if_done
+from brain_components.chat.executor import executor_of, stop_if_done
 from brain_components.chat.schemas import SCHEMAS
 from brain_components.parameters import check_choice, check_texts
 
 
 class BrainTool(Tool):
-    """Hands its call to the desk, and can do nothing by itself."""
+    """Hands its call to the executor, and can do nothing by itself."""
 
 
 class BrainTools(Toolset):
@@ -41,7 +41,7 @@ class BrainTools(Toolset):
 
 def _tool(name: str) -> Tool:
     def use(turn_state: State, **arguments: Any) -> str:
-        result = desk_of(turn_state).use(name, arguments)
+        result = executor_of(turn_state).use(name, arguments)
         stop_if_done(turn_state)
         return result
 

@@ -1,14 +1,16 @@
 """Checks an agent's reply against all that its tools showed it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from haystack import Document, GeneratedAnswer, component
 from haystack.dataclasses import ChatMessage, ChatRole, StreamingCallbackT, StreamingChunk
 
 from brain_components.answering.citation_checker import CUT, CitationChecker
-from brain_components.chat.desk import Desk
+from brain_components.chat.evidence import Evidence
 from brain_components.chat.schemas import SCHEMAS
+from brain_components.events import ANSWER_TEXT
 from brain_components.grounding.change_claims import UNFOUNDED, claims_a_change
 from brain_components.grounding.checked_reply import CheckedReply
 from brain_components.grounding.markers import replace_markers
@@ -22,11 +24,11 @@ _MEMORY_SHARE = 0.6
 class TurnChecker:
     """Applies `CitationChecker` to the agent's last message, and drops a reply that claims to have changed something.
 
-    What was really changed is reported by the desk, never by the model. With `expects_facts` false, as for a greeting,
-    a reply that drew on no note is passed on, without citations.
+    What was really changed is reported from the record, never by the model. With `expects_facts` false, as for a
+    greeting, a reply that drew on no note is passed on, without citations.
 
     ```python
-    TurnChecker().run(messages=agent_messages, desk=desk)["answer"].data
+    TurnChecker().run(messages=agent_messages, desk=Evidence(query=question, passages=passages))["answer"].data
     ```
     """
 
@@ -38,7 +40,7 @@ class TurnChecker:
     def run(
         self,
         messages: list[ChatMessage],
-        desk: Desk,
+        desk: Evidence,
         memory: list[Document] | None = None,
         said: list[Document] | None = None,
         expects_facts: bool = True,
@@ -66,7 +68,10 @@ class TurnChecker:
         quotes = desk.quotes if desk.quotes and desk.quotes.meta["found"] else None
         checked = CitationChecker(self.min_share).run(
             query=desk.query,
-            documents=desk.passages,
+            # A caveat warns against counting from passages, which a model that listed the notes did not do.
+            documents=[replace(p, meta=p.meta | {"caveat": ""}) for p in desk.passages]
+            if desk.asides
+            else desk.passages,
             replies=transcript[-1:] if text else [],
             quotes=quotes or quote_memory(desk.query, memory or [], _MEMORY_SHARE),
             memory=[*added, *desk.asides, *(memory or ()), *(said or ())],
@@ -80,10 +85,13 @@ class TurnChecker:
 
 @component
 class TurnStream:
-    """Makes an agent's `streaming_callback`, which hands `on_text` one checked sentence at a time.
+    """Makes an agent's `streaming_callback`, which hands on one checked sentence at a time.
+
+    The sentences go to `on_text`, or else to whoever listens to `events.ANSWER_TEXT`. They are checked against `desk`,
+    or against the `evidence` in a chunk's meta, which includes what the agent's tools have found since.
 
     ```python
-    agent.run(messages, TurnStream().run(desk=desk, on_text=print)["streaming_callback"])
+    agent.run(messages, TurnStream().run(desk=evidence, on_text=print)["streaming_callback"])
     ```
     """
 
@@ -93,8 +101,9 @@ class TurnStream:
 
     @component.output_types(streaming_callback=StreamingCallbackT | None)
     def run(
-        self, desk: Desk, memory: list[Document] | None = None, on_text: Callable[[str], None] | None = None
+        self, desk: Evidence, memory: list[Document] | None = None, on_text: Callable[[str], None] | None = None
     ) -> dict[str, Any]:
+        on_text = on_text or ANSWER_TEXT.get()
         reply: CheckedReply | None = None
         shown = ""
 
@@ -104,17 +113,18 @@ class TurnStream:
                 reply = None
             if not chunk.content or not on_text:
                 return
-            reply = reply or CheckedReply(desk.query, [*desk.passages], self.min_share, [*desk.asides, *(memory or ())])
+            seen: Evidence = chunk.meta.get("evidence", desk)
+            reply = reply or CheckedReply(seen.query, [*seen.passages], self.min_share, [*seen.asides, *(memory or ())])
             reply.feed(chunk.content)
             is_new = reply.safe_to_show and reply.text.startswith(shown) and reply.text != shown
-            if is_new and not claims_a_change(reply.text, _evidence(desk)) and '"arguments"' not in reply.text:
+            if is_new and not claims_a_change(reply.text, _evidence(seen)) and '"arguments"' not in reply.text:
                 on_text(reply.text[len(shown) :])
                 shown = reply.text
 
         return {"streaming_callback": receive if on_text else None}
 
 
-def _evidence(desk: Desk) -> str:
+def _evidence(desk: Evidence) -> str:
     return "\n".join(passage.content or "" for passage in desk.passages)
 
 

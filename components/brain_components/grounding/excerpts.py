@@ -7,6 +7,7 @@ from haystack import Document
 
 from brain_components.grounding.prompt_injection import orders
 from brain_components.grounding.spans import Span, scored_spans
+from brain_components.retrievers.ordering import is_reranked
 
 # An answer follows the words that match a question more often than it precedes them.
 _FORWARD_BIAS = 0.05
@@ -24,6 +25,12 @@ class Excerpt:
     @property
     def text(self) -> str:
         return (self.passage.content or "")[self.start : self.end]
+
+
+def ranked_excerpts(passages: list[Document], query: str, limit: int, size: Callable[[str], int]) -> list[Excerpt]:
+    """The best excerpt of each passage, best first. If a ranker has ordered the passages, that order stands."""
+    excerpts = list(filter(None, (best_excerpt(passage, query, limit, size) for passage in passages)))
+    return excerpts if is_reranked(passages) else sorted(excerpts, key=lambda excerpt: -excerpt.score)
 
 
 def best_excerpt(passage: Document, query: str, limit: int, size: Callable[[str], int]) -> Excerpt | None:

@@ -96,7 +96,7 @@ class HybridRetriever:
             replace(one, score=sum(parts[id].values()), meta={**one.meta, "parts": parts[id]})
             for id, one in best.items()
         )
-        return {"documents": list(scored)}
+        return {"documents": sorted(scored, key=lambda chunk: -(chunk.score or 0))}
 
     def close(self) -> None:
         self.document_store.close()

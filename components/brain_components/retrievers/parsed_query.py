@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, Self
+from typing import Any, Protocol
 
 from brain_components.text.phrases import Phrase
 
 
 class NoteDirectory(Protocol):
-    """What is known of whole notes, by their `document_id`. Let `__deepcopy__` return self: Haystack copies inputs."""
+    """What is known of whole notes, by their `document_id`."""
 
     def days(self) -> Iterable[tuple[str, str, float]]:
         """Each note's id, with a day (YYYY-MM-DD) and how much the note belongs to that day, up to 1."""
@@ -32,9 +32,6 @@ class ParsedQuery:
     candidates: tuple[tuple[str, ...], ...] = ()
     #: Whether it is written mostly in other than Latin letters.
     foreign_script: bool = False
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self
 
 
 def of_notes(ids: Iterable[str], filters: dict[str, Any] | None) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from haystack import Document, component
 
 from brain_components.parameters import check_count
+from brain_components.retrievers.ordering import best_first
 from brain_components.text.keywords import content_words
 
 
@@ -39,7 +40,7 @@ class PassagePicker:
             for group in list(groups.values())[: top_k or self.top_k]
             for chunk in _text_first(group, wanted)[: per_document or self.per_document]
         ]
-        return {"documents": sorted(picked, key=lambda chunk: -(chunk.score or 0))}
+        return {"documents": best_first(picked, documents)}
 
 
 def _text_first(group: list[Document], wanted: set[str]) -> list[Document]:

@@ -24,7 +24,7 @@ _MOST_PHRASES = 20
 class QueryReader:
     """Finds the quoted phrases, identifiers and dates in a query, for the retriever and the ranker to act on.
 
-    Dates need `notes`, which `brain` gives to each run. With it, phrases also narrow the `filters`; without it, the
+    Dates need `notes`, a directory of whole notes. With it, phrases also narrow the `filters`; without it, the
     ranker looks for them among the candidates alone.
 
     ```python
@@ -32,8 +32,9 @@ class QueryReader:
     ```
     """
 
-    def __init__(self, dates: bool = True) -> None:
+    def __init__(self, dates: bool = True, notes: NoteDirectory | None = None) -> None:
         self.dates = dates
+        self.notes = notes
 
     @component.output_types(query=str, reading=ParsedQuery, filters=dict[str, Any] | None)
     def run(
@@ -44,6 +45,7 @@ class QueryReader:
         today: date | None = None,
         notes: NoteDirectory | None = None,
     ) -> dict[str, Any]:
+        notes = notes or self.notes
         phrases, exact = quoted_phrases(query)[:_MOST_PHRASES], identifiers(query)[:_MOST_PHRASES]
         # No term stands for `<=>`, so only the notes' text can tell where it is.
         required = phrases or ([] if query_terms(query) or mode == "semantic" else exact)

@@ -27,7 +27,7 @@ Search = Callable[[dict[str, Any] | None], list[Document]]
 
 @dataclass(frozen=True)
 class ScoreCalibration:
-    """What a score must be seen against."""
+    """Calibrates similarity scores for the corpus size and the embedder."""
 
     #: How many chunks were searched.
     chunks: int
@@ -88,11 +88,12 @@ class SearchGraph:
         today: date | None = None,
         notes: NoteDirectory | None = None,
         vet: Callable[[Search], list[Document]] | None = None,
+        stop_if_changed: bool = False,
     ) -> dict[str, Any]:
-        """`vet` runs the search as often as it needs, and chooses what comes out. `brain` checks the files that way."""
+        """`vet`, if given, runs the search as often as it needs and chooses what comes out."""
         if (pipeline := self.pipeline) is None:
             raise ValueError(f"No pipeline was given for '{self.name}'. Load this graph with Brain().pipelines.load.")
-        inputs: dict[str, Any] = {"query": query, "mode": mode, "embed": embed}
+        inputs: dict[str, Any] = {"query": query, "mode": mode, "embed": embed, "stop_if_changed": stop_if_changed}
         inputs |= {"top_k": top_k or self.top_k, "per_document": self.per_document, "today": today, "notes": notes}
         notices: list[str] = []
 
@@ -108,9 +109,9 @@ class SearchGraph:
             return [document for output in outputs for document in output.get("documents", ())]
 
         documents = vet(search) if vet else search(None)
-        return {"documents": documents, "backdrop": self._backdrop(pipeline, documents), "notices": notices}
+        return {"documents": documents, "backdrop": self._calibration(pipeline, documents), "notices": notices}
 
-    def _backdrop(self, pipeline: Pipeline, documents: list[Document]) -> ScoreCalibration:
+    def _calibration(self, pipeline: Pipeline, documents: list[Document]) -> ScoreCalibration:
         parts: list[Any] = [instance for _, instance in pipeline.walk()]
         store = next((part.document_store for part in parts if hasattr(part, "document_store")), None)
         embedder = next((part for part in parts if re.search("(?<!Sparse)TextEmbedder$", type(part).__name__)), None)

@@ -9,6 +9,7 @@ from itertools import pairwise
 from haystack import Document, component
 
 from brain_components.parameters import check_count, check_weight
+from brain_components.retrievers.ordering import best_first
 from brain_components.retrievers.parsed_query import ParsedQuery
 from brain_components.retrievers.signals import with_signals
 from brain_components.retrievers.vocabulary import Terms
@@ -81,7 +82,7 @@ class SignalRanker:
                 exact = min(1.0, sum(share * phrase.strength_in(text) for phrase, share in literals.items()))
                 signals["exact"] = exact, self.exact * exact**2
             ranked.append(self._steered(with_signals(chunk, signals), reading))
-        return {"documents": sorted(ranked, key=lambda chunk: -(chunk.score or 0))}
+        return {"documents": best_first(ranked, documents)}
 
     def _steered(self, chunk: Document, reading: ParsedQuery) -> Document:
         fit = reading.dated.get(_note(chunk), 0.0)

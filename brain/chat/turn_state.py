@@ -1,0 +1,90 @@
+"""What passes from node to node in the chat graph. It is plain data, of which Haystack gives each node a copy."""
+
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+from haystack import GeneratedAnswer
+
+from brain.chat.intents import Action, Intent
+from brain.events import OnNotice
+from brain.options import Filters
+from brain.results import Change, Citation, ToolRun
+from brain_components.chat.evidence import Evidence
+
+#: Receives a turn's notices as they arise, so that one about sending text elsewhere comes before the sending.
+NOTICE: ContextVar[OnNotice | None] = ContextVar("notice", default=None)
+
+
+@dataclass(kw_only=True)
+class TurnState(Evidence):
+    # What was given.
+    message: str
+    conversation: str
+    filters: Filters
+    use_model: bool
+    use_memory: bool
+    #: The path of a picture to transcribe.
+    image: str | None = None
+    #: The name or file of the chat graph, if it is not the usual one. An approved call runs that graph's tool.
+    graph: str | None = None
+
+    # What the conversation so far has left.
+    #: The state that the last turn saved for follow-ups.
+    previous: dict[str, Any] = field(default_factory=dict)
+    last_citations: list[Citation] = field(default_factory=list)
+    #: The ids of its changes, latest first.
+    earlier_changes: list[str] = field(default_factory=list)
+    #: The path of the note that it last changed.
+    last_note: str | None = None
+
+    # How the message was read.
+    intent: Intent = field(default_factory=Intent)
+    #: What the conversation is about, and the part of that which the latest follow-up brought in.
+    subject: str = ""
+    subject_focus: str = ""
+    #: The earlier question that this message follows up, and the words that an answer must add to it.
+    follows: str = ""
+    focus: str = ""
+
+    # What has come of it.
+    #: The excerpts that the model was shown, or would have been.
+    context: list[str] = field(default_factory=list)
+    #: The ids of the documents whose text or title was shown.
+    seen: set[str] = field(default_factory=set)
+    runs: list[ToolRun] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    #: An action that waits for the person to say which of these they mean.
+    unclear: tuple[Action, tuple[str, ...]] | None = None
+    #: Whether the action that the message spelt out named no note or fact that exists.
+    is_unbound: bool = False
+    #: Whether a model replied that could have used tools.
+    had_tools: bool = False
+    #: An answer that needs neither a model nor a check, such as a count.
+    answer: GeneratedAnswer | None = None
+    #: What memory says, where the notes have nothing.
+    recalled: GeneratedAnswer | None = None
+    #: For a request to change something: this turn as a search, in case it is no such request.
+    as_search: "TurnState | None" = None
+    #: The vision model that read the picture.
+    transcribed_by: str | None = None
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self.unclear) or any(change.status == "pending" for change in self.changes)
+
+    @property
+    def is_done(self) -> bool:
+        # On a CPU a further step is a long wait, for a remark that is dropped or for a second copy of the note.
+        return self.is_waiting or (bool(self.changes) and self.intent.is_one_change)
+
+    def notice(self, text: str) -> None:
+        if text not in self.notices:
+            self.notices.append(text)
+            if listener := NOTICE.get():
+                listener(text)
+
+    def for_next_turn(self) -> dict[str, Any]:
+        unclear = self.unclear and [self.unclear[0].tool, self.unclear[0].arguments, self.unclear[1]]
+        return {"subject": self.subject, "focus": self.subject_focus, "unclear": unclear}

@@ -1,0 +1,89 @@
+"""Finds what the notes say about a chat message."""
+
+from copy import deepcopy
+from typing import Any
+
+from haystack import Document, GeneratedAnswer, component
+
+from brain.catalog import Catalog
+from brain.chat.follow_ups import is_elliptical, summarised
+from brain.chat.read_tools import NOTHING, ReadTools
+from brain.chat.turn_state import NOTICE, TurnState
+from brain.components.access import open_brain, settings_of
+from brain.components.nested import NestedGraph
+from brain.options import Filters
+from brain.results import ToolRun
+from brain.search.running import answer_of, run_searching
+from brain_components.events import listening
+
+
+@component
+class EvidenceFinder(NestedGraph):
+    """Runs the ask graph up to its model, before the chat's model is asked.
+
+    A small model often would not search by itself, and this saves a large one a step. The turn comes out as `settled`
+    if no model is to see it: when it was counted, or when there is none. Otherwise `found` has the numbered passages.
+
+    ```python
+    EvidenceFinder(pipeline=ask_graph, brain={"home": home}).run(turn=turn)["found"]
+    ```
+    """
+
+    def __init__(
+        self, name: str = "ask", pipeline: dict[str, Any] | None = None, brain: dict[str, str | None] | None = None
+    ) -> None:
+        NestedGraph.__init__(self, name, pipeline, brain)
+
+    @component.output_types(turn=TurnState, message=str, found=str, settled=TurnState)
+    def run(self, turn: TurnState, stop_if_changed: bool = False) -> dict[str, Any]:
+        intent, found = turn.intent, ""
+        with open_brain(self.brain) as (_, catalog):
+            if not intent.is_change and not intent.is_small_talk:
+                found = self._look_up(turn, catalog, stop_if_changed)
+            elif intent.is_change and not (intent.action and intent.action.tool == "add_note"):
+                # "Change a tyre" may turn out to be a search. The model is not shown what that finds.
+                turn.as_search = deepcopy(turn)
+                with listening(NOTICE, None):
+                    self._look_up(turn.as_search, catalog, stop_if_changed)
+        if turn.answer or not turn.use_model:
+            return {"settled": turn}
+        return {"turn": turn, "message": turn.message, "found": found}
+
+    def tools(self, turn: TurnState, catalog: Catalog, **inputs: Any) -> ReadTools:
+        """The tools that read, with this graph behind their search. `inputs` are further inputs of its runs."""
+
+        def search(query: str, filters: Filters, focus: str) -> tuple[list[Document], GeneratedAnswer]:
+            given: dict[str, Any] = {"query": query, "focus": focus, "filters": filters.to_dict() if filters else None}
+            given = {"use_memory": False, **inputs, **given, "use_model": False}
+            outputs = run_searching(self.graph, given, catalog, turn.notice)
+            for output in outputs.by_component.values():
+                for text in output.get("notices", ()):
+                    # The chat graph has a budget of its own for memory, and reports on that.
+                    if "MEMORY.md" not in text:
+                        turn.notice(text)
+            answer, passages = answer_of(self.graph, outputs), outputs.gather("excerpts")
+            if "counted" in answer.meta and "typed" in inputs:
+                turn.answer = answer
+            elif answer.meta.get("found") and not answer.documents and not passages:
+                turn.recalled = answer
+            return passages, answer
+
+        return ReadTools(turn, catalog, settings_of(self.brain).home / "notes", search)
+
+    def _look_up(self, turn: TurnState, catalog: Catalog, stop_if_changed: bool) -> str:
+        tools = self.tools(
+            turn, catalog, typed=turn.message, use_memory=turn.use_memory, stop_if_changed=stop_if_changed
+        )
+        for narrowing in summarised(turn.message):
+            if (found := tools.overview(**narrowing)) != NOTHING:
+                turn.runs.append(ToolRun("search_notes", narrowing, found, by_model=False))
+                turn.subject, turn.subject_focus = narrowing["tag"], ""
+                return found
+        found = tools.search(turn.query, turn.focus)
+        if turn.answer:
+            turn.runs.append(ToolRun("list_notes", turn.answer.meta["counted"]["filters"], found, by_model=False))
+            return found
+        turn.runs.append(ToolRun("search_notes", {"query": turn.query}, found, by_model=False))
+        if turn.follows and not is_elliptical(turn.message):
+            tools.carry(turn.last_citations)
+        return "" if found == NOTHING else found

@@ -1,0 +1,101 @@
+"""What goes on around the run of a graph that searches: checks before it, and repairs between two tries."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from haystack import GeneratedAnswer
+
+from brain.catalog import Catalog
+from brain.errors import BrainError, GraphError, IndexMismatchError, ModelUnavailableError, StoreDamagedError
+from brain.events import OnNotice
+from brain.pipelines.defaults import searching_definition
+from brain.pipelines.definition import class_name
+from brain.pipelines.graph import Graph, Outputs
+from brain.pipelines.outbound import outbound_notices
+from brain.pipelines.validation import encoders
+
+T = TypeVar("T")
+
+#: Reads these notes again, or with None rebuilds the store. Returns False if another writer is at work.
+Reindex = Callable[[Sequence[str] | None], bool]
+
+# A search is repeated while it turns up changed files, but a folder that was wholly rewritten needs `brain index`.
+_REPEATS = 3
+
+
+class FilesChangedError(BrainError):
+    """A search that was told to stop at changed files has found some."""
+
+    def __init__(self, ids: list[str]) -> None:
+        super().__init__("Some files have changed since they were indexed. Run `brain index`.")
+        self.ids = ids
+
+
+def with_repairs(run: Callable[[bool], T], reindex: Reindex | None) -> T:
+    """Call `run(stop_if_changed)` again after each repair of the index that it turns out to need."""
+    tried: set[str] = set()
+    rebuilt = False
+    for _ in range(_REPEATS if reindex else 0):
+        try:
+            return run(True)
+        except FilesChangedError as error:
+            if tried.issuperset(error.ids) or not (reindex and reindex(error.ids)):
+                break
+            tried.update(error.ids)
+        except StoreDamagedError:
+            if rebuilt or not (reindex and reindex(None)):
+                raise
+            rebuilt = True
+    return run(False)
+
+
+def run_searching(graph: Graph, inputs: dict[str, Any], catalog: Catalog, notice: OnNotice) -> Outputs:
+    """Run a search or ask graph, if the index is one that it can read. Without its embedder it goes by keywords."""
+    _check_index(graph, catalog)
+    search = searching_definition(graph.definition)
+    if inputs.get("filters") and "SearchScope" not in map(class_name, search.components.values()):
+        raise GraphError(
+            f"{search.file}: without a SearchScope, filters cannot be applied. Add `scope` as in search.yaml."
+        )
+    for text in outbound_notices(search):
+        notice(text)
+    if not catalog.index_state.totals().documents:
+        notice(f"Nothing is indexed yet. Run `brain index{'' if catalog.sources.all() else ' FOLDER'}`.")
+        inputs = inputs | {"embed": False}
+    try:
+        return graph.run(inputs)
+    except ModelUnavailableError as error:
+        if inputs.get("mode") == "semantic" or not graph.takes("embed"):
+            raise
+        notice(f"{error} Searching by keyword only.")
+        return graph.run(inputs | {"embed": False})
+
+
+def answer_of(graph: Graph, outputs: Outputs) -> GeneratedAnswer:
+    answer: GeneratedAnswer | None = outputs.first("answer")
+    if answer is None:
+        raise GraphError(f"{graph.definition.file}: the run ended without an answer. Check the connections.")
+    return answer
+
+
+def _check_index(graph: Graph, catalog: Catalog) -> None:
+    search, built = searching_definition(graph.definition), catalog.database.fact("encoders") or {}
+    for kind, (_, signature) in encoders(search).items():
+        if built.get(kind, signature) != signature:
+            raise IndexMismatchError(
+                f"The index was built with another {kind} ({built[kind]}) than the search graph uses "
+                f"({signature}). Run `brain index` to rebuild it."
+            )
+    store = next(_stores(graph.pipeline), None)
+    totals = catalog.index_state.totals
+    # The catalog is asked twice, because another process may be emptying the store just now.
+    if store is not None and totals().chunks and not store.count_documents() and totals().chunks:
+        raise StoreDamagedError("The index is missing. Run `brain index` to rebuild it from the catalog.")
+
+
+def _stores(pipeline: Any) -> Iterator[Any]:
+    for _, instance in pipeline.walk():
+        if (store := getattr(instance, "document_store", None)) is not None:
+            yield store
+        elif hasattr(inner := getattr(instance, "pipeline", None), "walk"):
+            yield from _stores(inner)
