@@ -2,8 +2,9 @@
 
 import re
 
-# filetype knows binary formats only. These are what a failed download or checkout leaves under a document's name.
-_TEXT_KINDS = {
+# What filetype misses: old Office files unless it can tell which kind, and the text that a failed download leaves.
+_OTHER_KINDS = {
+    "an Office file of the old kind": rb"\xd0\xcf\x11\xe0",
     "a web page": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)",
     "an RTF document": rb"\{\\rtf",
     "a Git LFS pointer": rb"version https://git-lfs",
@@ -25,7 +26,7 @@ def mislabelled(data: bytes, expected: str) -> str:
     """Why a file that is not the `expected` kind cannot be read."""
     if not data:
         return f"is empty, so it is not {expected}; save or download it again"
-    text_kinds = (kind for kind, pattern in _TEXT_KINDS.items() if re.match(pattern, data[:1024]))
-    if kind := next(text_kinds, None) or binary_kind(data):
+    others = (kind for kind, pattern in _OTHER_KINDS.items() if re.match(pattern, data[:1024]))
+    if kind := next(others, None) or binary_kind(data):
         return f"is {kind}, not {expected}; give it its real extension, or download it again"
     return f"is not {expected}, whatever its name says; give it its real extension, or download it again"
