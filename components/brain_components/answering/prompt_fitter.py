@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date
+from itertools import cycle
 from typing import Any
 
 from haystack import Document, component
@@ -14,6 +15,7 @@ from brain_components.grounding.markers import disarm
 from brain_components.grounding.prompt_injection import without_orders
 from brain_components.grounding.question_type import wants_link
 from brain_components.grounding.uncited_evidence import memory_block
+from brain_components.llm.window import message_tokens, prompt_budget
 from brain_components.parameters import check_count, check_texts
 from brain_components.text.plain import unescaped, without_links
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
@@ -24,8 +26,6 @@ _TEMPLATE = """{% for note in notes %}[{{ note.n }}] {{ note.title }}
 
 {% endfor %}Today is {{ today }}.
 Question: {{ query }}"""
-# The chat template's own tokens.
-_OVERHEAD_TOKENS = 32
 _SMALLEST_EXCERPT = 24
 _RUNNER_UP_SHARE = 0.7
 # A server reads these as the end of a turn, wherever they stand.
@@ -36,7 +36,7 @@ _CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?(?:s|think|(?:start|end)_of_turn)>)|\
 class PromptFitter:
     """Puts the best sentences of the best passages into a prompt, within a budget and within the window.
 
-    Ollama cuts a prompt that is too long without a word, so the passages give way here: the instructions never do, and
+    The passages give way to the window: the instructions never do, and
     the question only if it is too long by itself. The passages that got in come out as `documents`, in their order.
     A sentence that gives orders to a model is left out, with a notice.
 
@@ -123,14 +123,7 @@ class PromptFitter:
             return {"documents": [], "context": [], "notices": notices}
         # Memory gets only the room that the notes leave.
         remembered = cut_to_tokens(inert(memory_block(memory or [])), max(0, self._room(question, notes, today) - 2))
-        prompt = [
-            ChatMessage.from_system(self.instructions),
-            *(
-                (ChatMessage.from_assistant if n % 2 else ChatMessage.from_user)(text)
-                for n, text in enumerate(self.example or ())
-            ),
-            ChatMessage.from_user(f"{remembered}\n\n" * bool(remembered) + self._render(question, notes, today)),
-        ]
+        prompt = self._messages("\n\n".join(filter(None, [remembered, self._render(question, notes, today)])))
         if question != inert(query):
             notices.append("The question is too long for the model, which saw only its start.")
         return {"prompt": prompt, "documents": used, "context": context, "notices": notices}
@@ -149,9 +142,13 @@ class PromptFitter:
         return list(filter(None, grown))
 
     def _room(self, query: str, notes: list[dict[str, Any]], today: date) -> int:
-        used = estimate_tokens(self.instructions) + estimate_tokens(self._render(query, notes, today))
-        used += sum(estimate_tokens(text) + _OVERHEAD_TOKENS // 4 for text in self.example or ())
-        return self.context_window - self.answer_tokens - _OVERHEAD_TOKENS - used
+        budget = prompt_budget(self.context_window, self.answer_tokens)
+        return budget - message_tokens(self._messages(self._render(query, notes, today)))
+
+    def _messages(self, last: str) -> list[ChatMessage]:
+        roles = cycle([ChatMessage.from_user, ChatMessage.from_assistant])
+        example = (of_role(text) for of_role, text in zip(roles, self.example or (), strict=False))
+        return [ChatMessage.from_system(self.instructions), *example, ChatMessage.from_user(last)]
 
     def _render(self, query: str, notes: list[dict[str, Any]], today: date) -> str:
         variables = {"query": query, "notes": notes, "today": f"{today:%A}, {today.isoformat()}"}

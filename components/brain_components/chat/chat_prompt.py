@@ -8,6 +8,7 @@ from haystack.dataclasses import ChatMessage, ChatRole
 from brain_components.answering.prompt_fitter import inert
 from brain_components.grounding.prompt_injection import without_orders
 from brain_components.grounding.uncited_evidence import memory_block
+from brain_components.llm.window import message_tokens
 from brain_components.parameters import check_count
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
 
@@ -72,7 +73,7 @@ class ChatPrompt:
             elif turns:
                 # An earlier answer can quote a note.
                 turns[-1].append(ChatMessage.from_assistant(without_orders(text)) if message.text else message)
-        sizes = [sum(estimate_tokens(str(m.text or m.tool_calls or m.tool_call_result)) + 4 for m in t) for t in turns]
+        sizes = [*map(message_tokens, turns)]
         first, total = 0, sum(sizes)
         while total > self.history_tokens and first < len(turns):
             step = min(_TURNS_DROPPED_TOGETHER, max(1, len(turns) - first - 2))

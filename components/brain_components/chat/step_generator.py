@@ -13,10 +13,10 @@ from haystack.tools import ToolsType, flatten_tools_or_toolsets
 from brain_components.errors import GeneratorError
 from brain_components.llm.reply_stream import visible
 from brain_components.llm.tool_calls import resolve_tool_name, written_calls
+from brain_components.llm.window import fit_messages, prompt_budget
 from brain_components.parameters import check_count, check_weight
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
 
-_MESSAGE_TOKENS = 8
 _MOST_CALLS = 10
 _TRY_AGAIN = "That tool call was not valid JSON. Write it again."
 
@@ -78,10 +78,8 @@ class StepGenerator:
         if self.chat_generator is None:
             raise ValueError("No chat_generator was given. Load this graph with Brain().pipelines.load.")
         offered = flatten_tools_or_toolsets(tools)
-        # JSON's marks merge into few tokens.
-        room = self._window() - self.answer_tokens - sum(len(json.dumps(tool.tool_spec)) // 3 for tool in offered)
         options = {"streaming_callback": streaming_callback, **({"tools": offered} if offered else {})}
-        sent = _fitted(messages, room - 64)
+        sent = fit_messages(messages, prompt_budget(self._window(), self.answer_tokens, offered))
         for _ in range(2):
             result = self.chat_generator.run(messages=sent, **options)
             if not result["replies"]:
@@ -111,34 +109,3 @@ class StepGenerator:
     def _window(self) -> int:
         given = (getattr(self.chat_generator, "generation_kwargs", None) or {}).get("num_ctx")
         return min(self.context_window, given or self.context_window)
-
-
-def _fitted(messages: list[ChatMessage], room: int) -> list[ChatMessage]:
-    kept = list(messages)
-    sizes = [_size(message) for message in kept]
-    while sum(sizes) > room:
-        asked = [
-            n for n, message in enumerate(kept) if message.is_from(ChatRole.USER) and not message.meta.get("pinned")
-        ]
-        if len(asked) > 1:
-            del kept[asked[0] : asked[1]], sizes[asked[0] : asked[1]]
-            continue
-        cuttable = [n for n, one in enumerate(kept) if one.is_from(ChatRole.USER) or one.is_from(ChatRole.TOOL)]
-        n = max(cuttable, key=sizes.__getitem__, default=0)
-        if not cuttable or sizes[n] < 100:
-            raise GeneratorError("The model's window is too small for a chat. Raise num_ctx and context_window.")
-        keep = max(sizes[n] // 2, sizes[n] - (sum(sizes) - room) - 4 * _MESSAGE_TOKENS)
-        text = f"{cut_to_tokens(_text(kept[n]), keep)} [shortened]"
-        result = kept[n].tool_call_result
-        kept[n] = ChatMessage.from_tool(text, result.origin) if result else ChatMessage.from_user(text, kept[n].meta)
-        sizes[n] = _size(kept[n])
-    return kept
-
-
-def _text(message: ChatMessage) -> str:
-    return str(message.tool_call_result.result) if message.tool_call_result else message.text or ""
-
-
-def _size(message: ChatMessage) -> int:
-    calls = " ".join(f"{call.tool_name} {call.arguments}" for call in message.tool_calls)
-    return estimate_tokens(f"{_text(message)} {calls}") + _MESSAGE_TOKENS
