@@ -98,7 +98,7 @@ def _read_env(file: Path) -> dict[str, str | None]:
     try:
         values = dotenv_values(stream=io.StringIO(decode(file.read_bytes())), interpolate=False)
     except (OSError, BrainError) as error:
-        raise BrainError(f"Cannot read {file}: {error}. Mend the file or delete it.") from error
+        raise BrainError(f"Cannot read {file}: {error}. Fix the file or delete it.") from error
     if any(map(_SECRET_NAME.search, values)) and os.name == "posix" and file.stat().st_mode & 0o077:
         with suppress(OSError):
             file.chmod(0o600)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from brain.errors import UsageError
 from brain.notes.note_text import Edit
-from brain.search.conditions import folded
+from brain.search.conditions import normalized
 from brain_components.text.keywords import content_words
 
 _ADDING = re.compile(r"(?i)(?:\w+[, ]+){0,3}(?:add|append|put)\b|.*\b(?:too|as well|also)\b")
@@ -42,13 +42,13 @@ def _of_text(arguments: dict[str, str], text: str, message: str) -> Edit:
     """A model that has not read the note gives an addition, or one corrected phrase, as its whole new text."""
     body, append, old, new = (arguments.get(name, "") for name in ("body", "append", "old", "new"))
     adding, whole = _ADDING.match(message), body or new
-    if old and folded(old) in folded(text) and (new or not (append or body)) and not (adding and append):
+    if old and normalized(old) in normalized(text) and (new or not (append or body)) and not (adding and append):
         return Edit(replace=(old, new))
     for found in filter(None, (pattern.search(message) for pattern in _SWAPS)):
         words, replacement = (found[name].strip("\"'“” ") for name in ("old", "new"))
-        if folded(text).count(folded(words)) == 1 and content_words(text) - content_words(f"{words} {body}"):
+        if normalized(text).count(normalized(words)) == 1 and content_words(text) - content_words(f"{words} {body}"):
             return Edit(replace=(words, replacement))
-    if append or (adding and whole and folded(text) not in folded(whole)):
+    if append or (adding and whole and normalized(text) not in normalized(whole)):
         return Edit(append=append or whole)
     if old and not body:
         raise UsageError(f"The note does not hold {old!r}. It says: {text[:500]}")

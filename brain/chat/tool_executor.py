@@ -17,7 +17,7 @@ from brain.notes.own_notes import Notes
 from brain.notes.publishing import record
 from brain.notes.references import is_pointing
 from brain.results import Change, Note, ToolRun
-from brain.search.conditions import folded
+from brain.search.conditions import normalized
 from brain.settings import Settings
 from brain_components.chat.schemas import SCHEMAS
 from brain_components.llm.tool_calls import normalize_arguments
@@ -143,7 +143,7 @@ class ToolExecutor:
         said = spelt.arguments.get("body", "") if spelt and spelt.tool == "add_note" else ""
         body = (body or said or title) if self._turn.changes else meant_body(said, title, body)
         saved = (change for change in self._turn.changes if change.action == "add")
-        if twin := next((one for one in saved if folded(body) in folded(body_of(one.text or ""))), None):
+        if twin := next((one for one in saved if normalized(body) in normalized(body_of(one.text or ""))), None):
             return twin.outcome
 
         def propose() -> Change:

@@ -13,7 +13,7 @@ from brain.notes.distilling import lasting_facts, section_for
 from brain.notes.note_text import clean
 from brain.pipelines.defaults import allows_memory
 from brain.results import Change
-from brain.search.conditions import folded
+from brain.search.conditions import normalized
 from brain.settings import Settings
 from brain_components.memory.folder import Exchange, MemoryFolder, parse_facts, parse_log
 from brain_components.text.keywords import content_words
@@ -82,7 +82,7 @@ class Memory:
         return lasting_facts(exchanges, self.facts(), self._complete if use_model else None)[:_MOST_PROPOSED]
 
     def knows(self, fact: str) -> bool:
-        return folded(fact).rstrip(".") in {folded(own).rstrip(".") for own in self.facts()}
+        return normalized(fact).rstrip(".") in {normalized(own).rstrip(".") for own in self.facts()}
 
     def propose_add(
         self, facts: Sequence[str], *, section: str | None = None, conversation: str | None = None
@@ -102,9 +102,9 @@ class Memory:
     def propose_forget(self, words: str, conversation: str | None = None) -> Change:
         before, text = home_files.read(self.files.long_term), self.text()
         facts, wanted = parse_facts(text), content_words(words)
-        matches = [fact for fact in facts if folded(fact.text).rstrip(".") == folded(words).rstrip(".")][:1]
+        matches = [fact for fact in facts if normalized(fact.text).rstrip(".") == normalized(words).rstrip(".")][:1]
         matches = matches or [fact for fact in facts if wanted and wanted <= content_words(fact.text)]
-        matches = matches or [fact for fact in facts if words.strip() and folded(words) in folded(fact.text)]
+        matches = matches or [fact for fact in facts if words.strip() and normalized(words) in normalized(fact.text)]
         if not matches:
             raise NotFoundError(f"Nothing in memory holds {words!r}. `brain memory show` prints it.")
         if len(matches) > 1:

@@ -6,7 +6,7 @@ from pathlib import Path
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.errors import AmbiguousError, NotFoundError, ReadOnlyError
-from brain.search.conditions import folded
+from brain.search.conditions import normalized
 from brain.search.lookup import find_document
 from brain_components.text.keywords import content_words
 
@@ -28,7 +28,7 @@ def find_own_note(catalog: Catalog, folder: Path, reference: str, *, by_words: b
     ids = catalog.copies(source).states() if source else {}
     own = [entry for entry in catalog.documents.get(ids, with_text=True).values() if _is_inside(entry, folder)]
     own.sort(key=_touched, reverse=True)
-    matches = [entry for entry in own if folded(reference) in _names(entry)]
+    matches = [entry for entry in own if normalized(reference) in _names(entry)]
     if not matches and is_pointing(reference):
         matches = own[:1]
     if not matches:
@@ -73,7 +73,7 @@ def _touched(entry: Entry) -> int:
 
 def _names(entry: Entry) -> set[str]:
     file = Path(entry.meta["file_path"])
-    return {folded(name) for name in (entry.id, file, file.name, entry.meta.get("title"))}
+    return {normalized(name) for name in (entry.id, file, file.name, entry.meta.get("title"))}
 
 
 def _holding(entries: list[Entry], words: set[str]) -> list[Entry]:

@@ -23,7 +23,7 @@ _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _TRUTHS = {"true": True, "yes": True, "checked": True, "false": False, "no": False, "unchecked": False}
 
 
-def folded(text: object) -> str:
+def normalized(text: object) -> str:
     """Text as it is compared: case, spacing and the composition of accents do not count."""
     return " ".join(unicodedata.normalize("NFC", str(text)).casefold().split())
 
@@ -38,8 +38,8 @@ def members(value: Any) -> list[Any]:
 
 
 def parse_day(text: str) -> datetime | None:
-    if folded(text) in _DAYS:
-        return datetime.combine(date.today() + timedelta(_DAYS[folded(text)]), time())
+    if normalized(text) in _DAYS:
+        return datetime.combine(date.today() + timedelta(_DAYS[normalized(text)]), time())
     if partial := re.fullmatch(r"\d{4}-\d\d", text.strip()):
         return parse_moment(f"{partial[0]}-01")
     return parse_moment(text)
@@ -51,7 +51,7 @@ def sort_key(value: Any) -> tuple[int, Any]:
         return 0, number
     if moment := parse_moment(value):
         return 1, moment.replace(tzinfo=None) - (moment.utcoffset() or timedelta())
-    return 2, folded(value)
+    return 2, normalized(value)
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Condition:
     def matches(self, value: Any) -> bool:
         held = members(value)
         if self.operator == "~":
-            return any(folded(self.value) in folded(member) for member in held)
+            return any(normalized(self.value) in normalized(member) for member in held)
         if self.operator in _ORDERINGS:
             return any(self._is_ordered(member) for member in held)
         equal = any(map(self._equals, held)) if self.value else not held
@@ -95,13 +95,13 @@ class Condition:
 
     def _equals(self, member: Any) -> bool:
         if isinstance(member, bool):
-            return _TRUTHS.get(folded(self.value)) is member
-        if folded(member) == folded(self.value):
+            return _TRUTHS.get(normalized(self.value)) is member
+        if normalized(member) == normalized(self.value):
             return True
         if not isinstance(member, str):
             return _number(member) is not None and _number(member) == _number(self.value)
-        if (truth := _TRUTHS.get(folded(member))) is not None:
-            return _TRUTHS.get(folded(self.value)) is truth
+        if (truth := _TRUTHS.get(normalized(member))) is not None:
+            return _TRUTHS.get(normalized(self.value)) is truth
         start = self._moments(member)
         end = self._moments(member.partition("/")[2]) or start
         return bool(start and end and start[0] <= start[1] <= end[0])

@@ -11,7 +11,7 @@ from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.errors import UsageError
 from brain.options import Filters, several
-from brain.search.conditions import folded, members
+from brain.search.conditions import members, normalized
 from brain.search.selection import Selection
 from brain_components.grounding.markers import disarm
 from brain_components.text.keywords import content_words, document_terms
@@ -48,7 +48,7 @@ def count(catalog: Catalog, question: str, given: Filters, known: CountingWords,
     generic = _stems(*known.documents)
     entries = Selection(catalog, given, lambda _: None).entries
     # Words that name the collection are taken out of the question as they are understood.
-    rest, filters, entries = _collection(folded(question), entries, given, generic)
+    rest, filters, entries = _collection(normalized(question), entries, given, generic)
     if filters is None:
         return None
     rest, where = _conditions(rest, entries, known)
@@ -114,7 +114,7 @@ def _collection(
     rows = places[is_tag, name]
     # A single note tagged "tasks" holds tasks; it is not one. Nor are the notes in a folder called "van" vans.
     is_row = len(rows) > 1 and (
-        folded(name) in re.findall(r"\w+", question)
+        normalized(name) in re.findall(r"\w+", question)
         or bool(rows[0].meta.get("properties", {}).keys() - {"title", "tags", "aliases", "date"})
     )
     if not is_row and not asked & generic:
@@ -129,26 +129,28 @@ def _conditions(question: str, entries: list[Entry], known: CountingWords) -> tu
     values: dict[str, dict[str, None]] = {}
     for entry in entries:
         for name, value in (entry.meta.get("properties") or {}).items():
-            if folded(name) not in ("title", "name", "tags", "aliases"):
+            if normalized(name) not in ("title", "name", "tags", "aliases"):
                 values.setdefault(name, {}).update(dict.fromkeys(map(str, members(value))))
     where = []
     # "To do" is a common status.
     filler = _stems(*known.filler) - {"to", "do"}
-    boxes = [name for name, held in values.items() if held and {*map(folded, held)} <= {"true", "false", "yes", "no"}]
+    boxes = [
+        name for name, held in values.items() if held and {*map(normalized, held)} <= {"true", "false", "yes", "no"}
+    ]
     options = [(value, name, value) for name, held in values.items() if name not in boxes for value in held]
     options += [(name, name, "true") for name in boxes]
-    finished = [(name, value) for words, name, value in options if folded(words) in map(folded, known.finished)]
+    finished = [(name, value) for words, name, value in options if normalized(words) in map(normalized, known.finished)]
     unfinished = [f"{name}!={value}" for name, value in finished if name == finished[0][0]]
     # "Open" means all that is not finished, even where one status has that very name.
-    options = [one for one in options if not (unfinished and folded(one[0]) == "open" and "still" in question)]
+    options = [one for one in options if not (unfinished and normalized(one[0]) == "open" and "still" in question)]
     for words, name, value in sorted(options, key=lambda option: -len(option[0])):
-        if len(words) < 2 or folded(words) not in question or _stems(words) <= filler:
+        if len(words) < 2 or normalized(words) not in question or _stems(words) <= filler:
             continue
-        if found := re.search(rf"{_NEGATED}(?<!\w){re.escape(folded(words))}(?!\w)", question):
+        if found := re.search(rf"{_NEGATED}(?<!\w){re.escape(normalized(words))}(?!\w)", question):
             where.append(f"{name}{'!=' if found['no'] else '='}{value}")
             question = question.replace(found[0], " ", 1)
     for name in {condition.partition("=")[0].rstrip("!") for condition in where}:
-        question = re.sub(rf"\b{re.escape(folded(name))}\b", " ", question)
+        question = re.sub(rf"\b{re.escape(normalized(name))}\b", " ", question)
     if len({condition.partition("=")[0] for condition in where}) < len(where):
         return f"{question} either", where
     if unfinished and "overdue" in question and (due := _due(entries)):

@@ -7,7 +7,7 @@ from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.catalog.sources import Source
 from brain.errors import NotFoundError
-from brain.search.conditions import folded
+from brain.search.conditions import normalized
 from brain_components.notion.ids import page_id
 from brain_components.text.decoding import well_formed
 
@@ -23,7 +23,7 @@ def find_document(catalog: Catalog, reference: str) -> Entry:
     entries = list(catalog.documents)
     path = well_formed(_resolved(reference))
     matches = [entry for entry in entries if entry.meta.get("file_path") == path]
-    matches = matches or [*exact.values()] or [entry for entry in entries if folded(reference) in _names(entry)]
+    matches = matches or [*exact.values()] or [entry for entry in entries if normalized(reference) in _names(entry)]
     if not matches:
         raise NotFoundError(f"No document has the id, path or title {reference!r}. `brain list` shows them all.")
     if len(matches) > 1:
@@ -54,4 +54,4 @@ def _resolved(reference: str) -> str:
 def _names(entry: Entry) -> set[str]:
     file = Path(entry.meta.get("file_path") or "").name
     names = [entry.meta.get("title"), entry.meta.get("name"), file, *(entry.meta.get("aliases") or ())]
-    return {folded(name) for name in names if name}
+    return {normalized(name) for name in names if name}

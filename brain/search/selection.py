@@ -17,7 +17,7 @@ from brain.options import Filters, several
 from brain.pipelines.hints import unknown_name
 from brain.results import Group
 from brain.search.build_results import day_of
-from brain.search.conditions import Condition, folded, members, parse_day, sort_key
+from brain.search.conditions import Condition, members, normalized, parse_day, sort_key
 from brain_components.notion.ids import page_id
 
 # Every document has these, unless a property of its own has the name.
@@ -42,7 +42,7 @@ class Selection:
                 )
             self.entries = [entry for entry in self.entries if any(entry.id in ids for ids in inside.values())]
         for tag in several(filters.tags):
-            self.entries = [entry for entry in self.entries if _has_tag(entry, folded(tag).lstrip("#"))]
+            self.entries = [entry for entry in self.entries if _has_tag(entry, normalized(tag).lstrip("#"))]
         if after:
             self.entries = [entry for entry in self.entries if (day_of(entry) or "") >= after]
         if before:
@@ -53,7 +53,7 @@ class Selection:
     def sorted(self, name: str, *, descending: bool) -> list[Entry]:
         """In the order of a property. Documents in which it is empty come last either way."""
         values = self.values(name)
-        by_title = sorted(self.entries, key=lambda entry: (folded(entry.meta.get("title")), entry.id))
+        by_title = sorted(self.entries, key=lambda entry: (normalized(entry.meta.get("title")), entry.id))
         keys = {entry.id: [sort_key(member) for member in members(values.get(entry.id))] for entry in by_title}
         filled = sorted((entry for entry in by_title if keys[entry.id]), key=lambda e: keys[e.id], reverse=descending)
         return filled + [entry for entry in by_title if not keys[entry.id]]
@@ -64,7 +64,7 @@ class Selection:
         shown: dict[str | None, Any] = {}
         counts: Counter[str | None] = Counter()
         for entry in self.entries:
-            own: dict[str | None, Any] = {folded(member): member for member in members(values.get(entry.id))}
+            own: dict[str | None, Any] = {normalized(member): member for member in members(values.get(entry.id))}
             for key, member in (own or {None: None}).items():
                 shown.setdefault(key, member)
                 counts[key] += 1
@@ -73,15 +73,15 @@ class Selection:
 
     def values(self, name: str) -> dict[str, Any]:
         """A property's value in each document that has it, by id."""
-        key = folded(name)
+        key = normalized(name)
         found = {entry.id: value for entry in self._all if (value := _value(entry, key)) is not _ABSENT}
         if self._all and not found:
             names = Counter(own for entry in self._all for own in entry.meta.get("properties") or ())
             listed = {
-                folded(own): own for own in (*_BUILT_IN, *(own for own, _ in names.most_common(_MOST_NAMES_LISTED)))
+                normalized(own): own for own in (*_BUILT_IN, *(own for own, _ in names.most_common(_MOST_NAMES_LISTED)))
             }
             more = f", and {len(names) - _MOST_NAMES_LISTED} more" if len(names) > _MOST_NAMES_LISTED else ""
-            known = ", ".join(sorted(listed.values(), key=folded))
+            known = ", ".join(sorted(listed.values(), key=normalized))
             raise UsageError(f"No document has the property {name!r}. There are: {known}{more}.")
         return found
 
@@ -96,9 +96,9 @@ class Selection:
 
     def _inside(self, place: str, base: str | None) -> set[str]:
         path = Path(os.path.realpath(Path(base or "", os.path.expanduser(place))))  # noqa: PTH111
-        prefix = folded(path.as_posix()).rstrip("/") + "/"
+        prefix = normalized(path.as_posix()).rstrip("/") + "/"
         files = {
-            entry.id: folded(Path(file).as_posix()) for entry in self._all if (file := entry.meta.get("file_path"))
+            entry.id: normalized(Path(file).as_posix()) for entry in self._all if (file := entry.meta.get("file_path"))
         }
         on_disk = {id for id, file in files.items() if f"{file}/".startswith(prefix)}
         on_disk |= {entry.id for entry in self._all if self._roots.get(entry.source_id or 0) == path}
@@ -135,7 +135,7 @@ def split_filters(given: dict[str, Any] | None) -> tuple[Filters, dict[str, Any]
 
 
 def _trail(names: Iterable[str]) -> str:
-    return "/" + "".join(f"{folded(name)}/" for name in names if name.strip(". "))
+    return "/" + "".join(f"{normalized(name)}/" for name in names if name.strip(". "))
 
 
 def _day(name: str, given: date | str | None) -> str | None:
@@ -148,14 +148,14 @@ def _day(name: str, given: date | str | None) -> str | None:
 
 
 def _has_tag(entry: Entry, tag: str) -> bool:
-    return any(f"{folded(own)}/".startswith(f"{tag}/") for own in entry.meta.get("tags") or ())
+    return any(f"{normalized(own)}/".startswith(f"{tag}/") for own in entry.meta.get("tags") or ())
 
 
 def _value(entry: Entry, key: str) -> Any:
     if key in ("tag", "tags"):
         return entry.meta.get("tags")
     for name, value in (entry.meta.get("properties") or {}).items():
-        if folded(name) == key:
+        if normalized(name) == key:
             return value
     if key == "date":
         return entry.meta.get("date") or _ABSENT

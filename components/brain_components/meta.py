@@ -1,4 +1,4 @@
-"""What every source becomes: a Haystack `Document` of Markdown, with this `meta`."""
+"""The `meta` of the documents that every source becomes, and of the chunks that are cut from them."""
 
 from typing import Any, TypedDict
 
@@ -44,3 +44,49 @@ class NoteMeta(TypedDict, total=False):
     rewritten: bool
     #: The encoding that the file was read in, when that is a guess of low confidence.
     guessed_encoding: str
+
+
+class ChunkMeta(NoteMeta, total=False):
+    """A chunk has those keys of its note that searching needs, and what each node on its way has added."""
+
+    # From indexing.
+    document_id: str
+    #: The folders between the source's root and the file.
+    folders: list[str]
+    #: Its place among its document's chunks, from 0.
+    position: int
+    #: The headings above it, joined by " > ".
+    heading: str
+    #: The title and headings, as they are put before the text for embedding.
+    context: str
+    #: Its first and last line in the document, from 1.
+    lines: list[int]
+    #: How many lines were put before its own text, such as a table's header.
+    added_lines: int
+    front_matter: bool
+    page: int
+    #: The key of its vector in the cache.
+    text_hash: str
+
+    # From searching.
+    #: Each signal's raw value, and what it added to the score.
+    scores: dict[str, float]
+    parts: dict[str, float]
+    #: For a query that names only days: how well the note fits them, up to 1.
+    of_the_days: float
+    #: Set once a ranker of the user's has fixed the order, which later nodes then keep.
+    reranked: bool
+    #: Set if its file cannot be read now.
+    stale: bool
+
+    # From answering.
+    #: Its sentences, rows and code blocks, each with a score.
+    spans: list[dict[str, Any]]
+    #: The part of it that a model is shown.
+    excerpt: str
+    #: What an answer that cites it must add.
+    caveat: str
+    #: As a citation: its number, the words that back the answer, and their lines.
+    n: int
+    quote: str
+    quote_lines: list[int]

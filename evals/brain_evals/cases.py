@@ -84,7 +84,7 @@ def read_cases(file: Path) -> CaseFile:
     except ValidationError as error:
         first = error.errors()[0]
         place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
-        raise UnreadableError(f"{file}: {place or 'its outline'}: {first['msg']}. Mend it.") from error
+        raise UnreadableError(f"{file}: {place or 'its outline'}: {first['msg']}. Fix it.") from error
     except (OSError, yaml.YAMLError, UnreadableError, RecursionError) as error:
         raise UnreadableError(f"{file} cannot be read: {' '.join(str(error).split())}") from error
     numbered = [case.model_copy(update={"id": case.id or str(n)}) for n, case in enumerate(cases.cases, 1)]

@@ -1,4 +1,4 @@
-description: Has the local model mend misread words in OCR text. A rewrite that loses content is thrown away.
+description: Has the local model correct misread words in OCR text. A rewrite that loses content is thrown away.
 
 components:
   ocr_cleaner:

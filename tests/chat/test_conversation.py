@@ -239,8 +239,8 @@ def test_parsers_take_any_text_and_invent_none(text):
 
 @given(st.dictionaries(st.sampled_from(["id", "Title", "text", "x"]), st.none() | st.integers() | st.lists(st.text())))
 def test_mended_arguments_are_known_and_text(arguments):
-    mended = normalize_arguments(arguments, ["id", "body"])
-    assert all(name in ("id", "body") and isinstance(value, str) for name, value in mended.items())
+    normalized = normalize_arguments(arguments, ["id", "body"])
+    assert all(name in ("id", "body") and isinstance(value, str) for name, value in normalized.items())
 
 
 @pytest.mark.skipif(not os.environ.get("BRAIN_TEST_OLLAMA"), reason="BRAIN_TEST_OLLAMA is not set")

@@ -20,7 +20,7 @@ _NEWER_OPTIONS = ("min_p",)
 
 @component
 class OllamaGenerator:
-    """Runs `OllamaChatGenerator`, and mends what that leaves open.
+    """Runs `OllamaChatGenerator`, and closes the gaps that it leaves.
 
     - It checks first that the server and the model are there, and picks an installed model if `model` is None.
     - It always sets `num_ctx`, and reports in `notices` a prompt that filled the window. It refuses a misspelt option.

@@ -10,7 +10,7 @@ from brain_components.grounding.prompt_injection import without_orders
 from brain_components.grounding.uncited_evidence import memory_block
 from brain_components.llm.window import message_tokens
 from brain_components.parameters import check_count
-from brain_components.text.tokens import cut_to_tokens, estimate_tokens
+from brain_components.text.tokens import cut_to_tokens
 
 _INSTRUCTIONS = "Answer from the user's notes, briefly. End each sentence with the number of its note, like [1]."
 # Dropping old turns makes the model read all that is left anew, so it is done seldom, several at a time.

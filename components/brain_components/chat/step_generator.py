@@ -1,13 +1,12 @@
 """Stands between an agent and its model."""
 
-import json
 from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
 from haystack import component, default_to_dict
 from haystack.core.serialization import component_to_dict
-from haystack.dataclasses import ChatMessage, ChatRole, StreamingCallbackT
+from haystack.dataclasses import ChatMessage, StreamingCallbackT
 from haystack.tools import ToolsType, flatten_tools_or_toolsets
 
 from brain_components.errors import GeneratorError
@@ -15,7 +14,7 @@ from brain_components.llm.reply_stream import visible
 from brain_components.llm.tool_calls import resolve_tool_name, written_calls
 from brain_components.llm.window import fit_messages, prompt_budget
 from brain_components.parameters import check_count, check_weight
-from brain_components.text.tokens import cut_to_tokens, estimate_tokens
+from brain_components.text.tokens import cut_to_tokens
 
 _MOST_CALLS = 10
 _TRY_AGAIN = "That tool call was not valid JSON. Write it again."
@@ -26,7 +25,7 @@ class StepGenerator:
     """Makes each step of an agent safe for a small model.
 
     - The messages are fitted to the window: the oldest turns go first, then tool results are shortened.
-    - Thinking is taken out, a call that was written as text becomes a call, and a near miss of a name is mended.
+    - Thinking is taken out, a call that was written as text becomes a call, and a near miss of a name is corrected.
     - An unreadable call is asked for once more. After that, or for an empty reply, it raises `GeneratorError`.
 
     In YAML, leave `chat_generator` null and `brain` puts in the `model` of the ask graph, with its swaps.

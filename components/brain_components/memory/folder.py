@@ -73,7 +73,7 @@ class MemoryFolder:
             return ""
         except (OSError, UnreadableError) as error:
             cause = getattr(error, "strerror", None) or str(error).partition(";")[0]
-            raise UnreadableError(f"Cannot read {file}: {cause}. Mend the file or move it away.") from error
+            raise UnreadableError(f"Cannot read {file}: {cause}. Fix the file or move it away.") from error
 
 
 def parse_facts(text: str) -> list[Fact]:

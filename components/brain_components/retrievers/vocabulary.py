@@ -33,9 +33,9 @@ class Terms:
 
 @component
 class Vocabulary:
-    """Weighs each word of a query by how rare it is in the store, and mends a word that is one slip from a known one.
+    """Weighs each word of a query by how rare it is in the store, and corrects a word that has one typo.
 
-    A word is mended only if no note has it and it is no everyday word either, and never in keyword mode or in quotes.
+    A word is corrected only if no note has it and it is no everyday word, and never in keyword mode or in quotes.
 
     ```python
     Vocabulary(store).run(query="kuberentes ingress")["query"]  # 'kubernetes ingress'
@@ -65,9 +65,9 @@ class Vocabulary:
             words = dict.fromkeys(word for word in _WORD.findall(query) if not is_unspaced(word))
             unknown = [w for w in words if any(scores.get(term) == 0 for term in telling_terms(w, self.language))]
             for word in [word for word in unknown if not self._is_everyday(word)][:_MOST_MENDED]:
-                if mended := self._mend(word, query):
-                    query = re.sub(rf"\b{word}\b", mended, query)
-                    notices.append(f"No note has '{word}', so it was read as '{mended}'.")
+                if corrected := self._correct(word, query):
+                    query = re.sub(rf"\b{word}\b", corrected, query)
+                    notices.append(f"No note has '{word}', so it was read as '{corrected}'.")
         scores = self._best_scores(query) if notices else scores
         unknown_terms = frozenset(term for term, score in scores.items() if not score)
         rarest = 1.3 * math.log(2 + self.document_store.count_documents()) if unknown_terms else 0
@@ -101,7 +101,7 @@ class Vocabulary:
         ]
         return any(all(len(part) > 3 and self._tokenizer.token_to_id(part) for part in parts) for parts in readings)
 
-    def _mend(self, word: str, query: str) -> str | None:
+    def _correct(self, word: str, query: str) -> str | None:
         """The store keeps only hashes of its terms, so it is asked for all the neighbours at once."""
         neighbours = set(_neighbours(search_form(word)))
         wanted = set(query_terms(" ".join(neighbours), self.language)) - set(query_terms(query, self.language))

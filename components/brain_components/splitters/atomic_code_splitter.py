@@ -12,6 +12,7 @@ from haystack import Document, component
 from brain_components.chunk import Chunk
 from brain_components.errors import ModelUnavailableError
 from brain_components.inference.model_files import DEFAULT_MODEL, model_folder
+from brain_components.meta import ChunkMeta
 from brain_components.parameters import check_count
 from brain_components.splitters.packing import pack
 from brain_components.splitters.token_counter import TokenCounter
@@ -85,8 +86,7 @@ class AtomicCodeSplitter:
             path = headings[1:] if headings and headings[0].casefold() == title.casefold() else headings
             context = self._context(title, path)
             for first, last in self._passages(text, section, context):
-                meta = {
-                    **document.meta,
+                meta: ChunkMeta = {
                     "document_id": document.id,
                     "position": position,
                     "heading": " > ".join(path),
@@ -94,10 +94,11 @@ class AtomicCodeSplitter:
                     "lines": [bisect_left(breaks, first.start) + 1, bisect_left(breaks, last.end - 1) + 1],
                     "added_lines": first.opening.count("\n"),
                     "front_matter": section[0].kind == "front_matter",
-                    **({"page": page} if page else {}),
                 }
+                if page:
+                    meta["page"] = page
                 id = hashlib.sha256(f"{document.id} {position}".encode()).hexdigest()[:32]
-                yield Chunk(id=id, content=_passage(text, first, last), meta=meta)
+                yield Chunk(id=id, content=_passage(text, first, last), meta={**document.meta, **meta})
                 position += 1
 
     def _passages(self, text: str, section: Sequence[Block], context: str) -> Iterator[tuple[Unit, Unit]]:
