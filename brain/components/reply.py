@@ -71,11 +71,12 @@ def _as_search(turn: TurnState) -> GeneratedAnswer | None:
     search = turn.as_search
     if not search or not search.quotes or re.search(r"(?i)\bnotes?\b", turn.message):
         return None
+    reasons = [run.result.removeprefix("Error: ") for run in turn.runs if run.failed]
     turn.runs += search.runs
     turn.context += search.context
     turn.seen |= search.seen
     turn.subject, turn.subject_focus = turn.message, ""
-    for text in (*search.notices, "Nothing was changed."):
+    for text in (*search.notices, " ".join(["Nothing was changed.", *reasons[-1:]])):
         turn.notice(text)
     return search.quotes
 

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from datetime import date
-from itertools import cycle
 from typing import Any
 
 from haystack import Document, component
@@ -146,8 +145,10 @@ class PromptFitter:
         return budget - message_tokens(self._messages(self._render(query, notes, today)))
 
     def _messages(self, last: str) -> list[ChatMessage]:
-        roles = cycle([ChatMessage.from_user, ChatMessage.from_assistant])
-        example = (of_role(text) for of_role, text in zip(roles, self.example or (), strict=False))
+        example = [
+            ChatMessage.from_assistant(text) if n % 2 else ChatMessage.from_user(text)
+            for n, text in enumerate(self.example or ())
+        ]
         return [ChatMessage.from_system(self.instructions), *example, ChatMessage.from_user(last)]
 
     def _render(self, query: str, notes: list[dict[str, Any]], today: date) -> str:
