@@ -38,20 +38,26 @@ _SCALARS = {float: "a number", int: "a whole number", bool: "true or false"}
 def build_pipeline(definition: Definition, settings: Settings) -> Pipeline:
     trust_modules(settings)
     definition = replace(definition, data=deepcopy(definition.data))
-    for graph in definition.walk():
-        for name, component in graph.components.items():
-            for spec in typed_specs(component):
-                try:
-                    _check_parameters(spec, import_type(spec["type"]))
-                except (GraphError, MissingExtraError) as error:
-                    raise graph.error(name, str(error)) from error
-                _use_cached_model(spec)
+    _prepare(definition)
     return _assemble(definition, _secrets_from(settings))
 
 
 def one_line(error: BaseException) -> str:
     text = " ".join(str(error).split()) or type(error).__name__
     return text if len(text) <= 300 else f"{text[:300]}…"
+
+
+def _prepare(definition: Definition) -> None:
+    """Check every type and parameter, and point models at their downloaded copies."""
+    for name, component in definition.components.items():
+        for spec in typed_specs(component):
+            try:
+                _check_parameters(spec, import_type(spec["type"]))
+            except (GraphError, MissingExtraError) as error:
+                raise definition.error(name, str(error)) from error
+            _use_cached_model(spec)
+    for inner in definition.nested().values():
+        _prepare(inner)
 
 
 def _assemble(definition: Definition, callbacks: DeserializationCallbacks) -> Pipeline:

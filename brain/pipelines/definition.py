@@ -55,19 +55,25 @@ class Definition:
         section = self.data.get(key) or {}
         return {name: [paths] if isinstance(paths, str) else [*paths] for name, paths in section.items()}
 
+    def held(self) -> Iterator[tuple[str, dict[str, Any], "Definition"]]:
+        """Each graph in a `pipeline` parameter, after its component and the spec that has the parameter.
+
+        That spec is the component's own, or one among its parameters, such as an agent's search. The graphs share their
+        data with this one.
+        """
+        for name, component in self.components.items():
+            for spec in typed_specs(component):
+                if isinstance(data := (spec.get("init_parameters") or {}).get("pipeline"), dict):
+                    yield name, spec, replace(self, data=data, prefix=f"{self.prefix}{name}/")
+
     def nested(self) -> dict[str, "Definition"]:
-        """The graphs that components hold in their `pipeline` parameter. They share their data with this one."""
-        held = {name: (spec.get("init_parameters") or {}).get("pipeline") for name, spec in self.components.items()}
-        return {
-            name: replace(self, data=data, prefix=f"{self.prefix}{name}/")
-            for name, data in held.items()
-            if isinstance(data, dict)
-        }
+        """The graphs that components hold in a `pipeline` parameter of their own."""
+        return {name: inner for name, spec, inner in self.held() if spec is self.components[name]}
 
     def walk(self) -> Iterator["Definition"]:
-        """This graph, then those nested in it at any depth."""
+        """This graph, then those inside it at any depth."""
         yield self
-        for inner in self.nested().values():
+        for _, _, inner in self.held():
             yield from inner.walk()
 
     def label(self, part: str | dict[str, str]) -> str:
@@ -130,7 +136,8 @@ def typed_specs(spec: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """`spec`, then each store or component that its parameters hold, at any depth."""
     yield spec
     for value in (spec.get("init_parameters") or {}).values():
-        if isinstance(value, dict) and "." in str(value.get("type")):
+        is_typed = isinstance(value, dict) and "." in str(value.get("type"))
+        if is_typed and isinstance(value.get("init_parameters") or {}, dict):
             yield from typed_specs(value)
 
 

@@ -135,6 +135,7 @@ class GraphLibrary:
         elif name not in self._files.graphs() and name in self._files.swaps():
             self._check_all([self._files.swap(name)])
         else:
+            self._check_nested(self.definition(name))
             role, graph = self.choose(name, *([name] if name in ROLES else ROLES))
             if name == role and role in ("index", "search"):
                 check_agreement(self.graph("index").definition, self.graph("search").definition)
@@ -218,7 +219,7 @@ class GraphLibrary:
 
     def _filled(self, definition: Definition, swaps: Sequence[Swap] | None = None) -> Definition:
         definition = replace(definition, data=deepcopy(definition.data))
-        for inner in definition.nested().values():
+        for _, _, inner in definition.held():
             inner.data.update(self._filled(inner, swaps).data)
         return fill(
             definition, self._settings, lambda name: self.definition(name, swaps), lambda one: self._build(one, swaps)
@@ -227,6 +228,7 @@ class GraphLibrary:
     def _check_all(self, swaps: Sequence[Swap]) -> None:
         graphs = {name: self._build(self.definition(name, swaps), swaps) for name in self._files.graphs()}
         for name, graph in graphs.items():
+            self._check_nested(self.definition(name, swaps), swaps)
             if name in ROLES:
                 graph.check_role(name)
             check_window(graph.definition)
@@ -235,6 +237,11 @@ class GraphLibrary:
             if problem := unknown_name("component", swap.components, known):
                 raise GraphError(f"{swap.file}: {problem} To add a new component, name it under 'insert'.")
         check_agreement(graphs["index"].definition, graphs["search"].definition)
+
+    def _check_nested(self, definition: Definition, swaps: Sequence[Swap] | None = None) -> None:
+        """Some components build a graph that is written out inside them only when they first run it."""
+        for inner in [*definition.walk()][1:]:
+            self._build(inner, swaps)
 
     def _swaps_in_use(self) -> Sequence[Swap]:
         files = self._files.swaps()

@@ -84,8 +84,8 @@ def apply_swaps(definition: Definition, swaps: Sequence[Swap]) -> Definition:
 
 def _apply(graph: Definition, graph_name: str, swaps: Sequence[Swap]) -> None:
     """Parameters are set last, so that they also reach a component that another swap adds or replaces."""
-    for holder, inner in graph.nested().items():
-        _apply(inner, str(graph.components[holder]["init_parameters"].get("name") or holder), swaps)
+    for holder, spec, inner in graph.held():
+        _apply(inner, str(spec["init_parameters"].get("name") or holder), swaps)
     for swap in swaps:
         for name, spec in swap.defined.items():
             if name in graph.components and name not in swap.inserted:

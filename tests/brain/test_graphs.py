@@ -49,6 +49,7 @@ def test_every_shipped_graph_and_swap_is_sound_and_described(brain):
         ("index", "AtomicCodeSplitter", "AtomicSplitter", "Did you mean 'AtomicCodeSplitter'?"),
         ("index", "writers.document_writer", "writers.documents_writer", "Did you mean 'document_writer'?"),
         ("index", "haystack.components.writers.document_writer.", "", "Write the class with its module"),
+        ("index", "init_parameters:\n          path: null", "init_parameters: [path]", "component 'writer': "),
         ("index", "max_tokens:", "length:", "Choose from: max_tokens, "),
         ("index", "policy: OVERWRITE", "policy: REPLACE", "Check the values of its parameters: policy, document_store"),
         ("index", "sender: vector_lookup.missing", "sender: vector_lookup.mising", "Did you mean 'missing'? Choose"),
@@ -220,6 +221,16 @@ def test_a_fault_in_a_nested_graph_names_the_path_to_it(brain, tmp_path, old, ne
     with pytest.raises(GraphError) as raised:
         brain.pipelines.check(str(file))
     assert str(raised.value).startswith(str(file)) and expected in str(raised.value)
+
+
+def test_check_finds_a_fault_in_a_graph_that_is_built_on_first_use(brain):
+    text = brain.pipelines.show("chat").replace("receiver: gate.backdrop", "receiver: gate.backdrip")
+    file = brain.pipelines.edit("chat")
+    file.write_text(text, encoding="utf-8")
+    for name in ("chat", None):
+        with pytest.raises(GraphError, match=r"evidence/gate\.backdrip.*Did you mean 'backdrop'") as raised:
+            brain.pipelines.check(name)
+        assert str(raised.value).startswith(str(file))
 
 
 def test_a_missing_parameter_is_named(brain, tmp_path):

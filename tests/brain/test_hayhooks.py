@@ -14,6 +14,7 @@ from brain import Brain
 
 FILES = {"van.md": "# Van\n\nFour tyres cost 640 euros.", "soup.md": "# Soup\n\nSimmer the leeks for an hour."}
 QUESTION, UNANSWERABLE = "What do tyres cost?", "Who fought in the Peloponnesian War?"
+COUNTING = "How many notes do I have?"
 
 
 @contextmanager
@@ -63,6 +64,8 @@ def test_hayhooks_serves_search_and_ask_with_the_commands_answers(home, notes, c
     hits = cli("search", QUESTION, "--json").json["results"]
     answer = cli("ask", QUESTION, "--json").json
     refusal = cli("ask", UNANSWERABLE, "--json", code=None).json
+    counted = cli("ask", COUNTING, "--json").json
+    assert "2" in counted["answer"] and not counted["model"]
     assert hits and answer["model"] and not refusal["found"]
 
     with hayhooks(folder) as run:
@@ -70,6 +73,7 @@ def test_hayhooks_serves_search_and_ask_with_the_commands_answers(home, notes, c
         assert [document["meta"]["title"] for document in documents] == [hit["title"] for hit in hits]
         assert [document["score"] for document in documents] == pytest.approx([hit["score"] for hit in hits], abs=1e-3)
         assert run("ask", QUESTION)["checker"]["answer"]["data"] == answer["answer"]
+        assert run("ask", COUNTING)["checker"]["answer"]["data"] == counted["answer"]
         assert run("ask", UNANSWERABLE)["recall"]["answer"]["data"] == refusal["answer"]
 
 

@@ -65,12 +65,13 @@ def test_an_inserted_cleaner_changes_what_is_indexed_until_it_is_turned_off(brai
 
 
 @pytest.mark.parametrize("place", [{"before": "passages.documents"}, {"after": "passages.documents"}])
-def test_a_component_inserted_into_search_also_runs_in_ask(brain, notes, use, place):
+def test_a_component_inserted_into_search_also_runs_in_ask_and_chat(brain, notes, use, place):
     brain.index(notes(FILES))
     question = "What do tyres cost?"
     assert "CONFIDENTIAL" in str(brain.ask(question, use_model=False).context)
     use(**inserting("search", CLEANER, **place))
     hits, context = brain.search(question), brain.ask(question, use_model=False).context
+    context = [*context, brain.conversations.send("What do four tyres cost?").citations[0].text]
     assert "640" in str(hits) and "640" in str(context) and "CONFIDENTIAL" not in str([hits, context])
 
 
@@ -118,10 +119,14 @@ def test_connections_can_be_removed_and_added(brain, notes, use):
     assert "disconnect:" in brain.pipelines.show("mine")
 
 
-def test_a_swap_reaches_a_graph_that_is_written_out_inside_another(brain, use):
-    brain.pipelines.edit("ask").write_text(brain.pipelines.show("ask"), encoding="utf-8")
+@pytest.mark.parametrize("written_out", [False, True])
+def test_a_swap_reaches_every_search_graph_inside_chat(brain, use, written_out):
+    if written_out:
+        text = brain.pipelines.show("chat")
+        brain.pipelines.edit("chat").write_text(text, encoding="utf-8")
     use(**inserting("search", FIRST_ONLY, before="passages.documents"))
-    assert "extra" in shown(brain, "ask")["components"]["search"]["init_parameters"]["pipeline"]["components"]
+    searches = [graph for graph in brain.pipelines.graph("chat").definition.walk() if "passages" in graph.components]
+    assert [graph.prefix for graph in searches if "extra" in graph.components] == ["evidence/search/", "agent/search/"]
 
 
 def test_a_copy_that_has_the_insertion_already_does_not_get_it_twice(brain, use):
@@ -181,11 +186,12 @@ def test_the_examples_in_the_docs_work(home, notes, cli, tmp_path):
     (home / ".env").write_text("BRAIN_TRUSTED_MODULES=my_nodes\n", encoding="utf-8")
     for name, text in files.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
-    folder = notes({"van.md": "# Van\n\nTyres. Sent from my phone", "plan.md": "# Draft plan\n\nBuy tyres."})
+    notes({"van.md": "---\ndate: 2020-01-01\n---\n# Van\n\nTyres, tyres. Sent from my phone"})
+    notes({"trip.md": "---\ndate: 2024-01-01\n---\n# Trip\n\nWe drove to the coast, and checked the tyres."})
+    folder = notes({"plan.md": "# Draft plan\n\nBuy tyres."})
     cli("pipelines", "use", *files, cwd=tmp_path)
     cli("index", folder)
-    (hit,) = cli("search", "tyres", "--json").json["results"]
-    assert hit["title"] == "Van"
+    assert [hit["title"] for hit in cli("search", "tyres", "--json").json["results"]] == ["Trip", "Van"]
     assert cli("search", "phone", "--mode", "keyword", "--json", code=None).json["results"] == []
 
     cli("pipelines", "use", "--off", "no-drafts")
