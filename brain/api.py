@@ -1,6 +1,7 @@
 """The `Brain` object, which every front end calls. Each method imports what it needs, so that starting is quick."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -153,7 +154,7 @@ class Brain:
 
     def index(
         self,
-        *paths: StrPath,
+        *paths: StrPath | SourceInfo,
         notion: NotionOptions | bool = False,
         ignore: Sequence[str] | None = None,
         keyword_only: bool = False,
@@ -164,12 +165,14 @@ class Brain:
     ) -> IndexReport:
         """Remember each folder, file or Notion export as a source and sync it. With none named, sync every source.
 
+        A path may also be an address that a plugin reads, such as `imap://…`, or one of `sources()`.
+
         `ignore` holds patterns as in `.gitignore`, and is remembered with the folders. `rebuild` remakes the index from
         the catalog, and `refetch` reads every source again.
         """
         from brain.indexing.up_to_date import UpToDateCheck
 
-        resolved = [Path(path).expanduser().resolve() for path in paths]
+        resolved = [*map(_location, paths)]
         if not (notion or rebuild or refetch or pipeline) and ignore is None:
             up_to_date = UpToDateCheck(self._settings, self._catalog, self.pipelines)
             if report := up_to_date.report(resolved, keyword_only=keyword_only):
@@ -308,8 +311,14 @@ class Brain:
         return status.describe_sources(self._catalog)
 
     def source_locations(self) -> list[str]:
-        """Each source's path, or "notion". Quicker than `sources`, which counts their documents."""
+        """Each source's path or address, or "notion". Quicker than `sources`, which counts their documents."""
         return [source.location for source in self._catalog.sources.all()]
+
+    def watched_paths(self) -> dict[str, Path | None]:
+        """For each source's location, the path whose changes call for a `refresh`. None must be asked at intervals."""
+        from brain.sources import registry
+
+        return {s.location: registry.get(s.kind).watch(s.location) for s in self._catalog.sources.all()}
 
     def remove_source(self, source: StrPath, *, purge: bool = False) -> int:
         """Forget a source, and return how many documents went with it. Its files are not touched.
@@ -358,7 +367,7 @@ class Brain:
         return Searcher(self._catalog, self.pipelines, request, notice, lambda ids: self._reindex(ids, notice))
 
     def _reindex(self, ids: Sequence[str] | None, notice: OnNotice) -> bool:
-        return self._indexer(None, None, notice).mend(ids)
+        return self._indexer(None, None, notice).reindex(ids)
 
     def _indexer(
         self, on_progress: OnProgress | None, pipeline: StrPath | None, notice: OnNotice | None = None
@@ -373,6 +382,15 @@ def _log(notice: str) -> None:
     import logging
 
     logging.getLogger("brain").warning(notice)
+
+
+def _location(given: StrPath | SourceInfo) -> str:
+    if isinstance(given, SourceInfo):
+        return given.source
+    # A scheme has at least two letters, which tells it from a Windows drive.
+    if isinstance(given, str) and re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", given):
+        return given
+    return str(Path(given).expanduser().resolve())
 
 
 def _name(pipeline: StrPath | None) -> str | None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 from brain.catalog import Catalog
-from brain.errors import BrainError, GeneratorError
+from brain.errors import BrainError, GeneratorError, PluginError
 from brain.options import NOTION
 from brain.pipelines.library import GraphLibrary
 from brain.pipelines.outbound import outbound_notices
 from brain.pipelines.validation import encoders
 from brain.results import Check
 from brain.settings import Settings
+from brain.sources import registry
 from brain_components.answering.ollama_generator import OllamaGenerator
 from brain_components.converters.conversion import INSTALL_EXTRA
 from brain_components.converters.image_converter import ImageConverter
@@ -33,6 +33,7 @@ def examine(
         "Embedder": partial(_embedder, graphs),
         "Documents": _documents,
         "Index": lambda: _index(open_catalog(), graphs),
+        "Sources": lambda: _sources(open_catalog()),
         "Ollama": partial(_ollama, graphs),
         "Notion": lambda: _notion(settings, open_catalog(), graphs),
     }
@@ -94,8 +95,7 @@ def _documents() -> Iterator[Check]:
 
 def _index(catalog: Catalog, graphs: GraphLibrary) -> Iterator[Check]:
     totals = catalog.index_state.totals()
-    sources = catalog.sources.all()
-    if not sources:
+    if not catalog.sources.all():
         yield Check("Index", "warning", "Nothing is indexed yet. Run `brain index FOLDER`.")
         return
     search = graphs.graph("search")
@@ -110,8 +110,19 @@ def _index(catalog: Catalog, graphs: GraphLibrary) -> Iterator[Check]:
         yield Check("Index", "warning", f"{totals.without_vectors:,} documents have no vectors yet. Run `brain index`.")
     else:
         yield Check("Index", "ok", f"{totals.documents:,} documents in {totals.chunks:,} chunks.")
+
+
+def _sources(catalog: Catalog) -> Iterator[Check]:
+    sources = catalog.sources.all()
+    for kind in sorted({*registry.plugins(), *(source.kind for source in sources)} - registry.BUILT_IN.keys()):
+        try:
+            registry.Plugin(kind).load()
+        except PluginError as error:
+            yield Check("Sources", "warning", str(error))
+        else:
+            yield Check("Sources", "ok", f"The source plugin '{kind}' loads.")
     for source in sources:
-        if source.kind in ("folder", "file") and not Path(source.location).exists():
+        if source.path and not source.path.exists() and not registry.get(source.kind).is_disposable:
             yield Check(
                 "Sources", "warning", f"{source.location} is missing. Reconnect it, or use `brain sources remove`."
             )

@@ -23,6 +23,7 @@ __all__ = [
     "ModelUnavailableError",
     "NotFoundError",
     "NotionError",
+    "PluginError",
     "ReadOnlyError",
     "StoreBusyError",
     "StoreDamagedError",
@@ -63,6 +64,10 @@ class MissingExtraError(BrainError):
     @classmethod
     def of(cls, what: str, extra: str) -> "MissingExtraError":
         return cls(f'{what} needs the `{extra}` extra. Run: pip install "local-second-brain[{extra}]"')
+
+
+class PluginError(BrainError):
+    """A source from another package is not installed, cannot be loaded, or raised an error."""
 
 
 class GraphError(BrainError):

@@ -192,12 +192,14 @@ class IndexReport(_Result):
 
 @dataclass(frozen=True)
 class SourceInfo(_Result):
-    #: A path, or "notion".
+    #: A path, an address that a plugin reads, or "notion".
     source: str
     kind: str
     documents: int
     last_sync: str | None
     options: dict[str, Any]
+    #: A short name to show.
+    label: str = ""
 
 
 @dataclass(frozen=True)

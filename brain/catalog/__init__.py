@@ -7,7 +7,7 @@ from brain.catalog.conversions import Conversions
 from brain.catalog.database import Database
 from brain.catalog.documents import Copies, Documents
 from brain.catalog.index_state import IndexState
-from brain.catalog.sources import Source, Sources
+from brain.catalog.sources import SourceRecord, Sources
 from brain.catalog.turns import Turns
 
 
@@ -21,5 +21,6 @@ class Catalog:
         self.journal = Journal(self.database)
         self.turns = Turns(self.database)
 
-    def copies(self, source: Source) -> Copies:
-        return Copies(self.database, source)
+    def copies(self, source: SourceRecord, precedence: int = 0) -> Copies:
+        """Of several sources' copies of a document, the one saved with the highest `precedence` counts."""
+        return Copies(self.database, source, precedence)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from brain.catalog.database import Database, among, to_json
-from brain.catalog.sources import Source
+from brain.catalog.sources import SourceRecord
 from brain_components.text.decoding import well_formed
 
 _PAGE = 2000
@@ -29,10 +29,10 @@ class Entry:
 class Copies:
     """One source's copies. A sync writes here and nowhere else; the index follows afterwards."""
 
-    def __init__(self, database: Database, source: Source) -> None:
+    def __init__(self, database: Database, source: SourceRecord, precedence: int = 0) -> None:
         self._database = database
         self._source_id = source.id
-        self._precedence = 1 if source.kind == "notion" else 0
+        self._precedence = precedence
 
     def states(self) -> dict[str, dict[str, Any]]:
         """The state that was saved with each copy, by id. Attachments are included and tombstones are not."""
@@ -92,7 +92,7 @@ class Copies:
             sql = "INSERT INTO copies (id, source_id, precedence) VALUES (?, ?, ?)"
             self._database.run_many(sql, [(id, self._source_id, self._precedence) for id in set(ids)])
 
-    def hand_over(self, ids: Iterable[str], to: Source) -> None:
+    def hand_over(self, ids: Iterable[str], to: SourceRecord) -> None:
         sql = "UPDATE OR REPLACE copies SET source_id = ? WHERE id = ? AND source_id = ?"
         self._database.run_many(sql, [(to.id, id, self._source_id) for id in ids])
 
@@ -134,6 +134,13 @@ class Documents:
         """The revision and the source of each document, or of each of these, by id."""
         rows = self._database.run(*among("SELECT id, revision, source_id FROM documents WHERE {among}", ids))
         return {row[0]: (row[1], row[2]) for row in rows}
+
+    def states(self, ids: Iterable[str]) -> list[tuple[str, int, dict[str, Any], bool]]:
+        """The id, source and state of each of these, and whether its file failed in the last sync."""
+        sql = """SELECT id, source_id, state, EXISTS (
+                SELECT 1 FROM problems WHERE kind = 'failed' AND item = json_extract(documents.state, '$.path')
+            ) FROM documents WHERE {among}"""
+        return [(row[0], row[1], json.loads(row[2]), bool(row[3])) for row in self._database.run(*among(sql, ids))]
 
     def count_by_source(self) -> dict[int, int]:
         return {row[0]: row[1] for row in self._database.run("SELECT source_id, count(*) FROM documents GROUP BY 1")}

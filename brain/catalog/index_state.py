@@ -8,6 +8,8 @@ from typing import Any, Self
 from brain.catalog.database import Database, among, to_json
 
 _DIRTY = "unsettled"
+#: The fact in which a full index run leaves a digest of everything that it depended on.
+UP_TO_DATE = "quiet"
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,20 @@ class IndexState:
     def outdated_in_store(self) -> set[str]:
         """The ids that a search must leave out. It costs nothing unless a write is under way or was cut short."""
         return set(self.stale()) if self._database.fact(_DIRTY) else set()
+
+    def mark_dirty(self) -> bool:
+        """Call this before changing documents, so that searches check what the store holds. Returns if they did."""
+        with self._database.transaction():
+            was_dirty = bool(self._database.fact(_DIRTY))
+            self._database.set_fact(UP_TO_DATE, None)
+            self._database.set_fact(_DIRTY, True)
+        return was_dirty
+
+    def mark_clean(self, ids: Iterable[str] | None = None) -> None:
+        """End those checks, unless a document is still stale. Give `ids` only if no other one can be."""
+        with self._database.transaction():
+            if not self.stale(ids):
+                self._database.set_fact(_DIRTY, False)
 
     def begin(self, ids: Iterable[str]) -> None:
         """Note that the store is about to change, so that the next run cleans up after a kill."""

@@ -5,20 +5,20 @@ import sqlite3
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, Literal
 
 from brain.catalog.database import Database, to_json
 from brain_components.errors import Problem
 from brain_components.text.decoding import well_formed
 
-Kind = Literal["folder", "file", "export", "notion"]
-
 
 @dataclass(frozen=True)
-class Source:
+class SourceRecord:
     id: int
-    kind: Kind
-    #: An absolute path, or "notion".
+    #: The name under which the registry has its `Source`.
+    kind: str
+    #: An absolute path, an address, or "notion".
     location: str
     #: What the user chose, such as ignore patterns.
     options: dict[str, Any]
@@ -26,19 +26,26 @@ class Source:
     state: dict[str, Any]
     synced: str | None
 
+    @property
+    def path(self) -> Path | None:
+        """Where it is on this machine, if anywhere."""
+        return Path(self.location) if Path(self.location).is_absolute() else None
+
 
 class Sources:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def all(self) -> list[Source]:
-        return [_source(row) for row in self._database.run("SELECT * FROM sources ORDER BY id")]
+    def all(self, kind: str | None = None) -> list[SourceRecord]:
+        """Every source, or those of one kind, oldest first."""
+        sql = "SELECT * FROM sources WHERE kind = coalesce(?, kind) ORDER BY id"
+        return [_source(row) for row in self._database.run(sql, kind)]
 
-    def find(self, location: str) -> Source | None:
+    def find(self, location: str) -> SourceRecord | None:
         rows = self._database.run("SELECT * FROM sources WHERE location = ?", location)
         return _source(rows[0]) if rows else None
 
-    def remember(self, kind: Kind, location: str, options: dict[str, Any] | None = None) -> Source:
+    def remember(self, kind: str, location: str, options: dict[str, Any] | None = None) -> SourceRecord:
         """Add the source if it is new. Its options stay as they were unless new ones are given."""
         with self._database.transaction():
             known = self.find(location)
@@ -51,15 +58,15 @@ class Sources:
                 )
             return _source(self._database.run("SELECT * FROM sources WHERE location = ?", location)[0])
 
-    def forget(self, source: Source) -> None:
+    def forget(self, source: SourceRecord) -> None:
         """Drop the source with its copies. The store follows at the end of the run."""
         self._database.run("DELETE FROM sources WHERE id = ?", source.id)
 
-    def set_state(self, source: Source, state: dict[str, Any]) -> None:
+    def set_state(self, source: SourceRecord, state: dict[str, Any]) -> None:
         self._database.run("UPDATE sources SET state = ? WHERE id = ?", to_json(state), source.id)
 
     def record_sync(
-        self, source: Source, skipped: Iterable[Problem], failed: Iterable[Problem], *, finished: bool
+        self, source: SourceRecord, skipped: Iterable[Problem], failed: Iterable[Problem], *, finished: bool
     ) -> None:
         """Replace the source's list of problems, and note the time if the sync got to its end."""
         now = datetime.now(UTC).isoformat(timespec="seconds") if finished else source.synced
@@ -70,7 +77,11 @@ class Sources:
                 self._add_problems(source, skipped, failed)
 
     def amend_problems(
-        self, source: Source, was_read: Callable[[str], bool], skipped: Iterable[Problem], failed: Iterable[Problem]
+        self,
+        source: SourceRecord,
+        was_read: Callable[[str], bool],
+        skipped: Iterable[Problem],
+        failed: Iterable[Problem],
     ) -> None:
         """Replace the problems of the items that were read again, and keep the others."""
         now = datetime.now(UTC).isoformat(timespec="seconds")
@@ -86,7 +97,7 @@ class Sources:
         rows = self._database.run("SELECT item, reason FROM problems WHERE kind = ? ORDER BY item", kind)
         return [Problem(*row) for row in rows]
 
-    def _add_problems(self, source: Source, skipped: Iterable[Problem], failed: Iterable[Problem]) -> None:
+    def _add_problems(self, source: SourceRecord, skipped: Iterable[Problem], failed: Iterable[Problem]) -> None:
         rows = [
             (source.id, kind, well_formed(problem.source), well_formed(problem.reason))
             for kind, problems in (("skipped", skipped), ("failed", failed))
@@ -95,6 +106,6 @@ class Sources:
         self._database.run_many("INSERT INTO problems VALUES (?, ?, ?, ?)", rows)
 
 
-def _source(row: sqlite3.Row) -> Source:
+def _source(row: sqlite3.Row) -> SourceRecord:
     options, state = json.loads(row["options"]), json.loads(row["state"])
-    return Source(row["id"], row["kind"], row["location"], options, state, row["synced"])
+    return SourceRecord(row["id"], row["kind"], row["location"], options, state, row["synced"])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from brain import home_files
 from brain.catalog import Catalog
-from brain.catalog.sources import Source
+from brain.catalog.sources import SourceRecord
 from brain.catalog.turns import StoredTurn
 from brain.events import OnNotice
 from brain.notes.changes import NOTES
@@ -21,7 +21,7 @@ REMOVED = "[removed with its source]"
 _RUN = 6
 
 
-def scrub(catalog: Catalog, memory: Memory, notes_folder: Path, source: Source, notice: OnNotice) -> None:
+def scrub(catalog: Catalog, memory: Memory, notes_folder: Path, source: SourceRecord, notice: OnNotice) -> None:
     """Blank each answer that saw the source, and whatever else quotes it. The person's notes and MEMORY.md stay."""
     conversations = [catalog.turns.of(conversation.id) for conversation in catalog.turns.conversations()]
     own_notes = source.location == str(notes_folder)

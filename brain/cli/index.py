@@ -47,7 +47,8 @@ def index(
 ) -> None:
     """Index folders, files and Notion.
 
-    Each PATH is a folder, a file or a Notion export, and is remembered as a source. With none, every source is synced.
+    Each PATH is a folder, a file, a Notion export or an address that a plugin reads, and is remembered as a source.
+    With none, every source is synced.
     """
     if not notion and (everything or any(value not in (None, ()) for value in scope.values())):
         raise click.UsageError("That option is about Notion. Add --notion.")

@@ -16,7 +16,7 @@ from brain.cli.terminal import one_line, say, say_json, tell
     default=15,
     show_default=True,
     metavar="MINUTES",
-    help="How often to sync Notion; 0 is never.",
+    help="How often to sync Notion and remote plugins; 0 is never.",
 )
 @global_options
 def serve(port: int, notion_every: float) -> None:

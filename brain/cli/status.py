@@ -66,7 +66,7 @@ def sources(context: click.Context) -> None:
 def remove(source: str, purge: bool) -> None:
     """Forget a source and its documents.
 
-    SOURCE is a path, or `notion`. Your files are not touched.
+    SOURCE is a path, an address, or `notion`. Your files are not touched.
     """
     removed = open_brain().remove_source(source, purge=purge)
     if wants_json():

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from brain.catalog import Catalog
-from brain.catalog.sources import Kind, Source
+from brain.catalog.sources import SourceRecord
 from brain.errors import NotFoundError, UsageError
 from brain.events import OnNotice
 from brain.options import NOTION, NotionOptions
 from brain.settings import Settings
-from brain.sources.files import folder
-from brain_components.notion.export.detect import is_export
+from brain.sources import registry
+from brain.sources.files.nesting import take_over
 from brain_components.text.decoding import well_formed
 
 
@@ -22,41 +22,51 @@ class SourceChooser:
         self._catalog = catalog
         self._notice = notice
 
-    def kind(self, path: Path) -> Kind:
-        if "\ufffd" in well_formed(str(path)):
-            raise UsageError(f"The name of {well_formed(str(path))} is not valid Unicode. Rename it.")
+    def kind(self, location: str) -> str:
+        path = Path(location)
+        if "\ufffd" in well_formed(location):
+            raise UsageError(f"The name of {well_formed(location)} is not valid Unicode. Rename it.")
         if path.is_relative_to(self._settings.home / "memory"):
             raise UsageError(f"{path} is the brain's memory, which must not pass for notes. Copy out what you want.")
-        if path.exists():
-            return "export" if is_export(path) else "folder" if path.is_dir() else "file"
-        if known := self._catalog.sources.find(str(path)):
+        known = self._catalog.sources.find(location)
+        is_on_disk = path.is_absolute() and path.exists()
+        # A change of kind drops the documents, which installing or losing a plugin must never do.
+        if known and not (is_on_disk and known.kind in registry.BUILT_IN):
             return known.kind
-        raise NotFoundError(f"{path} does not exist. Check the path.")
+        if path.is_absolute() and not is_on_disk:
+            raise NotFoundError(f"{path} does not exist. Check the path.")
+        kind = registry.detect(location, self._notice)
+        if kind is None:
+            raise NotFoundError(f"No source reads {location}. Give a folder or a file, or install a plugin for it.")
+        if known and kind not in registry.BUILT_IN:
+            self._notice(f"The plugin '{kind}' can read {location}. To use it, run `brain sources remove` on it first.")
+            return known.kind
+        return kind
 
     def remember(
-        self, named: dict[Path, Kind], notion: NotionOptions | None, ignore: Sequence[str] | None
-    ) -> list[Source]:
-        """The sources that were named, and those inside the folders among them."""
+        self, named: dict[str, str], notion: NotionOptions | None, ignore: Sequence[str] | None
+    ) -> list[SourceRecord]:
+        """The sources that were named, each with its kind, and those inside the folders among them."""
         sources = self._catalog.sources
-        chosen: dict[int, Source] = {}
-        for path, kind in named.items():
-            known = sources.find(str(path))
-            if known and known.kind != kind and "export" in (kind, known.kind):
+        chosen: dict[int, SourceRecord] = {}
+        for location, kind in named.items():
+            known, holds_files = sources.find(location), registry.get(kind).holds_files
+            if known and registry.get(known.kind).holds_files != holds_files:
                 sources.forget(known)
             options: dict[str, Any] | None = None if ignore is None else {"ignore": [*filter(None, ignore)]}
-            source = sources.remember(kind, str(path), options)
-            folder.take_over(self._catalog, source)
+            source = sources.remember(kind, location, options)
+            take_over(self._catalog, source, keep_copies=holds_files)
             chosen[source.id] = source
-            chosen |= {inner.id: inner for inner in sources.all() if path in Path(inner.location).parents}
+            chosen |= {inner.id: inner for inner in sources.all() if inner.path and source.path in inner.path.parents}
         if notion:
             known = sources.find(NOTION)
-            source = sources.remember("notion", NOTION, notion.remembered(known.options if known else {}))
+            source = sources.remember(NOTION, NOTION, notion.remembered(known.options if known else {}))
             chosen[source.id] = replace(source, options=source.options | notion.for_this_run())
         return list(chosen.values())
 
-    def remembered(self, at_hand_only: bool) -> list[Source]:
-        """Every source; for a rebuild, only those on this machine, since it must work without Notion or a drive."""
+    def remembered(self, at_hand_only: bool) -> list[SourceRecord]:
+        """Every source; for a rebuild, only those on this machine, since it must work without a network or a drive."""
         sources = self._catalog.sources.all()
         if not sources:
             self._notice("There are no sources yet. Add one with `brain index FOLDER` or `brain index --notion`.")
-        return [s for s in sources if not at_hand_only or (s.kind != "notion" and Path(s.location).exists())]
+        return [source for source in sources if not at_hand_only or (source.path and source.path.exists())]

@@ -2,22 +2,22 @@
 
 import shutil
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from brain.catalog import Catalog
-from brain.catalog.sources import Source
+from brain.catalog.sources import SourceRecord
 from brain.errors import BrainError, NotFoundError, StoreDamagedError, UsageError
 from brain.events import OnNotice, OnProgress, Progress
 from brain.indexing.advice import name_guessed_encodings, suggest_embedder
 from brain.indexing.choosing import SourceChooser
 from brain.indexing.store_writer import StoreWriter
 from brain.indexing.syncing import Syncer, printable
-from brain.indexing.up_to_date import UP_TO_DATE, UpToDateCheck
+from brain.indexing.up_to_date import UpToDateCheck
 from brain.options import NotionOptions
 from brain.pipelines.graph import Graph
 from brain.pipelines.library import GraphLibrary
@@ -25,16 +25,17 @@ from brain.pipelines.outbound import outbound_notices
 from brain.pipelines.roles import INDEXING_ROLES
 from brain.pipelines.validation import check_agreement
 from brain.results import IndexReport
-from brain.settings import SCRATCH, ScratchSettings, Settings
+from brain.settings import SCRATCH, Settings
+from brain.sources import registry
 from brain.sources.files import folder
+from brain.sources.files.nesting import enclosing_folder
 from brain_components.stores.edge import EdgeDocumentStore
 
-# While OCR takes its time, what has been read becomes searchable after this many seconds, and then at this interval.
+# During a long sync, what has been read becomes searchable after this many seconds, and then at this interval.
 _FIRST_PUBLISH_SECONDS = 10
 _PUBLISH_SECONDS = 120
 # Set while a purge is under way, so that the next run finishes one that was interrupted.
 _PURGING = "purging"
-_NOT_FILES = ("Reading Notion", "Reading the export")
 
 
 class Indexer:
@@ -58,7 +59,7 @@ class Indexer:
 
     def index(
         self,
-        paths: Sequence[Path],
+        locations: Sequence[str],
         notion: NotionOptions | None,
         ignore: Sequence[str] | None,
         *,
@@ -66,10 +67,10 @@ class Indexer:
         rebuild: bool,
         refetch: bool,
     ) -> IndexReport:
-        if ignore is not None and not paths:
+        if ignore is not None and not locations:
             raise UsageError("Ignore patterns belong to a folder. Name the folder too.")
         chooser = SourceChooser(self._settings, self._catalog, self._notice)
-        named = {path: chooser.kind(path) for path in paths}
+        named = {location: chooser.kind(location) for location in locations}
         return self._update(
             lambda: chooser.remember(named, notion, ignore) or chooser.remembered(rebuild and not refetch),
             embed=not keyword_only,
@@ -92,51 +93,47 @@ class Indexer:
     ) -> tuple[IndexReport, set[str]]:
         """Sync these paths of these sources. Also returns the sources that still need a `refresh`."""
         started = time.monotonic()
-        database, index_state = self._catalog.database, self._catalog.index_state
         writer = self._writer()
         ids: set[str] = set()
         before: dict[str, str | None] = {}
         left = set(changed)
-        with self._turn() as was_settled, suppress(StoreDamagedError):
-            if writer.is_in_charge() and not writer.has_lost_all():
+        with writer.turn(), suppress(StoreDamagedError):
+            if writer.can_update():
                 sources = [source for source in self._catalog.sources.all() if source.location in changed]
                 outcomes = {s.location: self._syncer.sync_paths(s, changed[s.location]) for s in sources}
                 ids = {id for outcome in outcomes.values() for id in outcome.ids}
-                before = index_state.revisions(ids)
-                writer.write_keywords(ids)
-                database.set_fact("unsettled", not was_settled or bool(index_state.stale(ids)))
-                writer.write_vectors(ids, give_way)
+                before = self._catalog.index_state.revisions(ids)
+                writer.run(ids, give_way=give_way)
                 left = {location for location, outcome in outcomes.items() if not outcome.is_complete}
         return self._report(before, None, writer, time.monotonic() - started, ids), left
 
     def resume_embedding(self, give_way: Callable[[], bool]) -> IndexReport:
         started = time.monotonic()
         writer = self._writer()
-        with self._turn() as was_settled:
-            self._catalog.database.set_fact("unsettled", not was_settled)
-            if self._catalog.index_state.totals().without_vectors and writer.is_in_charge():
-                writer.finish(embed=True, give_way=give_way)
+        with writer.turn(), suppress(StoreDamagedError):
+            if writer.can_update():
+                writer.run(give_way=give_way)
         return self._report({}, None, writer, time.monotonic() - started, ids=())
 
-    def mend(self, ids: Sequence[str] | None) -> bool:
+    def reindex(self, ids: Sequence[str] | None) -> bool:
         """For a search that cannot wait: read these notes again, or with None rebuild the store from the catalog."""
         writer = self._writer()
-        with suppress(Timeout), self._turn(wait=False):
+        with suppress(Timeout), writer.turn(wait=False):
             if ids is None:
                 self._notice("The index was missing or damaged, so it is being rebuilt from the catalog.")
                 writer.run(rebuild=True, embed=False)
-            elif writer.is_in_charge():
+            elif writer.can_update():
                 entries = self._catalog.documents.get(ids).values()
                 for source in self._catalog.sources.all():
                     paths = [Path(entry.meta["file_path"]) for entry in entries if entry.source_id == source.id]
                     folder.read_again(self._syncer.prepare(source, False, self._progress), paths)
-                writer.update(ids)
+                writer.run(ids, embed=not self._catalog.index_state.totals().without_vectors)
             return True
         return False
 
     def _update(
         self,
-        choose: Callable[[], list[Source]],
+        choose: Callable[[], list[SourceRecord]],
         *,
         embed: bool = True,
         rebuild: bool = False,
@@ -154,17 +151,21 @@ class Indexer:
         for notice in outbound_notices(index.definition):
             self._notice(notice)
         writer = self._writer()
-        with self._turn():
+        with writer.turn():
             before = self._catalog.index_state.revisions()
             known = {source.id for source in self._catalog.sources.all()}
             sources = choose()
             snapshot = (
                 up_to_date.snapshot(sources) if is_plain and isinstance(index.store(), EdgeDocumentStore) else None
             )
-            progress = self._progress if rebuild else self._publishing(meanwhile)
+            pause = meanwhile if rebuild else self._publishing(meanwhile)
+
+            def progress(step: Progress) -> None:
+                self._progress(step)
+                pause()
+
             outcomes = [
-                self._syncer.sync(source, refetch, progress, meanwhile, is_new=source.id not in known)
-                for source in sources
+                self._syncer.sync(source, refetch, progress, pause, is_new=source.id not in known) for source in sources
             ]
             meanwhile()
             errors = [*filter(None, outcomes)]
@@ -189,7 +190,7 @@ class Indexer:
     def _report(
         self,
         before: Mapping[str, str | None],
-        sources: list[Source] | None,
+        sources: list[SourceRecord] | None,
         writer: StoreWriter,
         seconds: float,
         ids: Collection[str] | None = None,
@@ -207,13 +208,13 @@ class Indexer:
             seconds=round(seconds, 2),
         )
 
-    def forget(self, source: Source, *, purge: bool) -> int:
+    def forget(self, source: SourceRecord, *, purge: bool) -> int:
         """Drop a source and return how many documents went with it."""
         writer = self._writer()
-        with self._turn():
+        with writer.turn():
             before = self._catalog.documents.revisions()
-            outer = folder.enclosing_folder(self._catalog, source)
-            if outer and source.kind != "export":
+            outer = enclosing_folder(self._catalog, source)
+            if outer and registry.get(source.kind).holds_files:
                 copies = self._catalog.copies(source)
                 copies.hand_over(copies.states(), outer)
                 self._notice(
@@ -226,35 +227,23 @@ class Indexer:
             if purge:
                 self._purge(writer)
             else:
-                writer.settle()
+                self._remove_forgotten(writer)
             return len(before.keys() - self._catalog.documents.revisions().keys())
 
-    @contextmanager
-    def _turn(self, *, wait: bool = True) -> Iterator[bool]:
-        """One writer at a time. Searches do not wait for this, and leave out what is being changed.
-
-        Gives whether the last writer left the store settled. A thread that has the turn need not wait for it again.
-        """
-        lock = FileLock(self._settings.home / "index.lock", is_singleton=wait)
-        try:
-            lock.acquire(timeout=0.2)
-        except Timeout:
-            if not wait:
-                raise
-            self._notice("Another `brain index` is running; waiting for it to finish.")
-            lock.acquire()
-        try:
-            was_settled = not self._catalog.database.fact("unsettled")
-            self._catalog.database.set_fact(UP_TO_DATE, None)
-            self._catalog.database.set_fact("unsettled", True)
-            yield was_settled
-        finally:
-            lock.release()
-
     def _writer(self) -> StoreWriter:
-        # An experiment goes back and forth between splitters, so there no vector is ever dropped.
-        keep = isinstance(self._settings, ScratchSettings)
-        return StoreWriter(self._catalog, self._graph("index"), self._progress, self._notice, keep_vectors=keep)
+        return StoreWriter(self._settings, self._catalog, self._graph("index"), self._progress, self._notice)
+
+    def _remove_forgotten(self, writer: StoreWriter) -> None:
+        """Take removed documents out of the store, and put in the copies of other sources that count now."""
+        index_state = self._catalog.index_state
+        try:
+            writer.run(index_state.stale(), embed=False)
+        except StoreDamagedError as error:
+            self._notice(str(error))
+            return
+        index_state.drop_unused_vectors()
+        if stale := index_state.stale():
+            self._notice(f"{len(stale):,} documents cannot be found until `brain index` has run.")
 
     def _purge(self, writer: StoreWriter) -> None:
         writer.run(rebuild=True, embed=False)
@@ -270,22 +259,17 @@ class Indexer:
             self._chosen[role] = self._graphs.graph(role)
         return self._chosen[role]
 
-    def _publishing(self, meanwhile: Callable[[], None]) -> OnProgress:
-        """Passes progress on, and now and then puts the keywords of what has been read so far into the store."""
-        due: float | None = None
+    def _publishing(self, meanwhile: Callable[[], None]) -> Callable[[], None]:
+        """What a sync does between its steps: `meanwhile`, and now and then indexing the keywords read so far."""
+        due = time.monotonic() + _FIRST_PUBLISH_SECONDS
 
-        def progress(step: Progress) -> None:
+        def pause() -> None:
             nonlocal due
-            self._progress(step)
             meanwhile()
-            if not step.stage.startswith("Reading") or step.stage in _NOT_FILES or step.done == step.total:
-                return
-            due = due or time.monotonic() + _FIRST_PUBLISH_SECONDS
             if time.monotonic() >= due:
                 # Whatever goes wrong here is met again, and reported, at the end of the run.
                 with suppress(BrainError):
-                    self._writer().run(rebuild=False, embed=False)
-                self._catalog.database.set_fact("unsettled", True)
+                    self._writer().run(embed=False)
                 due = time.monotonic() + _PUBLISH_SECONDS
 
-        return progress
+        return pause

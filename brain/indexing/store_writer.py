@@ -1,9 +1,11 @@
-"""Runs the index graph until the store holds exactly what the catalog does."""
+"""The one way to write the index: run the index graph until the store holds what the catalog does."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import PurePath
 from typing import Any
 
+from filelock import FileLock, Timeout
 from haystack import Document
 
 from brain.batches import batches
@@ -15,6 +17,8 @@ from brain.events import OnNotice, OnProgress, Progress
 from brain.pipelines.definition import fingerprint
 from brain.pipelines.graph import Graph
 from brain.pipelines.validation import encoders
+from brain.settings import ScratchSettings, Settings
+from brain.sources import registry
 from brain_components.errors import Problem
 
 # Raise this when the same graph would make different chunks or keywords; every index is then rebuilt.
@@ -28,8 +32,10 @@ _FAILURES_IN_A_ROW = 3
 # The store is compacted at the end of a run that changed so many chunks, and during a long one to bound its memory.
 _OPTIMIZE_AFTER_CHUNKS = 1000
 _OPTIMIZE_EVERY_CHUNKS = 25_000
-# Set by a small change, which leaves it to the next full run to drop the vectors of the old text.
+# Set when chunks change, until a full run has dropped the vectors of the old text.
 _SPARE_VECTORS = "spare vectors"
+# The hash of the graph that built the store.
+_CONFIG_HASH = "recipe"
 # What a chunk carries of its document. The rest is looked up in the catalog.
 _CHUNK_META = ("title", "name", "tags", "aliases", "date", "parents", "body_line", "page_unit")
 
@@ -37,10 +43,23 @@ _Waiting = tuple[str, str, int]
 
 
 class StoreWriter:
+    """Change the catalog in a `turn`, then `run`. Until then, searches leave out what the store has of the old text.
+
+    ```python
+    with writer.turn():
+        catalog.copies(source).remove(ids)
+        writer.run(ids)
+    ```
+    """
+
     def __init__(
-        self, catalog: Catalog, graph: Graph, progress: OnProgress, notice: OnNotice, *, keep_vectors: bool
+        self, settings: Settings, catalog: Catalog, graph: Graph, progress: OnProgress, notice: OnNotice
     ) -> None:
-        self._keep_vectors = keep_vectors
+        # An experiment goes back and forth between splitters, so there no vector is ever dropped.
+        self._keep_vectors = isinstance(settings, ScratchSettings)
+        self._lock = FileLock(settings.home / "index.lock", is_singleton=True)
+        self._has_turn = False
+        self._was_dirty = True
         self._catalog = catalog
         self._index_state = catalog.index_state
         self._graph = graph
@@ -59,62 +78,88 @@ class StoreWriter:
     def chunks_embedded(self) -> int:
         return self._vectors.added
 
-    def run(self, *, rebuild: bool, embed: bool, give_way: Callable[[], bool] | None = None) -> None:
-        """Keywords first, so that everything can be found in seconds; then vectors, for recent documents first."""
-        recipe = self._recipe()
-        built_by = self._catalog.database.fact("recipe")
-        if rebuild or built_by != recipe:
+    @property
+    def is_built(self) -> bool:
+        """Whether any graph has built the store."""
+        return bool(self._catalog.database.fact(_CONFIG_HASH))
+
+    @contextmanager
+    def turn(self, *, wait: bool = True) -> Iterator[None]:
+        """One sync at a time. A thread that has the turn need not wait again. Without `wait` this raises `Timeout`."""
+        if not wait and self._lock.is_locked:
+            raise Timeout(self._lock.lock_file)
+        try:
+            self._lock.acquire(timeout=0.2)
+        except Timeout:
+            if not wait:
+                raise
+            self._notice("Another `brain index` is running; waiting for it to finish.")
+            self._lock.acquire()
+        try:
+            self._has_turn, self._was_dirty = True, self._index_state.mark_dirty()
+            yield
+        finally:
+            self._has_turn, self._was_dirty = False, True
+            self._lock.release()
+
+    def can_update(self) -> bool:
+        """Whether single documents can be written: this graph built the store, and it has not been deleted since.
+
+        A search could no longer tell that it had been, once a document was written to it.
+        """
+        if self._catalog.database.fact(_CONFIG_HASH) != self._config_hash():
+            return False
+        return bool(self._store.count_documents()) or not self._index_state.totals().chunks
+
+    def run(
+        self,
+        ids: Collection[str] | None = None,
+        *,
+        rebuild: bool = False,
+        embed: bool = True,
+        give_way: Callable[[], bool] | None = None,
+    ) -> None:
+        """Keywords first, so that everything can be found in seconds; then vectors, for recent documents first.
+
+        With `ids` it looks at those documents alone, and leaves any rebuilding and tidying to a full run. Embedding
+        stops early once `give_way` is true.
+        """
+        if ids is None:
+            self._write_or_rebuild(rebuild)
+        elif self.can_update():
+            self._write_keywords(ids)
+        else:
+            self._remove_orphans(ids)
+            embed = False
+        self._mark_clean(ids)
+        if embed:
+            self._write_vectors(ids, give_way)
+        if self._changed_chunks:
+            self._catalog.database.set_fact(_SPARE_VECTORS, True)
+        if ids is None and not (give_way and give_way()):
+            self._tidy()
+
+    def _write_or_rebuild(self, rebuild: bool) -> None:
+        built_by = self._catalog.database.fact(_CONFIG_HASH)
+        if rebuild or built_by != self._config_hash():
             if built_by and not rebuild:
                 self._notice("The index graph has changed, so the index is being rebuilt from the catalog.")
-            self._empty_store(recipe)
+            self._empty_store()
         try:
-            self.write_keywords()
+            self._write_keywords()
             intact = bool(self.failed) or self._store.count_documents() == self._index_state.totals().chunks
         except StoreDamagedError:
             intact = False
         if not intact:
             self._notice("The index was missing or damaged, so it is being rebuilt from the catalog.")
-            self._empty_store(recipe)
-            self.write_keywords()
-        self._catalog.database.set_fact("unsettled", bool(self.failed))
-        self.finish(embed=embed, give_way=give_way)
+            self._empty_store()
+            self._write_keywords()
 
-    def finish(self, *, embed: bool, give_way: Callable[[], bool] | None) -> None:
-        """The part of a run that can wait: vectors, and tidying up."""
-        if embed:
-            self.write_vectors(give_way=give_way)
-        if give_way and give_way():
-            return
-        has_spare = self._changed_chunks or self._catalog.database.fact(_SPARE_VECTORS)
-        if has_spare and not self.failed and not self._keep_vectors:
-            self._index_state.drop_unused_vectors()
-            self._catalog.database.set_fact(_SPARE_VECTORS, False)
-        self._optimize(_OPTIMIZE_AFTER_CHUNKS)
-
-    def is_in_charge(self) -> bool:
-        """Whether the store was built by this graph."""
-        return bool(self._catalog.database.fact("recipe") == self._recipe())
-
-    def update(self, ids: Collection[str]) -> None:
-        """Bring just these documents up to date, with vectors if the rest have theirs."""
-        complete = not self._index_state.totals().without_vectors
-        self.write_keywords(ids)
-        self._catalog.database.set_fact("unsettled", bool(self._index_state.stale()))
-        if complete:
-            self.write_vectors(ids)
-
-    def has_lost_all(self) -> bool:
-        """Whether the store was deleted, which a search could no longer tell once a document had been written to it."""
-        return not self._store.count_documents() and bool(self._index_state.totals().chunks)
-
-    def write_keywords(self, ids: Collection[str] | None = None) -> None:
-        """Make every document, or just these, findable in its current form."""
-        if ids:
-            self._catalog.database.set_fact(_SPARE_VECTORS, True)
+    def _write_keywords(self, ids: Collection[str] | None = None) -> None:
         self._remove_orphans(ids)
         self._write_all("Indexing keywords", self._index_state.outdated(ids), _KEYWORD_BATCH, embed=False)
 
-    def write_vectors(self, ids: Collection[str] | None = None, give_way: Callable[[], bool] | None = None) -> None:
+    def _write_vectors(self, ids: Collection[str] | None, give_way: Callable[[], bool] | None) -> None:
         if give_way and give_way():
             return
         waiting = self._index_state.without_vectors(ids)
@@ -123,17 +168,19 @@ class StoreWriter:
         except ModelUnavailableError as error:
             self.failed.append(Problem("embedding model", f"{error} Until then, keyword search works."))
 
-    def settle(self) -> None:
-        """Take removed documents out of the store, and start no other work."""
-        try:
-            self._remove_orphans()
-        except StoreDamagedError as error:
-            self._notice(str(error))
-            return
-        self._index_state.drop_unused_vectors()
-        if stale := self._index_state.stale():
-            self._notice(f"{len(stale):,} documents cannot be found until `brain index` has run.")
-        self._catalog.database.set_fact("unsettled", bool(stale))
+    def _mark_clean(self, ids: Collection[str] | None) -> None:
+        """Not while another writer has the turn, in this thread or any other: its sync goes on changing documents."""
+        with suppress(Timeout), self._lock.acquire(timeout=0):
+            if self._lock.lock_counter == (2 if self._has_turn else 1):
+                self._index_state.mark_clean(None if self._was_dirty else ids)
+
+    def _tidy(self) -> None:
+        # Outside its own turn a sync may be under way, and about to read the same text under another name.
+        may_drop = self._has_turn and not self.failed and not self._keep_vectors
+        if may_drop and self._catalog.database.fact(_SPARE_VECTORS):
+            self._index_state.drop_unused_vectors()
+            self._catalog.database.set_fact(_SPARE_VECTORS, False)
+        self._optimize(_OPTIMIZE_AFTER_CHUNKS)
 
     def _optimize(self, after_chunks: int) -> None:
         if self._changed_chunks - self._optimized_at >= after_chunks and hasattr(self._store, "optimize"):
@@ -145,18 +192,18 @@ class StoreWriter:
             self._changed_chunks += self._store.delete_by_filter(_of_documents(ids))
             self._index_state.drop(ids)
 
-    def _recipe(self) -> str:
+    def _config_hash(self) -> str:
         definition = self._graph.definition
         wiring = sorted(f"{connection['sender']} {connection['receiver']}" for connection in definition.connections)
         return fingerprint(_INDEX_VERSION, definition.components, wiring)
 
-    def _empty_store(self, recipe: str) -> None:
+    def _empty_store(self) -> None:
         with self._catalog.database.transaction():
-            self._catalog.database.set_fact("recipe", None)
+            self._catalog.database.set_fact(_CONFIG_HASH, None)
             self._index_state.clear()
         self._store.delete_all_documents()
         with self._catalog.database.transaction():
-            self._catalog.database.set_fact("recipe", recipe)
+            self._catalog.database.set_fact(_CONFIG_HASH, self._config_hash())
             self._catalog.database.set_fact("encoders", {kind: found[1] for kind, found in self._encoders.items()})
 
     def _write_all(
@@ -194,7 +241,7 @@ class StoreWriter:
 
     def _write(self, revisions: dict[str, str], embed: bool) -> None:
         """New chunks go in before old ones go out, so a search never finds a document missing."""
-        roots = {source.id: source.location for source in self._catalog.sources.all() if source.kind == "folder"}
+        roots = {s.id: s.location for s in self._catalog.sources.all() if registry.get(s.kind).holds_files}
         documents = [
             Document(id=id, content=entry.text, meta=_chunk_meta(entry, roots))
             for id, entry in self._catalog.documents.get(revisions, with_text=True).items()

@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from brain.catalog import Catalog
-from brain.catalog.sources import Kind, Source
+from brain.catalog.sources import SourceRecord
 from brain.errors import BrainError, NotFoundError
 from brain.events import OnNotice, OnProgress
 from brain.pipelines.graph import Graph
 from brain.pipelines.outbound import outbound_notices
 from brain.results import Problem
 from brain.settings import Settings
-from brain.sources.base import SyncRun
-from brain.sources.files import folder, saves
-from brain.sources.files.converter import FileConverter
+from brain.sources import registry
+from brain.sources.base import PathsOutcome, SyncRun
+from brain.sources.converter import FileConverter
 from brain_components.text.decoding import well_formed
 
 
@@ -36,12 +36,12 @@ class Syncer:
                 self._notice(notice)
         return FileConverter(graph, self._catalog.conversions, progress, retry=refetch)
 
-    def prepare(self, source: Source, refetch: bool, progress: OnProgress) -> SyncRun:
+    def prepare(self, source: SourceRecord, refetch: bool, progress: OnProgress) -> SyncRun:
         files = self._files(progress, refetch)
         return SyncRun(source, self._catalog, self._settings, self._graph, files, refetch, progress, self._notice)
 
     def sync(
-        self, source: Source, refetch: bool, progress: OnProgress, pause: Callable[[], None], *, is_new: bool
+        self, source: SourceRecord, refetch: bool, progress: OnProgress, pause: Callable[[], None], *, is_new: bool
     ) -> BrainError | None:
         """Sync one source, and return the error if it could not be read at all."""
         if not self._catalog.sources.find(source.location):
@@ -49,12 +49,11 @@ class Syncer:
         run = replace(self.prepare(source, refetch, progress), pause=pause)
         failure = None
         try:
-            _sync_function(source.kind)(run)
+            registry.get(source.kind).sync(run)
         except BrainError as error:
             failure = error
-            # People delete a download once it is indexed, and that is no fault.
-            deleted_download = source.kind == "export" and isinstance(error, NotFoundError)
-            (run.skipped if deleted_download else run.failed).append(Problem(source.location, str(error)))
+            was_discarded = registry.get(source.kind).is_disposable and isinstance(error, NotFoundError)
+            (run.skipped if was_discarded else run.failed).append(Problem(source.location, str(error)))
         if failure and is_new and not self._catalog.copies(source).states():
             self._catalog.sources.forget(source)
         self._catalog.sources.record_sync(source, run.skipped, run.failed, finished=not failure)
@@ -62,24 +61,12 @@ class Syncer:
         self.failed += run.failed
         return failure
 
-    def sync_paths(self, source: Source, paths: Collection[Path]) -> saves.Outcome:
+    def sync_paths(self, source: SourceRecord, paths: Collection[Path]) -> PathsOutcome:
         run = self.prepare(source, False, lambda _: None)
-        outcome = saves.sync(run, paths)
+        outcome = registry.get(source.kind).sync_paths(run, paths)
         self.skipped += run.skipped
         self.failed += run.failed
         return outcome
-
-
-def _sync_function(kind: Kind) -> Callable[[SyncRun], None]:
-    if kind == "notion":
-        from brain.sources.notion import source as notion
-
-        return notion.sync
-    if kind == "export":
-        from brain.sources.notion_export import source as export
-
-        return export.sync
-    return folder.sync
 
 
 def printable(problems: Sequence[Problem]) -> list[Problem]:

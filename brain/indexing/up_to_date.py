@@ -10,16 +10,16 @@ from dataclasses import astuple
 from pathlib import Path
 
 from brain.catalog import Catalog
-from brain.catalog.sources import Source
+from brain.catalog.index_state import UP_TO_DATE
+from brain.catalog.sources import SourceRecord
 from brain.client.discovery import BUILD
 from brain.pipelines.library import GraphLibrary
 from brain.results import IndexReport, Problem
 from brain.settings import Settings
+from brain.sources import registry
 from brain_components.extras import installed
 from brain_components.readers.folder_walk import FoundFile, walk
 from brain_components.text.decoding import well_formed
-
-UP_TO_DATE = "quiet"
 
 
 class UpToDateCheck:
@@ -31,13 +31,13 @@ class UpToDateCheck:
         self._graphs = graphs
         self._seen: set[str] = set()
 
-    def report(self, paths: Sequence[Path], *, keyword_only: bool) -> IndexReport | None:
+    def report(self, locations: Sequence[str], *, keyword_only: bool) -> IndexReport | None:
         """What a full run would report, if it is certain to find nothing to do."""
         started = time.monotonic()
         last, sources = self._catalog.database.fact(UP_TO_DATE), self._catalog.sources.all()
         if not last or not (keyword_only or last["embedded"]) or last["index"] != self._index_files():
             return None
-        if paths:
+        if paths := [*map(Path, locations)]:
             if not set(paths) <= {Path(source.location) for source in sources}:
                 return None
             sources = [s for s in sources if any(Path(s.location).is_relative_to(path) for path in paths)]
@@ -46,9 +46,9 @@ class UpToDateCheck:
         skipped = [Problem(*problem) for problem in last["skipped"]]
         return IndexReport(0, 0, 0, last["documents"], 0, skipped, [], round(time.monotonic() - started, 2))
 
-    def snapshot(self, sources: Sequence[Source]) -> str | None:
+    def snapshot(self, sources: Sequence[SourceRecord]) -> str | None:
         """None if a change might go unseen. It must be taken before the sources are read."""
-        if any(source.kind == "notion" for source in sources):
+        if not all(registry.get(source.kind).follows_files for source in sources):
             return None
         now, everyone = time.time_ns(), [source.location for source in self._catalog.sources.all()]
         # Installing an extra changes a folder of packages.
@@ -68,7 +68,7 @@ class UpToDateCheck:
                 parts.append(f"{file.path} {file.stamp}")
         return hashlib.sha256(os.fsencode("\n".join(parts))).hexdigest()
 
-    def record(self, snapshot: str | None, sources: Sequence[Source], report: IndexReport) -> None:
+    def record(self, snapshot: str | None, sources: Sequence[SourceRecord], report: IndexReport) -> None:
         index = self._index_files()
         if not snapshot or report.failed or not index or any(type(one) is not Problem for one in report.skipped):
             return
@@ -86,7 +86,7 @@ class UpToDateCheck:
             )
 
     def _index_files(self) -> str | None:
-        """Notices a store that was deleted or cut short. Other damage is mended by the first search that meets it."""
+        """Notices a store that was deleted or cut short. Other damage is repaired by the first search that meets it."""
         with suppress(OSError):
             files = [
                 Path(top, name) for top, _, names in os.walk(self._settings.index_folder / "shard") for name in names

@@ -3,19 +3,18 @@
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from brain.catalog import Catalog
 from brain.errors import BrainError
 from brain.events import OnNotice
 from brain.indexing.store_writer import StoreWriter
-from brain.indexing.up_to_date import UP_TO_DATE
 from brain.pipelines.library import GraphLibrary
 from brain.pipelines.outbound import outbound_notices
 from brain.settings import Settings
 from brain.sources.base import SyncRun
-from brain.sources.files import folder
-from brain.sources.files.converter import FileConverter
+from brain.sources.converter import FileConverter
+from brain.sources.files import FOLDER, folder
 from brain_components.readers.folder_walk import FoundFile
 from brain_components.readers.markdown_reader import MarkdownReader
 
@@ -28,9 +27,8 @@ def record(file: Path, settings: Settings, catalog: Catalog) -> None:
     found = FoundFile.of(file, file.stat()) if file.exists() else None
     documents = MarkdownReader().run(sources=[file])["documents"] if found else []
     with catalog.database.transaction():
-        copies = catalog.copies(catalog.sources.remember("folder", str(settings.home / "notes")))
-        catalog.database.set_fact(UP_TO_DATE, None)
-        catalog.database.set_fact("unsettled", True)
+        copies = catalog.copies(catalog.sources.remember(FOLDER, str(settings.home / "notes")))
+        catalog.index_state.mark_dirty()
         if found and documents:
             folder.save(copies, found, documents[0], {"path": str(file), "stamp": None})
         else:
@@ -44,10 +42,8 @@ def publish(file: Path, settings: Settings, catalog: Catalog, graphs: GraphLibra
     one touches a single document.
     """
     id = folder.file_id(file)
-    source = catalog.sources.remember("folder", str(settings.home / "notes"))
-    catalog.database.set_fact(UP_TO_DATE, None)
-    # Until the store has followed, searches leave out what it holds of the old text.
-    catalog.database.set_fact("unsettled", True)
+    source = catalog.sources.remember(FOLDER, str(settings.home / "notes"))
+    catalog.index_state.mark_dirty()
     try:
         if file.exists():
             reader = FileConverter(graphs.graph("ingest_files"), catalog.conversions, lambda _: None)
@@ -60,12 +56,12 @@ def publish(file: Path, settings: Settings, catalog: Catalog, graphs: GraphLibra
         index = graphs.graph("index")
         for text in outbound_notices(index.definition):
             notice(text)
-        writer = StoreWriter(catalog, index, lambda _: None, notice, keep_vectors=True)
-        if not catalog.database.fact("recipe"):
-            with suppress(Timeout), FileLock(settings.home / "index.lock", timeout=0.2):
-                writer.run(rebuild=False, embed=len(catalog.documents.revisions()) == 1)
-        elif writer.is_in_charge():
-            writer.update([id])
+        writer = StoreWriter(settings, catalog, index, lambda _: None, notice)
+        if writer.is_built:
+            writer.run([id], embed=not catalog.index_state.totals().without_vectors)
+        else:
+            with suppress(Timeout), writer.turn(wait=False):
+                writer.run(embed=len(catalog.documents.revisions()) == 1)
         for problem in writer.failed:
             notice(problem.reason)
         if any(waiting[0] == id for waiting in catalog.index_state.outdated()):

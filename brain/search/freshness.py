@@ -1,7 +1,6 @@
 """Tells whether the files behind some results still say what the catalog does."""
 
 import hashlib
-import json
 from collections.abc import Iterable
 from enum import Enum, auto
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import Any
 
 from brain.catalog import Catalog
 from brain.errors import UnreadableError
+from brain.sources import registry
+from brain.sources.files.nesting import is_mounted
 from brain_components.readers.folder_walk import FoundFile
 from brain_components.text.decoding import decode
 from brain_components.text.plain import without_image_data
@@ -24,19 +25,17 @@ class Drift(Enum):
 
 
 def drifted(catalog: Catalog, ids: Iterable[str]) -> dict[str, Drift]:
-    """Those of the documents whose files have changed or gone. Notion's and an export's are not looked at."""
-    sql = """SELECT documents.id, documents.state, location, EXISTS (
-            SELECT 1 FROM problems WHERE kind = 'failed' AND item = json_extract(documents.state, '$.path')
-        ) FROM documents JOIN sources ON sources.id = source_id
-        WHERE kind IN ('folder', 'file') AND documents.id IN (SELECT value FROM json_each(?))"""
+    """Those of the documents whose files have changed or gone. Only sources that hold plain files are looked at."""
+    sources = {source.id: source for source in catalog.sources.all() if registry.get(source.kind).holds_files}
     found = {}
-    for id, saved, location, failed in catalog.database.run(sql, json.dumps(list(ids))):
-        state = json.loads(saved)
+    for id, source_id, state, failed in catalog.documents.states(ids):
+        if source_id not in sources:
+            continue
         try:
             if not _is_current(catalog, id, state):
                 found[id] = Drift.UNCHECKED if failed else Drift.CHANGED
         except (FileNotFoundError, NotADirectoryError):
-            found[id] = Drift.GONE if _is_mounted(catalog, location) else Drift.UNCHECKED
+            found[id] = Drift.GONE if is_mounted(sources[source_id]) else Drift.UNCHECKED
         except OSError:
             found[id] = Drift.UNCHECKED
     return found
@@ -57,15 +56,4 @@ def _is_current(catalog: Catalog, id: str, state: dict[str, Any]) -> bool:
     try:
         return entry is not None and without_image_data(decode(path.read_bytes())) == entry.text
     except UnreadableError:
-        return False
-
-
-def _is_mounted(catalog: Catalog, location: str) -> bool:
-    source = catalog.sources.find(location)
-    if source and source.kind == "file":
-        return Path(location).parent.is_dir()
-    try:
-        device = Path(location).stat().st_dev
-        return source is None or source.state.get("device", device) == device or any(Path(location).iterdir())
-    except OSError:
         return False

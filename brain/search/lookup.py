@@ -5,7 +5,7 @@ from pathlib import Path
 
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
-from brain.catalog.sources import Source
+from brain.catalog.sources import SourceRecord
 from brain.errors import NotFoundError
 from brain.search.conditions import normalized
 from brain_components.notion.ids import page_id
@@ -33,7 +33,7 @@ def find_document(catalog: Catalog, reference: str) -> Entry:
     return catalog.documents.get([matches[0].id], with_text=True)[matches[0].id]
 
 
-def find_source(catalog: Catalog, reference: str) -> Source:
+def find_source(catalog: Catalog, reference: str) -> SourceRecord:
     """By location, or by a last part that only one source has."""
     sources = catalog.sources.all()
     matches = [source for source in sources if source.location == reference]

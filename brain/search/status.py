@@ -8,11 +8,15 @@ from brain.catalog import Catalog
 from brain.pipelines.library import GraphLibrary
 from brain.results import SourceInfo, Status
 from brain.settings import Settings
+from brain.sources import registry
 
 
 def describe_sources(catalog: Catalog) -> list[SourceInfo]:
     counts = catalog.documents.count_by_source()
-    return [SourceInfo(s.location, s.kind, counts.get(s.id, 0), s.synced, s.options) for s in catalog.sources.all()]
+    return [
+        SourceInfo(s.location, s.kind, counts.get(s.id, 0), s.synced, s.options, registry.get(s.kind).label(s.location))
+        for s in catalog.sources.all()
+    ]
 
 
 def describe(settings: Settings, catalog: Catalog, graphs: GraphLibrary) -> Status:

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from brain import Brain, BrainError, IndexReport
@@ -16,19 +17,22 @@ _SURVEY_SECONDS = 1
 # Network drives and linked folders report no changes.
 _RESCAN_SECONDS = 600
 _RETRY_SECONDS = 30
+# Stands among the locations for the folder of the user's graphs.
+_GRAPHS = ""
 
 
 class BackgroundSync:
     def __init__(
-        self, brain: Brain, notion_seconds: float, on_report: Callable[[IndexReport], None], notice: OnNotice
+        self, brain: Brain, poll_seconds: float, on_report: Callable[[IndexReport], None], notice: OnNotice
     ) -> None:
         self._brain = brain
-        self._notion_seconds = notion_seconds
+        self._poll_seconds = poll_seconds
         self._on_report = on_report
         self._notice = notice
-        self._watchers: dict[Path, Watcher] = {}
+        #: By the location of their source.
+        self._watchers: dict[str, Watcher] = {}
         #: The sources to look over in full, and the paths that have changed in each.
-        self._changed: set[Path] = set()
+        self._changed: set[str] = set()
         self._saved: dict[str, set[Path]] = {}
         #: Whether embedding gave way before it was done.
         self._is_behind = False
@@ -36,7 +40,7 @@ class BackgroundSync:
         self._wake = threading.Event()
         self._stopped = threading.Event()
         #: When each job is next due, by `time.monotonic`.
-        self._due = {"folders": time.monotonic() + _RESCAN_SECONDS, "notion": 0.0}
+        self._due = {"rescan": time.monotonic() + _RESCAN_SECONDS, "poll": 0.0}
         self._thread = threading.Thread(target=self._run, name="background_sync", daemon=True)
 
     def start(self) -> None:
@@ -60,9 +64,10 @@ class BackgroundSync:
             watcher.stop()
 
     def _round(self) -> None:
-        locations = self._brain.source_locations()
-        local = {Path(location) for location in locations if location != "notion"}
-        self._watch({*local, self._brain.pipelines.folder})
+        paths = self._brain.watched_paths()
+        watched = {location: path for location, path in paths.items() if path}
+        polled = [location for location in paths if location not in watched]
+        self._watch({**watched, _GRAPHS: self._brain.pipelines.folder})
         with self._mutex:
             if not self._stopped.is_set():
                 self._wake.clear()
@@ -70,12 +75,12 @@ class BackgroundSync:
             self._on_report(self._save(saved))
         with self._mutex:
             changed, self._changed = self._changed, set()
-        if self._is_due("folders", _RESCAN_SECONDS) or self._brain.pipelines.folder in changed:
-            changed |= local | {self._brain.pipelines.folder}
-        if changed and locations:
-            self._sync([str(path) for path in changed & local])
-        elif "notion" in locations and self._notion_seconds and self._is_due("notion", self._notion_seconds):
-            self._sync(["notion"])
+        if self._is_due("rescan", _RESCAN_SECONDS) or _GRAPHS in changed:
+            changed |= {*watched, _GRAPHS}
+        if changed and paths:
+            self._sync([*changed & watched.keys()])
+        elif polled and self._poll_seconds and self._is_due("poll", self._poll_seconds):
+            self._sync(polled)
         elif self._is_behind and not self._wake.is_set():
             self._is_behind = False
             self._on_report(self._brain.resume_embedding(give_way=self._give_way))
@@ -99,12 +104,12 @@ class BackgroundSync:
             # The sync may have put back what it saw before they were saved.
             for saved in ahead:
                 for source, paths in saved.items():
-                    self._note_change(Path(source), paths)
+                    self._note_change(source, paths)
 
     def _save(self, saved: dict[str, set[Path]]) -> IndexReport:
         report, left = self._brain.refresh_paths(saved, give_way=self._give_way)
         with self._mutex:
-            self._changed |= set(map(Path, left))
+            self._changed |= left
         return report
 
     def _take_saved(self) -> dict[str, set[Path]]:
@@ -122,7 +127,7 @@ class BackgroundSync:
         if not isinstance(error, BrainError):
             logger.error("Indexing failed.", exc_info=error)
         self._notice(f"Error: {error}")
-        self._due["folders"] = time.monotonic() + _RETRY_SECONDS
+        self._due["rescan"] = time.monotonic() + _RETRY_SECONDS
 
     def _is_due(self, job: str, interval: float) -> bool:
         if time.monotonic() < self._due[job]:
@@ -130,20 +135,21 @@ class BackgroundSync:
         self._due[job] = time.monotonic() + interval
         return True
 
-    def _watch(self, paths: set[Path]) -> None:
-        for path, watcher in list(self._watchers.items()):
-            if path not in paths or not watcher.is_current:
-                self._watchers.pop(path).stop()
-                if path in paths:
-                    self._note_change(path)
-        for path in paths - self._watchers.keys():
-            if path.exists():
-                self._watchers[path] = Watcher(path, self._brain.root, self._note_change, self._notice)
+    def _watch(self, paths: dict[str, Path]) -> None:
+        for location, watcher in list(self._watchers.items()):
+            if paths.get(location) != watcher.path or not watcher.is_current:
+                self._watchers.pop(location).stop()
+                if location in paths:
+                    self._note_change(location)
+        for location, path in paths.items():
+            if location not in self._watchers and path.exists():
+                on_change = partial(self._note_change, location)
+                self._watchers[location] = Watcher(path, self._brain.root, on_change, self._notice)
 
-    def _note_change(self, watched: Path, paths: set[Path] | None = None) -> None:
+    def _note_change(self, location: str, paths: set[Path] | None = None) -> None:
         with self._mutex:
-            if paths is None or watched == self._brain.pipelines.folder:
-                self._changed.add(watched)
+            if paths is None or location == _GRAPHS:
+                self._changed.add(location)
             else:
-                self._saved.setdefault(str(watched), set()).update(paths)
+                self._saved.setdefault(location, set()).update(paths)
             self._wake.set()

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from brain.events import OnNotice
 
-#: Receives the watched path and what changed in it, or None if that is not known.
-OnChange = Callable[[Path, set[Path] | None], None]
+#: Receives the paths that changed, or None if that is not known.
+OnChange = Callable[[set[Path] | None], None]
 
 
 class Watcher:
     """Calls `on_change` after each burst of changes, and once when it has begun, for what happened before."""
 
     def __init__(self, path: Path, ignored: Path | None, on_change: OnChange, notice: OnNotice) -> None:
-        self._path = path
+        self.path = path
         self._ignored = ignored if ignored and path in ignored.parents else None
         self._on_change = on_change
         self._notice = notice
@@ -27,7 +27,7 @@ class Watcher:
     @property
     def is_current(self) -> bool:
         """False once its folder has been replaced or mounted anew, which ends the system's reports."""
-        return self._thread.is_alive() and _identity(self._path) == self._identity
+        return self._thread.is_alive() and _identity(self.path) == self._identity
 
     def stop(self) -> None:
         self._stopped.set()
@@ -41,16 +41,16 @@ class Watcher:
             except FileNotFoundError:
                 return
             except (OSError, RuntimeError) as error:
-                self._notice(f"Changes in {self._path} cannot be watched ({error}), so they will show more slowly.")
+                self._notice(f"Changes in {self.path} cannot be watched ({error}), so they will show more slowly.")
         self._stopped.wait()
 
     def _watch(self, polling: bool | None) -> None:
         from watchfiles import Change, watch
 
         # An editor that saves by renaming replaces the file, so for a single file its folder is watched.
-        whole = self._path.is_dir()
+        whole = self.path.is_dir()
         bursts = watch(
-            self._path if whole else self._path.parent,
+            self.path if whole else self.path.parent,
             watch_filter=lambda _, name: self._matters(Path(name)),
             debounce=400,
             step=40,
@@ -66,14 +66,14 @@ class Watcher:
             # Windows reports a folder as modified whenever a file in it is.
             paths = {Path(name) for change, name in changes if change != Change.modified or not os.path.isdir(name)}  # noqa: PTH112
             if not number:
-                self._on_change(self._path, None)
+                self._on_change(None)
             elif paths:
-                self._on_change(self._path, paths)
+                self._on_change(paths)
 
     def _matters(self, path: Path) -> bool:
-        if not path.is_relative_to(self._path) or (self._ignored and path.is_relative_to(self._ignored)):
+        if not path.is_relative_to(self.path) or (self._ignored and path.is_relative_to(self._ignored)):
             return False
-        parts = path.relative_to(self._path).parts
+        parts = path.relative_to(self.path).parts
         return not any(part == "node_modules" or (part.startswith(".") and part != ".brainignore") for part in parts)
 
 

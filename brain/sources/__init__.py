@@ -1,1 +1,5 @@
-"""One module for each kind of source: each brings the catalog up to date with it."""
+"""Where documents come from. A plugin needs only the two names exported here; docs/sources.md shows how."""
+
+from brain.sources.base import Source, SyncRun
+
+__all__ = ["Source", "SyncRun"]

@@ -40,7 +40,7 @@ def _draw_source(host: Host, source: SourceInfo) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             block(f"<b>{escaped(_name(host, source))}</b>", "plain")
-            origin = "" if source.kind == "notion" else "Uploaded" if is_upload else location
+            origin = "Uploaded" if is_upload else "" if location == source.label.lower() else location
             show(" · ".join(filter(None, [origin, counted(source.documents, "document"), synced])), "faint")
         st.button("Sync", _once(host, location), on_click=_sync, args=(host, source), disabled=host.is_syncing)
         with st.popover("Remove", disabled=host.is_syncing, key=f"ask-{location}"):
@@ -56,16 +56,15 @@ def _once(host: Host, name: str) -> str:
 def _name(host: Host, source: SourceInfo) -> str:
     if Path(source.source) == host.brain.notes.folder:
         return "Notes taken here"
-    return "Notion" if source.kind == "notion" else Path(source.source).name or source.source
+    return source.label
 
 
 def _sync(host: Host, source: SourceInfo | None = None) -> None:
-    is_notion = source is not None and source.kind == "notion"
-    paths = [source.source] if source and not is_notion else []
+    chosen = [source] if source else []
     with attempt(host):
         host.start_sync(
             f"Syncing {_name(host, source) if source else 'every source'}",
-            lambda job: host.brain.index(*paths, notion=is_notion, on_progress=job.advance),
+            lambda job: host.brain.index(*chosen, on_progress=job.advance),
         )
 
 

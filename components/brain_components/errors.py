@@ -45,3 +45,8 @@ class Problem:
 
     source: str
     reason: str
+
+
+@dataclass(frozen=True)
+class TemporaryProblem(Problem):
+    """A problem of this machine or this moment, and not of the file, which is worth trying again."""

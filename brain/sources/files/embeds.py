@@ -27,7 +27,8 @@ class EmbedFinder:
     def __init__(self, run: SyncRun, listed: Iterable[FoundFile]) -> None:
         self._run = run
         root = Path(run.source.location)
-        self._top = root if root.is_dir() else root.parent
+        self._is_one_file = not root.is_dir()
+        self._top = root.parent if self._is_one_file else root
         self._by_name: dict[str, list[FoundFile]] = {}
         for file in listed:
             self._by_name.setdefault(_folded(file.path.name), []).append(file)
@@ -63,7 +64,7 @@ class EmbedFinder:
         patterns = [*files.ignore, *self._run.source.options.get("ignore", [])]
         hidden = any(part.startswith(".") for part in path.relative_to(self._top).parts)
         with suppress(OSError, ValueError, UnreadableError):
-            if (hidden or self._run.source.kind == "file") and path.is_file():
+            if (hidden or self._is_one_file) and path.is_file():
                 inside = path.resolve().is_relative_to(self._top.resolve())
                 if inside and not is_ignored(self._top, path, patterns):
                     return FoundFile.of(path, path.stat())

@@ -12,13 +12,11 @@ from typing import Any
 from haystack import Document
 from haystack.dataclasses import ByteStream
 
-from brain.catalog import Catalog
 from brain.catalog.documents import Copies, Entry
-from brain.catalog.sources import Source
-from brain.errors import NotFoundError
 from brain.events import Progress
 from brain.sources.base import SyncRun
 from brain.sources.files.embeds import EmbedFinder, tie
+from brain.sources.files.nesting import missing
 from brain_components.errors import Problem
 from brain_components.readers.file_finder import too_large
 from brain_components.readers.folder_walk import FoundFile
@@ -38,7 +36,7 @@ def file_id(path: Path) -> str:
 def sync(run: SyncRun) -> None:
     root = Path(run.source.location)
     if not root.exists():
-        raise _missing(root)
+        raise missing(root)
     copies = run.catalog.copies(run.source)
     known = copies.states()
     run.pause()
@@ -48,7 +46,7 @@ def sync(run: SyncRun) -> None:
     device = root.stat().st_dev
     if known and not found and run.source.state.get("device", device) != device:
         # An unplugged drive can leave its empty mount point behind.
-        raise _missing(root)
+        raise missing(root)
     run.skipped.extend(listing.gather("skipped"))
     run.failed.extend(listing.gather("failed"))
     unreadable = {Path(problem.source) for problem in run.failed}
@@ -95,24 +93,6 @@ def left_out(run: SyncRun) -> dict[str, Any]:
     others = [Path(source.location) for source in run.catalog.sources.all() if source.id != run.source.id]
     exclude = [path for path in (*others, run.settings.root, run.settings.home / "memory") if root in path.parents]
     return {"ignore": run.source.options.get("ignore", []), "exclude": exclude}
-
-
-def enclosing_folder(catalog: Catalog, source: Source) -> Source | None:
-    """The nearest folder source that holds this one."""
-    parents = Path(source.location).parents
-    around = [other for other in catalog.sources.all() if other.kind == "folder" and Path(other.location) in parents]
-    return max(around, key=lambda other: len(other.location), default=None)
-
-
-def take_over(catalog: Catalog, source: Source) -> None:
-    """Move files to this source from the folder around it: a file belongs to the innermost source that holds it."""
-    if outer := enclosing_folder(catalog, source):
-        copies = catalog.copies(outer)
-        inside = [id for id, state in copies.states().items() if Path(state["path"]).is_relative_to(source.location)]
-        if source.kind == "export":
-            copies.remove(inside)
-        else:
-            copies.hand_over(inside, source)
 
 
 def read_changed(files: dict[str, FoundFile], known: _States, unread: _States, run: SyncRun) -> None:
@@ -179,9 +159,3 @@ def _edited(file: FoundFile) -> str:
     # Windows cannot convert a time in the first day of 1970, or before it.
     seconds = min(max(file.modified_ns / 1e9, 86_400), 2**33)
     return timestamp(datetime.fromtimestamp(seconds, UTC).astimezone())
-
-
-def _missing(root: Path) -> NotFoundError:
-    return NotFoundError(
-        f"{root} is missing, so its documents were kept. Reconnect its drive, or forget it with `brain sources remove`."
-    )

@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from brain.sources.base import SyncRun
+from brain.sources.base import PathsOutcome, SyncRun
 from brain.sources.files import folder
 from brain_components.readers.folder_walk import IGNORE_FILE, FoundFile
 
@@ -15,28 +14,20 @@ _MOST_PATHS = 1000
 _MOST_NOTES = 200
 
 
-@dataclass(frozen=True)
-class Outcome:
-    #: The documents that may have changed.
-    ids: frozenset[str] = frozenset()
-    #: Whether a sync of the whole source would find nothing more to do about these paths.
-    is_complete: bool = False
-
-
-def sync(run: SyncRun, paths: Collection[Path]) -> Outcome:
+def sync(run: SyncRun, paths: Collection[Path]) -> PathsOutcome:
     """Each path is a file or a folder in the source, and may be gone.
 
     Only notes are read. What is slow, or depends on other files as embeds and links do, is left to a whole sync.
     """
     if not _can_narrow(run, paths):
-        return Outcome()
+        return PathsOutcome()
     listing = run.graph("ingest_files").run(
         {"sources": [Path(run.source.location)], "list_only": True, "only": [*paths], **folder.left_out(run)}
     )
     found: dict[str, FoundFile] = {folder.file_id(file.path): file for file in listing.gather("files")}
     quick = {id: file for id, file in found.items() if _is_quick(run, file)}
     if len(quick) > _MOST_NOTES or listing.gather("failed"):
-        return Outcome()
+        return PathsOutcome()
     copies = run.catalog.copies(run.source)
     before = copies.states_under(paths)
     after = dict(before)
@@ -52,11 +43,11 @@ def sync(run: SyncRun, paths: Collection[Path]) -> Outcome:
     run.catalog.sources.set_state(run.source, run.source.state | {"unread": unread})
     run.catalog.sources.amend_problems(run.source, lambda item: _is_under(item, paths), run.skipped, run.failed)
     same_ties = all(_ties(before.get(id)) == _ties(after.get(id) if id in found else None) for id in {*before, *after})
-    return Outcome(frozenset({*gone, *quick}), same_ties and len(quick) == len(found))
+    return PathsOutcome(frozenset({*gone, *quick}), same_ties and len(quick) == len(found))
 
 
 def _can_narrow(run: SyncRun, paths: Collection[Path]) -> bool:
-    if run.source.kind not in ("folder", "file") or not run.graph("ingest_files").takes("only"):
+    if not run.graph("ingest_files").takes("only"):
         return False
     if len(paths) > _MOST_PATHS or any(path.name == IGNORE_FILE or not str(path).isprintable() for path in paths):
         return False

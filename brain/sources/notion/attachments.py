@@ -5,7 +5,7 @@ from typing import Any
 
 from haystack.dataclasses import ByteStream
 
-from brain.catalog.documents import Entry
+from brain.catalog.documents import Copies, Entry
 from brain.pipelines.definition import fingerprint
 from brain.sources.base import SyncRun
 from brain_components.errors import Problem
@@ -15,12 +15,17 @@ from brain_components.notion.live.page_sync import file_source
 from brain_components.notion.live.ttl_cache import TtlCache
 
 
+def live_copies(run: SyncRun) -> Copies:
+    """A live page counts before any export's copy of it."""
+    return run.catalog.copies(run.source, precedence=1)
+
+
 class Attachments:
     """A file that was downloaded and then skipped is remembered in the memo; trying again would re-read its page."""
 
     def __init__(self, run: SyncRun, states: Mapping[str, dict[str, Any]], memo: TtlCache) -> None:
         self._run = run
-        self._copies = run.catalog.copies(run.source)
+        self._copies = live_copies(run)
         self._states = states
         self._memo = memo
         #: The page and the name in reports of each file that is on its way.

@@ -11,8 +11,9 @@ from brain.errors import GraphError, NotionError
 from brain.events import Progress
 from brain.pipelines.definition import fingerprint
 from brain.pipelines.graph import Graph, Outputs
+from brain.sources import notion_export
 from brain.sources.base import SyncRun
-from brain.sources.notion.attachments import Attachments
+from brain.sources.notion.attachments import Attachments, live_copies
 from brain.sources.notion_export.rows import identify_rows, known_rows
 from brain_components.errors import Problem
 from brain_components.notion.ids import last_id, page_id
@@ -30,7 +31,7 @@ _NOT_IN_RECIPE = (
 
 def sync(run: SyncRun) -> None:
     graph = run.graph("ingest_notion")
-    copies = run.catalog.copies(run.source)
+    copies = live_copies(run)
     options, states = run.source.options, copies.states()
     one_page = options.get("page")
     if run.refetch and not one_page:
@@ -116,7 +117,7 @@ def _no_fetcher(graph: Graph) -> GraphError:
 
 
 def _save(run: SyncRun, crawl: Crawl, outputs: Outputs, attachments: Attachments) -> None:
-    copies = run.catalog.copies(run.source)
+    copies = live_copies(run)
     entries = _entries(outputs.gather("documents"), [visit.id for visit in crawl.visits])
     with run.catalog.database.transaction():
         for visit in crawl.visits:
@@ -158,7 +159,7 @@ def _recipe(graph: Graph) -> str:
 
 def _exported_pages(run: SyncRun) -> dict[str, list[str]]:
     """The pages whose copy that counts is an export's, each with the ids above it."""
-    exports = {source.id for source in run.catalog.sources.all() if source.kind == "export"}
+    exports = {source.id for source in run.catalog.sources.all(notion_export.KIND)}
     if not exports:
         return {}
     ids = {id for id, (_, source) in run.catalog.documents.revisions().items() if source in exports}

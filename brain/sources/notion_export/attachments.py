@@ -10,6 +10,7 @@ from brain.catalog.documents import Copies, Entry
 from brain.events import Progress
 from brain.sources.base import SyncRun
 from brain.sources.files.folder import file_id
+from brain.sources.notion_export import KIND
 from brain_components.errors import Problem, UnreadableError
 from brain_components.notion.export.attachments import Attachment
 from brain_components.notion.export.contents import OpenedExport
@@ -51,7 +52,7 @@ def sync_attachments(run: SyncRun, export: OpenedExport) -> set[str]:
 
 def _converted_before(run: SyncRun) -> dict[tuple[str, str], tuple[Copies, dict[str, Any]]]:
     """Where the text of a file already is, by its id and stamp. Each download repeats the files of the one before."""
-    holders = [run.catalog.copies(source) for source in run.catalog.sources.all() if source.kind == "export"]
+    holders = [run.catalog.copies(source) for source in run.catalog.sources.all(KIND)]
     return {
         (id, state["stamp"]): (holder, state)
         for holder in ([] if run.refetch else holders)

@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, Self
 
-from brain.catalog.sources import Source
+from brain.catalog.sources import SourceRecord
 from brain.sources.base import SyncRun
-from brain.sources.files.folder import enclosing_folder
+from brain.sources.files.nesting import FILE, enclosing_folder
+from brain.sources.notion_export import KIND
 from brain_components.notion.export.contents import Coverage, OpenedExport
 from brain_components.notion.export.names import is_part
 from brain_components.notion.ids import last_id
@@ -42,9 +43,9 @@ def replace_earlier(run: SyncRun, export: OpenedExport, present: set[str]) -> li
     """Forget the exports that this one replaces. `present` are its copies' ids. Returns what to tell the user."""
     new = export.coverage()
     notices = []
-    for source in run.catalog.sources.all():
+    for source in run.catalog.sources.all(KIND):
         # Reading an old export again must not drop one that was indexed after it.
-        if source.kind != "export" or source.id >= run.source.id:
+        if source.id >= run.source.id:
             continue
         old = Extent.from_state(source.state)
         held = run.catalog.copies(source).states()
@@ -84,7 +85,7 @@ def _doubt(old: Extent, new: Coverage, absent: set[str], name: str) -> str | Non
 
 
 def _take_over(
-    run: SyncRun, old: Source, held: dict[str, dict[str, Any]], export: OpenedExport, present: set[str]
+    run: SyncRun, old: SourceRecord, held: dict[str, dict[str, Any]], export: OpenedExport, present: set[str]
 ) -> int:
     """Forget `old`, but for what the new export cannot replace. Returns how many documents go with it."""
     copies = run.catalog.copies(old)
@@ -99,14 +100,14 @@ def _take_over(
     for id, state in held.items():
         # The notes that somebody added to an unpacked export are in no later one.
         if "path" in state and id not in saved and Path(state["path"]).is_file():
-            copies.hand_over([id], run.catalog.sources.remember("file", state["path"]))
+            copies.hand_over([id], run.catalog.sources.remember(FILE, state["path"]))
             kept.add(id)
     _hide_from_enclosing_folder(run, old)
     run.catalog.sources.forget(old)
     return len(held.keys() - saved.keys() - kept)
 
 
-def _hide_from_enclosing_folder(run: SyncRun, old: Source) -> None:
+def _hide_from_enclosing_folder(run: SyncRun, old: SourceRecord) -> None:
     """Once an unpacked export is no source of its own, a folder around it would read its pages as plain notes."""
     if Path(old.location).is_dir() and (outer := enclosing_folder(run.catalog, old)):
         literal = re.sub(r"[][*?\\]", r"\\\g<0>", Path(old.location).relative_to(outer.location).as_posix())

@@ -9,6 +9,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from brain.catalog import Catalog
 from brain.catalog.documents import Copies, Entry
+from brain.options import NOTION
+from brain.sources.notion_export import KIND
 from brain_components.notion.export.matching import title_key
 from brain_components.notion.export.values import comparable
 from brain_components.notion.ids import last_id
@@ -21,22 +23,20 @@ _TELLING_VALUES = 2
 
 def known_rows(catalog: Catalog) -> dict[str, str]:
     """The id that each row has been given, by the one that its export makes up for it."""
-    exports = (source for source in catalog.sources.all() if source.kind == "export")
-    states = (item for source in exports for item in catalog.copies(source).states().items())
+    states = (item for source in catalog.sources.all(KIND) for item in catalog.copies(source).states().items())
     return {state["row"]: id for id, state in states if "row" in state}
 
 
 def identify_rows(catalog: Catalog, known: Mapping[str, str]) -> None:
     """`known` is from `known_rows`. It covers the rows that have since been renamed or deleted in Notion."""
-    sources = catalog.sources.all()
-    for export in (source for source in sources if source.kind == "export"):
+    for export in catalog.sources.all(KIND):
         copies = catalog.copies(export)
         states = copies.states()
         waiting = {id: state["table"] for id, state in states.items() if state.get("table") and not last_id(id)}
         if not waiting:
             continue
         # Only where the other copy is the one that counts: a line of a CSV must not hide a whole page.
-        above = {other.id for other in sources if other.kind == "notion" or other.id > export.id}
+        above = {other.id for other in catalog.sources.all() if other.location == NOTION or other.id > export.id}
         ids = {
             row: id for row in waiting if (id := known.get(row)) and (id not in states or states[id].get("row") == row)
         }

@@ -12,8 +12,7 @@ from brain.sources.base import SyncRun
 from brain.sources.notion_export.attachments import sync_attachments
 from brain.sources.notion_export.replacement import Extent, replace_earlier
 from brain.sources.notion_export.rows import identify_rows, known_rows
-from brain_components.converters.conversion import TemporaryProblem
-from brain_components.errors import Problem
+from brain_components.errors import Problem, TemporaryProblem
 from brain_components.notion.export.contents import OpenedExport
 from brain_components.notion.export.cursor import ExportCursor
 from brain_components.notion.export.folders import export_stamp

@@ -1,25 +1,19 @@
 """What every converter does around the reading of one file."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
 from haystack import Document
 from haystack.dataclasses import ByteStream
 
-from brain_components.errors import Problem, UnreadableError
+from brain_components.errors import Problem, TemporaryProblem, UnreadableError
 from brain_components.extraction.extracted import Extracted
 from brain_components.meta import NoteMeta
 from brain_components.text.dates import date_in_name
 from brain_components.text.decoding import well_formed
 
 INSTALL_EXTRA = "install the documents extra: pip install 'local-second-brain[documents]'"
-
-
-@dataclass(frozen=True)
-class TemporaryProblem(Problem):
-    """A problem of this machine or this moment, and not of the file, which is worth trying again."""
 
 
 class StepCache(Protocol):

@@ -14,9 +14,9 @@ from haystack.core.serialization import component_to_dict
 from haystack.dataclasses import ChatMessage
 from haystack.utils import deserialize_chatgenerator_inplace
 
-from brain_components.converters.conversion import StepCache, TemporaryProblem
+from brain_components.converters.conversion import StepCache
 from brain_components.converters.page_reading import OnPage
-from brain_components.errors import GeneratorError, Problem
+from brain_components.errors import GeneratorError, Problem, TemporaryProblem
 from brain_components.parameters import check_share
 
 _PROMPT = (

@@ -9,7 +9,7 @@ from brain.events import Progress
 from brain.pipelines.library import GraphLibrary
 from brain.settings import Settings
 from brain.sources.base import SyncRun
-from brain.sources.files.converter import FileConverter
+from brain.sources.converter import FileConverter
 from brain.sources.notion import source as notion
 from tests.notion.live.stand_in import StandIn
 from tests.notion.live.stand_in_workspace import Item

@@ -14,8 +14,8 @@ from brain.errors import GraphError
 from brain.events import OnProgress, Progress
 from brain.pipelines.definition import fingerprint
 from brain.pipelines.graph import Graph, Outputs
-from brain.sources.files.converted import Converted, sort_outputs
-from brain.sources.files.routes import READER_VERSION, Route, trace
+from brain.sources.converted import Converted, sort_outputs
+from brain.sources.routes import READER_VERSION, Route, trace
 from brain_components.extras import installed
 from brain_components.readers.file_finder import FileFinder
 from brain_components.text.decoding import well_formed

@@ -8,8 +8,8 @@ from haystack import Document
 from haystack.dataclasses import ByteStream
 
 from brain.pipelines.graph import Outputs
-from brain_components.converters.conversion import TemporaryProblem, named
-from brain_components.errors import Problem
+from brain_components.converters.conversion import named
+from brain_components.errors import Problem, TemporaryProblem
 
 
 @dataclass(frozen=True)
