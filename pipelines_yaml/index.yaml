@@ -22,6 +22,8 @@ components:
   # Takes the vectors that the catalog already has, and passes only new text to the embedder.
   vector_lookup:
     type: brain_components.embedders.vector_cache.VectorLookup
+    init_parameters:
+      vector_cache: null  # the brain's catalog
 
   # Any Haystack document embedder can stand here. Change `query_embedder` in search.yaml to match.
   embedder:
@@ -34,6 +36,8 @@ components:
   # Gives the chunks their new vectors and saves those in the catalog.
   vector_joiner:
     type: brain_components.embedders.vector_cache.VectorJoiner
+    init_parameters:
+      vector_cache: null  # the brain's catalog
 
   # The store must be the one that `retriever` reads in search.yaml. A null path is the brain's own index folder.
   writer:

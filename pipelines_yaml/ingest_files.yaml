@@ -6,7 +6,7 @@ metadata:
 
 components:
   # Sends each file to the output that its extension belongs to. For another type of file, add a route here and connect
-  # it to any Haystack converter; leave the converter's `documents` unconnected.
+  # it to any Haystack converter; leave the converter's `documents` unconnected. See docs/sources.md.
   finder:
     type: brain_components.readers.file_finder.FileFinder
     init_parameters:
@@ -46,6 +46,7 @@ components:
       ocr: auto  # for pages with no usable text, if the `documents` extra is installed; or always, or never
       max_pages: 5000
       timeout: 120  # seconds for a page
+      conversion_cache: null  # the brain's catalog, which keeps each page of OCR
 
   # This and the next two need the `documents` extra. Without it their files are reported as skipped.
   image_reader:
@@ -54,6 +55,7 @@ components:
       max_megapixels: 210
       max_pages: 5000
       timeout: 120  # seconds for a page
+      conversion_cache: null  # the brain's catalog, which keeps each page of OCR
 
   # The `layout` swap replaces this one too.
   word_reader:
@@ -73,6 +75,7 @@ components:
     type: brain_components.converters.ocr_cleaner.OcrCleaner
     init_parameters:
       chat_generator: null
+      conversion_cache: null
 
 connections:
   - {sender: finder.markdown, receiver: markdown_reader.sources}

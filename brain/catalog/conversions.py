@@ -1,7 +1,7 @@
 """What was made of each file's bytes, kept so that slow work is done once for any content, under any name."""
 
 import json
-from typing import Any, Self
+from typing import Any
 
 from brain.catalog.database import Database, to_json
 
@@ -12,10 +12,6 @@ class Steps:
     def __init__(self, database: Database, digest: str) -> None:
         self._database = database
         self._digest = digest
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        # Haystack copies every input of a run.
-        return self
 
     def get(self, step: str) -> Any:
         rows = self._database.run("SELECT value FROM conversions WHERE digest = ? AND step = ?", self._digest, step)

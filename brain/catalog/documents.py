@@ -14,6 +14,18 @@ from brain.catalog.sources import SourceRecord
 from brain_components.text.decoding import well_formed
 
 _PAGE = 2000
+# A part's id is its file's, "." and a hash. As "/" follows ".", a file's copies are one range of ids.
+# The plus sign keeps SQLite from scanning the whole source instead.
+_OF_FILE = "id >= ? AND id < ? AND +source_id = ?"
+
+
+def part_id(file_id: str, key: str) -> str:
+    """The id of one of the several documents in a file."""
+    return f"{file_id}.{hashlib.sha256(key.encode(errors='backslashreplace')).hexdigest()[:12]}"
+
+
+def file_id_of(id: str) -> str:
+    return id.partition(".")[0]
 
 
 @dataclass(frozen=True)
@@ -57,6 +69,11 @@ class Copies:
         sql = "SELECT id FROM copies WHERE source_id = ? AND attached_to = ?"
         return [row["id"] for row in self._database.run(sql, self._source_id, id)]
 
+    def of_file(self, file_id: str) -> list[str]:
+        """The ids of the copies that were made of one file."""
+        rows = self._database.run(f"SELECT id FROM copies WHERE {_OF_FILE}", file_id, f"{file_id}/", self._source_id)
+        return [row["id"] for row in rows]
+
     def put(self, entry: Entry, state: dict[str, Any]) -> None:
         """Save a copy with what its source needs to tell later whether it changed.
 
@@ -83,6 +100,9 @@ class Copies:
         with self._database.transaction():
             self._database.run_many("DELETE FROM copies WHERE source_id = ? AND id = ?", rows)
             self._database.run_many("DELETE FROM copies WHERE source_id = ? AND attached_to = ?", rows)
+
+    def remove_files(self, file_ids: Iterable[str]) -> None:
+        self.remove([id for file_id in file_ids for id in self.of_file(file_id)])
 
     def bury(self, ids: Iterable[str]) -> None:
         """Leave tombstones, so that these documents stay deleted although an export holds them."""

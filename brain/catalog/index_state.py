@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
 
 from brain.catalog.database import Database, among, to_json
 
@@ -119,11 +118,6 @@ class Vectors:
     def __init__(self, database: Database, model: str) -> None:
         self._database = database
         self._model = model
-        self.added = 0
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        # Haystack copies every input of a run.
-        return self
 
     def get(self, hashes: Sequence[str]) -> dict[str, list[float]]:
         sql = "SELECT hash, vector FROM vectors WHERE hash IN (SELECT value FROM json_each(?)) AND model = ?"
@@ -133,4 +127,3 @@ class Vectors:
     def put(self, vectors: Mapping[str, Sequence[float]]) -> None:
         rows = [(hash, self._model, array("f", vector).tobytes()) for hash, vector in vectors.items()]
         self._database.run_many("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
-        self.added += len(rows)

@@ -11,11 +11,12 @@ from haystack import Document
 from brain.batches import batches
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
-from brain.catalog.index_state import Vectors, Written
+from brain.catalog.index_state import Written
 from brain.errors import GraphError, ModelUnavailableError, StoreDamagedError
 from brain.events import OnNotice, OnProgress, Progress
-from brain.pipelines.definition import fingerprint
+from brain.pipelines.definition import class_name, fingerprint
 from brain.pipelines.graph import Graph
+from brain.pipelines.indexing_defaults import without_caches
 from brain.pipelines.validation import encoders
 from brain.settings import ScratchSettings, Settings
 from brain.sources import registry
@@ -67,16 +68,14 @@ class StoreWriter:
         self._progress = progress
         self._notice = notice
         self._encoders = encoders(graph.definition)
-        name = self._encoders.get("embedder", ("", ""))[0]
-        self._vectors = Vectors(catalog.database, fingerprint(graph.definition.components.get(name)))
+        self._lookups = [
+            name for name, spec in graph.definition.components.items() if class_name(spec) == "VectorLookup"
+        ]
         self._feeds = _sockets_into_writer(graph)
         self._changed_chunks = self._optimized_at = 0
         self._failures_in_a_row = 0
         self.failed: list[Problem] = []
-
-    @property
-    def chunks_embedded(self) -> int:
-        return self._vectors.added
+        self.chunks_embedded = 0
 
     @property
     def is_built(self) -> bool:
@@ -195,7 +194,7 @@ class StoreWriter:
     def _config_hash(self) -> str:
         definition = self._graph.definition
         wiring = sorted(f"{connection['sender']} {connection['receiver']}" for connection in definition.connections)
-        return fingerprint(_INDEX_VERSION, definition.components, wiring)
+        return fingerprint(_INDEX_VERSION, without_caches(definition), wiring)
 
     def _empty_store(self) -> None:
         with self._catalog.database.transaction():
@@ -248,8 +247,9 @@ class StoreWriter:
         ]
         if not embed:
             self._index_state.begin(revisions)
-        inputs = {"documents": documents, "embed": embed, "vector_cache": self._vectors}
-        outputs = self._graph.run(inputs, include_outputs_from={name for name, _ in self._feeds})
+        watched = {*self._lookups, *(name for name, _ in self._feeds)}
+        outputs = self._graph.run({"documents": documents, "embed": embed}, include_outputs_from=watched)
+        self.chunks_embedded += len(outputs.gather("missing"))
         for notice in outputs.gather("notices") if embed else ():
             self._notice(notice)
         chunks: dict[str, dict[str, Document]] = {id: {} for id in revisions}
@@ -266,13 +266,15 @@ class StoreWriter:
     def _written(self, id: str, revision: str, chunks: Sequence[Document]) -> Written:
         hashes = frozenset(filter(None, (chunk.meta.get("text_hash") for chunk in chunks)))
         embedded = sum(chunk.embedding is not None for chunk in chunks)
-        if not self._graph.takes("vector_cache"):
-            self._vectors.added += embedded
+        if not self._lookups:
+            self.chunks_embedded += embedded
         return Written(id, revision, len(chunks), hashes, embedded == len(chunks) or "embedder" not in self._encoders)
 
 
 def _chunk_meta(entry: Entry, roots: dict[int, str]) -> dict[str, Any]:
     meta = {"document_id": entry.id, **{key: entry.meta[key] for key in _CHUNK_META if entry.meta.get(key)}}
+    # Lets the splitter tell whether a cleaner before it has moved the lines.
+    meta["line_breaks"] = entry.text.count("\n")
     root, file = roots.get(entry.source_id or 0), entry.meta.get("file_path")
     if root and file and (folders := PurePath(file).parts[len(PurePath(root).parts) : -1]):
         meta["folders"] = list(folders)

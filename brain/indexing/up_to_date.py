@@ -65,7 +65,7 @@ class UpToDateCheck:
                 if not isinstance(file, FoundFile) or file.is_fresh(now):
                     return None
                 self._seen.add(str(file.path))
-                parts.append(f"{file.path} {file.stamp}")
+                parts.append(f"{file.path} {file.signature}")
         return hashlib.sha256(os.fsencode("\n".join(parts))).hexdigest()
 
     def record(self, snapshot: str | None, sources: Sequence[SourceRecord], report: IndexReport) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from brain.errors import UsageError
 from brain.pipelines.definition import Definition, class_name, typed_specs
+from brain.pipelines.indexing_defaults import fill_caches
 from brain.pipelines.upgrade import fit_swapped
 from brain.settings import Settings
 
@@ -74,6 +75,7 @@ def fill(
                 if _nesting_classes(read(name)) - may_hold:
                     raise definition.error(node, f"it must name a graph that does the work of {role}.yaml itself.")
                 parameters["pipeline"] = nested(role, name)
+    fill_caches(filled, settings)
     return filled
 
 

@@ -28,11 +28,15 @@ def drifted(catalog: Catalog, ids: Iterable[str]) -> dict[str, Drift]:
     """Those of the documents whose files have changed or gone. Only sources that hold plain files are looked at."""
     sources = {source.id: source for source in catalog.sources.all() if registry.get(source.kind).holds_files}
     found = {}
+    # Many results may be parts of one large file, which is then hashed once.
+    is_current: dict[tuple[str, str | None], bool] = {}
     for id, source_id, state, failed in catalog.documents.states(ids):
         if source_id not in sources:
             continue
         try:
-            if not _is_current(catalog, id, state):
+            if (version := (state["path"], state.get("digest"))) not in is_current:
+                is_current[version] = _is_current(catalog, id, state)
+            if not is_current[version]:
                 found[id] = Drift.UNCHECKED if failed else Drift.CHANGED
         except (FileNotFoundError, NotADirectoryError):
             found[id] = Drift.GONE if is_mounted(sources[source_id]) else Drift.UNCHECKED
@@ -44,9 +48,9 @@ def drifted(catalog: Catalog, ids: Iterable[str]) -> dict[str, Drift]:
 def _is_current(catalog: Catalog, id: str, state: dict[str, Any]) -> bool:
     path = Path(state["path"])
     file = FoundFile.of(path, path.stat())
-    if state["stamp"] == file.stamp:
+    if state["stamp"] == file.signature:
         return True
-    # A sync tool or a backup moves the stamp and leaves the content.
+    # A sync tool or a backup moves the signature and leaves the content.
     if file.size > _LARGEST_COMPARED or not path.is_file():
         return False
     if state.get("digest"):

@@ -26,6 +26,9 @@ def find_document(catalog: Catalog, reference: str) -> Entry:
     matches = matches or [*exact.values()] or [entry for entry in entries if normalized(reference) in _names(entry)]
     if not matches:
         raise NotFoundError(f"No document has the id, path or title {reference!r}. `brain list` shows them all.")
+    if len(matches) > 1 and all(entry.meta.get("file_path") == path for entry in matches):
+        shown = ", ".join(f"{entry.id} ({entry.meta.get('title')})" for entry in matches[:_MOST_LISTED])
+        raise NotFoundError(f"{reference} holds {len(matches)} documents. Give one's id or title: {shown}.")
     if len(matches) > 1:
         places = ((e.id, e.meta.get("file_path") or " > ".join(e.meta.get("parents") or ())) for e in matches)
         shown = ", ".join(f"{id} ({place})" for id, place in list(places)[:_MOST_LISTED])

@@ -4,18 +4,20 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from haystack.dataclasses import ByteStream
 
 from brain.batches import batches
 from brain.catalog.conversions import Conversions
-from brain.errors import GraphError
+from brain.errors import GraphError, UnreadableError
 from brain.events import OnProgress, Progress
 from brain.pipelines.definition import fingerprint
 from brain.pipelines.graph import Graph, Outputs
+from brain.pipelines.indexing_defaults import without_caches
 from brain.sources.converted import Converted, sort_outputs
 from brain.sources.routes import READER_VERSION, Route, trace
+from brain_components.events import PAGES_READ, listening
 from brain_components.extras import installed
 from brain_components.readers.file_finder import FileFinder
 from brain_components.text.decoding import well_formed
@@ -30,7 +32,7 @@ class FileConverter:
     """Notes are read in batches. Any other file is read alone, and what was made of it is kept by its content."""
 
     def __init__(self, graph: Graph, conversions: Conversions, progress: OnProgress, *, retry: bool = False) -> None:
-        """With `retry`, a file that failed before is tried again."""
+        """With `retry`, a file is converted again if it failed before, or if its converter is a plugin's."""
         self._graph = graph
         self._conversions = conversions
         self._progress = progress
@@ -43,8 +45,8 @@ class FileConverter:
         self._has_ocr = installed("rapidocr")
         conditions = [(route.limits, route.unavailable) for route in self._routes.values()]
         #: Changes when the same file might convert differently, as after an extra is installed.
-        self.recipe = fingerprint(
-            READER_VERSION, graph.definition.components, graph.definition.connections, conditions, self._has_ocr
+        self.config_hash = fingerprint(
+            READER_VERSION, without_caches(graph.definition), graph.definition.connections, conditions, self._has_ocr
         )
 
     @property
@@ -80,7 +82,7 @@ class FileConverter:
         """One result for each stream, in order. Each needs a distinct `file_path` in its meta, ending in its name."""
         paths = [str(stream.meta["file_path"]) for stream in streams]
         slow = {n: route for n, path in enumerate(paths) if (route := self._route(path)) and not route.is_notes}
-        quick = iter(self._run([stream for n, stream in enumerate(streams) if n not in slow], {}))
+        quick = iter(self._run([stream for n, stream in enumerate(streams) if n not in slow]))
         return [self._once(stream, slow[n]) if n in slow else next(quick) for n, stream in enumerate(streams)]
 
     def _route(self, name: str) -> Route | None:
@@ -88,35 +90,41 @@ class FileConverter:
 
     def _once(self, stream: ByteStream, route: Route) -> Converted:
         path, digest = str(stream.meta["file_path"]), hashlib.sha256(stream.data).hexdigest()
-        steps, step = self._conversions.of(digest), f"file {route.recipe}"
+        steps, step = self._conversions.of(digest), f"file {route.config_hash}"
         conditions = fingerprint(route.limits, self.max_bytes, self._has_ocr, Path(path).suffix.lower())
         kept = steps.get(step)
-        if kept and kept["conditions"] in (None, conditions) and not (self._retry and kept["failed"]):
+        if (
+            kept
+            and kept["conditions"] in (None, conditions)
+            and not (self._retry and (kept["failed"] or route.is_custom))
+        ):
             return Converted.from_json(kept, well_formed(path), digest)
 
         def on_page(done: int, total: int) -> None:
             if total > 1:
                 self._progress(Progress(f"Reading {_printable(Path(path).name)}", done, total, "pages"))
 
-        result = replace(self._run([stream], {"cache": steps, "on_page": on_page})[0], digest=digest)
+        with listening(PAGES_READ, on_page):
+            tagged = ByteStream(stream.data, {**stream.meta, "file_digest": digest}, stream.mime_type)
+            result = replace(self._run([tagged])[0], digest=digest)
         if result.temporary:
             return result
         # A failure may come of a limit or of the file's extension, and a skip of OCR being absent.
         final = not result.failed and (self._has_ocr or not result.skipped)
         value = {**result.to_json(), "conditions": None if final else conditions}
-        steps.put(step, value, has_text=result.document is not None)
+        steps.put(step, value, has_text=bool(result.documents))
         return Converted.from_json(value, well_formed(path), digest)
 
-    def _run(self, streams: Sequence[ByteStream], options: dict[str, Any]) -> Sequence[Converted]:
+    def _run(self, streams: Sequence[ByteStream]) -> Sequence[Converted]:
         if not streams:
             return []
         tagged = [ByteStream(s.data, {**s.meta, "stream": n}, s.mime_type) for n, s in enumerate(streams)]
         try:
-            return sort_outputs(self._graph.run({"sources": tagged, **options}), streams)
-        except GraphError as error:
+            return sort_outputs(self._graph.run({"sources": tagged}), streams)
+        except (GraphError, UnreadableError) as error:
             if len(streams) == 1:
                 return [Converted(failed=str(error), temporary=True)]
-            return [self._run([stream], options)[0] for stream in streams]
+            return [self._run([stream])[0] for stream in streams]
 
 
 def _printable(name: str) -> str:

@@ -27,7 +27,7 @@ def checked_meta(meta: Mapping[str, Any]) -> dict[str, Any]:
 
 def _iso(key: str, value: object) -> str:
     try:
-        moment = datetime.fromisoformat(value.isoformat() if isinstance(value, date) else str(value))
+        moment = datetime.fromisoformat(value.isoformat() if isinstance(value, date) else str(value).strip())
         if key == "date":
             return moment.date().isoformat()
         return (moment if moment.tzinfo else moment.astimezone()).isoformat(timespec="seconds")

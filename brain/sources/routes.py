@@ -5,6 +5,7 @@ from typing import Any
 
 from brain.pipelines.definition import fingerprint
 from brain.pipelines.graph import Graph
+from brain.pipelines.indexing_defaults import without_caches
 from brain_components.readers.markdown_reader import MarkdownReader
 
 # Raise this when the readers change what they make of the same bytes; every file is then converted again.
@@ -14,13 +15,15 @@ READER_VERSION = 3
 @dataclass(frozen=True)
 class Route:
     #: Changes when a file that was read in full might read differently. Limits are no part of it.
-    recipe: str
+    config_hash: str
     #: The same with the limits, for a file that was not read in full.
     limits: str
     #: Whether its files are Markdown notes, which are quicker to read than to look up.
     is_notes: bool
     #: Why its files cannot be read on this machine.
     unavailable: str | None
+    #: Whether it has a component of a plugin or of the user's, whose code can change while the graph does not.
+    is_custom: bool
 
 
 def trace(graph: Graph, finder: str, output: str) -> Route:
@@ -33,13 +36,14 @@ def trace(graph: Graph, finder: str, output: str) -> Route:
         if (name := _component(connection["receiver"])) not in names:
             names.append(name)
             used += [onward for onward in connections if _component(onward["sender"]) == name]
-    specs = [graph.definition.components[name] for name in names]
+    specs = [without_caches(graph.definition)[name] for name in names]
     reasons = (reader.unavailable() for reader in readers if hasattr(reader, "unavailable"))
     return Route(
-        recipe=fingerprint(READER_VERSION, [*map(_without_limits, specs)]),
+        config_hash=fingerprint(READER_VERSION, [*map(_without_limits, specs)]),
         limits=fingerprint(specs, [spec["init_parameters"].get("timeout") for spec in specs]),
         is_notes=len(names) == 1 and isinstance(readers[0], MarkdownReader),
         unavailable=next(filter(None, reasons), None),
+        is_custom=not all(spec["type"].startswith(("brain_components.", "haystack")) for spec in specs),
     )
 
 

@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 #: Receives an answer while it is written, one checked piece at a time.
 ANSWER_TEXT: ContextVar[Callable[[str], None] | None] = ContextVar("answer_text", default=None)
+#: Is told how many pages of a file have been read, and how many there are.
+PAGES_READ: ContextVar[Callable[[int, int], None] | None] = ContextVar("pages_read", default=None)
 
 
 @contextmanager

@@ -30,6 +30,8 @@ class NoteMeta(TypedDict, total=False):
     modified: str
     #: The first line worth searching, counted from 1; front matter that is only bookkeeping lies above it.
     body_line: int
+    #: Names this document among the several that one file holds. It must stay the same when the file is edited.
+    part: str
     #: The id of the page that an attachment belongs to.
     attached_to: str
     #: The local files that a Markdown note shows inside itself, as it names them.

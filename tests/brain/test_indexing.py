@@ -211,3 +211,17 @@ def test_a_catalog_that_is_newer_or_damaged_is_refused_and_left_alone(brain, hom
     with pytest.raises(CatalogError, match="move it away"):
         brain.status()
     assert file.read_bytes() == b"not a database" * 100
+
+
+def test_a_stock_cleaner_can_stand_before_the_splitter(brain, notes):
+    file = brain.pipelines.edit("index")
+    cleaner = "  cleaner:\n    type: haystack.components.preprocessors.document_cleaner.DocumentCleaner\n"
+    cleaner += "    init_parameters: {remove_substrings: [Four]}\n"
+    text = file.read_text("utf-8").replace("\ncomponents:\n", f"\ncomponents:\n{cleaner}")
+    file.write_text(text + "  - {sender: cleaner.documents, receiver: splitter.documents}\n", "utf-8")
+    assert not brain.index(notes({"van.md": VAN, "same.md": VAN}), keyword_only=True).failed
+    hits = brain.search("tyres")
+    # The cleaner has joined lines, so no numbers are better than wrong ones.
+    assert [(hit.lines, "Four" in hit.text) for hit in hits] == [(None, False)] * 2
+    notes({"van.md": SOUP})
+    assert brain.index(keyword_only=True).updated == 1 and len(brain.search("tyres")) == 1

@@ -80,11 +80,13 @@ def tie(copies: Copies, states: Mapping[str, dict[str, Any]], wanted: Mapping[st
     """Give each copy its notes. It stays a document of its own, and outlives them."""
     for id, state in states.items():
         notes = wanted.get(id)
-        if notes != state.get("embedded_in") and (entry := copies.get(id)):
+        if notes == state.get("embedded_in"):
+            continue
+        for entry in filter(None, map(copies.get, copies.of_file(id))):
             meta = {key: value for key, value in entry.meta.items() if key not in ("embedded_in", "parents")}
             if notes:
                 meta |= {"embedded_in": notes, "parents": [notes[0]["title"]]}
-            copies.put(Entry(id, meta, entry.text), {**state, "embedded_in": notes})
+            copies.put(Entry(entry.id, meta, entry.text), {**state, "embedded_in": notes})
 
 
 def _folded(name: str) -> str:

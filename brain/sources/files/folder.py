@@ -12,7 +12,7 @@ from typing import Any
 from haystack import Document
 from haystack.dataclasses import ByteStream
 
-from brain.catalog.documents import Copies, Entry
+from brain.catalog.documents import Copies, Entry, file_id_of, part_id
 from brain.events import Progress
 from brain.sources.base import SyncRun
 from brain.sources.files.embeds import EmbedFinder, tie
@@ -33,12 +33,17 @@ def file_id(path: Path) -> str:
     return hashlib.sha256(well_formed(os.path.normcase(path)).encode()).hexdigest()[:16]
 
 
+def by_file(states: _States) -> _States:
+    """One state for each file, by the file's id. The documents of one file are all saved with the same."""
+    return {file_id_of(id): state for id, state in states.items()}
+
+
 def sync(run: SyncRun) -> None:
     root = Path(run.source.location)
     if not root.exists():
         raise missing(root)
     copies = run.catalog.copies(run.source)
-    known = copies.states()
+    known = by_file(copies.states())
     run.pause()
     listing = run.files.list(root, **left_out(run))
     run.pause()
@@ -56,7 +61,7 @@ def sync(run: SyncRun) -> None:
     gone = {id: Path(state["path"]) for id, state in known.items() if id not in found}
     gone = {id: path for id, path in gone.items() if unreadable.isdisjoint((path, *path.parents))}
     # An embedded file need not be in the listing, and whether a note still embeds it is known only later.
-    copies.remove(id for id in gone if not known[id].get("embedded_in"))
+    copies.remove_files(id for id in gone if not known[id].get("embedded_in"))
     read_changed(found, known, unread, run)
     run.pause()
 
@@ -67,7 +72,7 @@ def sync(run: SyncRun) -> None:
     found |= unlisted
 
     with run.catalog.database.transaction():
-        copies.remove(gone.keys() - found.keys())
+        copies.remove_files(gone.keys() - found.keys())
         tie(copies, known, {file_id(file.path): notes for file, notes in embedders.items()})
         unread = {id: state for id, state in unread.items() if id in found}
         run.catalog.sources.set_state(run.source, {"device": device, "unread": unread})
@@ -133,26 +138,32 @@ def _read(files: Sequence[FoundFile], known: _States, unread: _States, run: Sync
             if file.is_fresh(started):
                 state["stamp"] = None
             run.report(str(file.path), state)
-            if result.document:
-                save(copies, file, result.document, state)
+            before = copies.of_file(id)
+            saved = [save(copies, file, document, state) for document in result.documents]
+            # A document that is missing from a file that failed may be the very one that could not be read.
+            if not result.failed:
+                copies.remove(set(before).difference(saved))
+            if saved:
                 known[id] = state
                 unread.pop(id, None)
-                continue
-            unread[id] = state
-            if not result.failed:
-                copies.remove([id])
-                known.pop(id, None)
+            else:
+                unread[id] = state
+                if not result.failed:
+                    known.pop(id, None)
 
 
-def save(copies: Copies, file: FoundFile, document: Document, state: dict[str, Any]) -> None:
+def save(copies: Copies, file: FoundFile, document: Document, state: dict[str, Any]) -> str:
+    """Returns the copy's id."""
     meta = {"modified": _edited(file), **document.meta}
     if embeds := meta.pop("embeds", None):
         state |= {"embeds": embeds, "title": meta["title"]}
-    copies.put(Entry(file_id(file.path), meta, document.content or ""), state)
+    id = part_id(file_id(file.path), meta["part"]) if "part" in meta else file_id(file.path)
+    copies.put(Entry(id, meta, document.content or ""), state)
+    return id
 
 
 def _state(file: FoundFile, run: SyncRun) -> dict[str, Any]:
-    return {"path": str(file.path), "stamp": file.stamp, "recipe": run.files.recipe}
+    return {"path": str(file.path), "stamp": file.signature, "recipe": run.files.config_hash}
 
 
 def _edited(file: FoundFile) -> str:

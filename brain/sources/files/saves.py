@@ -29,7 +29,8 @@ def sync(run: SyncRun, paths: Collection[Path]) -> PathsOutcome:
     if len(quick) > _MOST_NOTES or listing.gather("failed"):
         return PathsOutcome()
     copies = run.catalog.copies(run.source)
-    before = copies.states_under(paths)
+    held = copies.states_under(paths)
+    before = folder.by_file(held)
     after = dict(before)
     unread = {
         id: state
@@ -37,13 +38,13 @@ def sync(run: SyncRun, paths: Collection[Path]) -> PathsOutcome:
         if id in found or not _is_under(state["path"], paths)
     }
     gone = [id for id, state in before.items() if id not in found and not state.get("embedded_in")]
-    copies.remove(gone)
+    copies.remove_files(gone)
     run.skipped.extend(listing.gather("skipped"))
     folder.read_changed(quick, after, unread, run)
     run.catalog.sources.set_state(run.source, run.source.state | {"unread": unread})
     run.catalog.sources.amend_problems(run.source, lambda item: _is_under(item, paths), run.skipped, run.failed)
     same_ties = all(_ties(before.get(id)) == _ties(after.get(id) if id in found else None) for id in {*before, *after})
-    return PathsOutcome(frozenset({*gone, *quick}), same_ties and len(quick) == len(found))
+    return PathsOutcome(frozenset({*held, *quick}), same_ties and len(quick) == len(found))
 
 
 def _can_narrow(run: SyncRun, paths: Collection[Path]) -> bool:

@@ -21,20 +21,20 @@ def live_copies(run: SyncRun) -> Copies:
 
 
 class Attachments:
-    """A file that was downloaded and then skipped is remembered in the memo; trying again would re-read its page."""
+    """A file that was downloaded and then skipped is remembered in the cache; trying again would re-read its page."""
 
-    def __init__(self, run: SyncRun, states: Mapping[str, dict[str, Any]], memo: TtlCache) -> None:
+    def __init__(self, run: SyncRun, states: Mapping[str, dict[str, Any]], cache: TtlCache) -> None:
         self._run = run
         self._copies = live_copies(run)
         self._states = states
-        self._memo = memo
+        self._cache = cache
         #: The page and the name in reports of each file that is on its way.
         self._expected: dict[str, tuple[Visit, str]] = {}
 
     def wants(self, file: Attachment) -> bool:
         if self._reason_to_skip(file):
             return False
-        return self._run.refetch or self._states.get(file.id, {}).get("recipe") != self._run.files.recipe
+        return self._run.refetch or self._states.get(file.id, {}).get("recipe") != self._run.files.config_hash
 
     def follow(self, visit: Visit) -> None:
         """Drop the files that left the page, give the others its new place, and report those that are not read."""
@@ -67,7 +67,7 @@ class Attachments:
             if result.document:
                 meta = {**result.document.meta, **visit.shared_meta}
                 del meta["file_path"]
-                state = {"attached_to": visit.id, "recipe": self._run.files.recipe, "place": _place(visit)}
+                state = {"attached_to": visit.id, "recipe": self._run.files.config_hash, "place": _place(visit)}
                 self._copies.put(Entry(id, meta, result.document.content or ""), state | result.state)
             elif result.skipped and not result.failed and not result.temporary:
                 self._skip(id, result.skipped)
@@ -75,11 +75,11 @@ class Attachments:
     def _reason_to_skip(self, file: Attachment) -> str | None:
         if not self._run.files.accepts(file.name):
             return self._run.files.why_not(file.name)
-        remembered: str | None = self._memo.get(f"skipped {file.id}", self._run.files.recipe)
+        remembered: str | None = self._cache.get(f"skipped {file.id}", self._run.files.config_hash)
         return file.refusal or remembered
 
     def _skip(self, id: str, reason: str) -> None:
-        self._memo.set(f"skipped {id}", reason, self._run.files.recipe)
+        self._cache.set(f"skipped {id}", reason, self._run.files.config_hash)
         self._copies.remove([id])
 
 

@@ -23,7 +23,7 @@ from brain_components.notion.live.ttl_cache import TtlCache
 
 _STAGES = {"listing": "Listing Notion", "reading": "Reading Notion"}
 # These change how Notion is reached and never what a page says. The crawl itself watches the last two.
-_NOT_IN_RECIPE = (
+_NOT_IN_CONFIG_HASH = (
     *("token", "base_url", "requests_per_second", "max_retries", "file_types"),
     *("include_transcripts", "include_comments"),
 )
@@ -45,7 +45,7 @@ def sync(run: SyncRun) -> None:
     crawl = Crawl(
         known={id: PageState.from_dict(state) for id, state in states.items() if "attached_to" not in state},
         saved_text=lambda id: entry.text if (entry := copies.get(id)) else None,
-        recipe=_recipe(graph),
+        recipe=_config_hash(graph),
         refetch=run.refetch,
         memo=memo,
         workspace_id=run.source.state.get("workspace"),
@@ -147,11 +147,11 @@ def _entries(documents: Sequence[Document], ids: Sequence[str]) -> dict[str, Ent
     }
 
 
-def _recipe(graph: Graph) -> str:
+def _config_hash(graph: Graph) -> str:
     def essential(spec: Mapping[str, Any]) -> Mapping[str, Any]:
         if not str(spec["type"]).endswith(".NotionFetcher"):
             return spec
-        return {name: value for name, value in spec["init_parameters"].items() if name not in _NOT_IN_RECIPE}
+        return {name: value for name, value in spec["init_parameters"].items() if name not in _NOT_IN_CONFIG_HASH}
 
     components = {name: essential(spec) for name, spec in graph.definition.components.items()}
     return fingerprint(components, graph.definition.connections)

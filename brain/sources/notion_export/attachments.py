@@ -35,7 +35,7 @@ def sync_attachments(run: SyncRun, export: OpenedExport) -> set[str]:
             run.skipped.append(Problem(member.label, f"larger than {run.files.max_bytes / 1e6:g} MB; {remedy}"))
             continue
         present.add(id)
-        holder, state = converted.get((id, member.stamp), (None, {}))
+        holder, state = converted.get((id, member.signature), (None, {}))
         if holder and (entry := holder.get(id)):
             copies.put(_entry(attachment, entry.meta, entry.text, export), state | _state(attachment, run))
             run.report(member.label, state)
@@ -51,13 +51,13 @@ def sync_attachments(run: SyncRun, export: OpenedExport) -> set[str]:
 
 
 def _converted_before(run: SyncRun) -> dict[tuple[str, str], tuple[Copies, dict[str, Any]]]:
-    """Where the text of a file already is, by its id and stamp. Each download repeats the files of the one before."""
+    """Where a file's text already is, by its id and signature. Each download repeats the files of the one before."""
     holders = [run.catalog.copies(source) for source in run.catalog.sources.all(KIND)]
     return {
         (id, state["stamp"]): (holder, state)
         for holder in ([] if run.refetch else holders)
         for id, state in holder.states().items()
-        if state.get("recipe") == run.files.recipe
+        if state.get("recipe") == run.files.config_hash
     }
 
 
@@ -106,5 +106,5 @@ def _entry(attachment: Attachment, converted: dict[str, Any], text: str, export:
 
 
 def _state(attachment: Attachment, run: SyncRun) -> dict[str, Any]:
-    state = {"stamp": attachment.member.stamp, "recipe": run.files.recipe}
+    state = {"stamp": attachment.member.signature, "recipe": run.files.config_hash}
     return {**state, "path": str(attachment.member.file)} if attachment.member.file and not attachment.page else state

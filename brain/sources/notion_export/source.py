@@ -15,7 +15,7 @@ from brain.sources.notion_export.rows import identify_rows, known_rows
 from brain_components.errors import Problem, TemporaryProblem
 from brain_components.notion.export.contents import OpenedExport
 from brain_components.notion.export.cursor import ExportCursor
-from brain_components.notion.export.folders import export_stamp
+from brain_components.notion.export.folders import export_signature
 
 # Raise this when the reader changes what it makes of the same export; every export is then read again.
 _READER_VERSION = 1
@@ -29,10 +29,12 @@ def sync(run: SyncRun) -> None:
             "or forget it with `brain sources remove`."
         )
     graph = run.graph("ingest_export")
-    recipe = fingerprint(_READER_VERSION, graph.definition.components, graph.definition.connections, run.files.recipe)
-    stamp = export_stamp(path)
+    config_hash = fingerprint(
+        _READER_VERSION, graph.definition.components, graph.definition.connections, run.files.config_hash
+    )
+    signature = export_signature(path)
     state = run.source.state
-    if stamp and not run.refetch and (state.get("stamp"), state.get("recipe")) == (stamp, recipe):
+    if signature and not run.refetch and (state.get("stamp"), state.get("recipe")) == (signature, config_hash):
         run.skipped.extend(Problem(*problem) for problem in state["skipped"])
         run.failed.extend(Problem(*problem) for problem in state["failed"])
         return
@@ -53,9 +55,11 @@ def sync(run: SyncRun) -> None:
         identify_rows(run.catalog, known)
         notices = replace_earlier(run, export, present) if export.fully_listed else []
         if any(isinstance(problem, TemporaryProblem) for problem in (*run.skipped, *run.failed)):
-            recipe = ""
+            config_hash = ""
         problems = {"skipped": [*map(astuple, run.skipped)], "failed": [*map(astuple, run.failed)]}
-        run.catalog.sources.set_state(run.source, {**extent.to_state(), **problems, "stamp": stamp, "recipe": recipe})
+        run.catalog.sources.set_state(
+            run.source, {**extent.to_state(), **problems, "stamp": signature, "recipe": config_hash}
+        )
     for notice in notices:
         run.notice(notice)
 
@@ -67,7 +71,7 @@ def _sync_pages(run: SyncRun, graph: Graph, cursor: ExportCursor) -> tuple[Opene
         raise GraphError(f"{graph.definition.file}: an export ingest graph must begin with a NotionExportReader.")
     coverage = export.coverage()
     extent = Extent.of(coverage)
-    # With no stamp, a run that is killed is begun again, and a later export can still take this one's place.
+    # With no signature, a run that is killed is begun again, and a later export can still take this one's place.
     run.catalog.sources.set_state(run.source, extent.to_state())
     copies = run.catalog.copies(run.source)
     present = set()

@@ -1,6 +1,8 @@
 """What every converter does around the reading of one file."""
 
+import hashlib
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -22,6 +24,32 @@ class StepCache(Protocol):
     def get(self, step: str) -> Any: ...
 
     def put(self, step: str, value: Any) -> None: ...
+
+
+class ConversionCache(Protocol):
+    """Keeps the slow steps of many files, by the SHA-256 of each file's bytes."""
+
+    def get(self, digest: str, step: str) -> Any: ...
+
+    def put(self, digest: str, step: str, value: Any) -> None: ...
+
+
+@dataclass(frozen=True)
+class FileSteps:
+    """The `StepCache` of one file."""
+
+    cache: ConversionCache
+    digest: str
+
+    def get(self, step: str) -> Any:
+        return self.cache.get(self.digest, step)
+
+    def put(self, step: str, value: Any) -> None:
+        self.cache.put(self.digest, step, value)
+
+
+def steps_of(data: bytes, cache: ConversionCache | None) -> StepCache | None:
+    return FileSteps(cache, hashlib.sha256(data).hexdigest()) if cache else None
 
 
 def named(path: str) -> NoteMeta:

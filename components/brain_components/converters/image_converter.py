@@ -6,7 +6,7 @@ from typing import Any
 from haystack import Document, component
 from haystack.dataclasses import ByteStream
 
-from brain_components.converters.conversion import INSTALL_EXTRA, StepCache, convert_each
+from brain_components.converters.conversion import INSTALL_EXTRA, ConversionCache, StepCache, convert_each, steps_of
 from brain_components.converters.page_reading import OnPage, read_pages
 from brain_components.errors import Problem
 from brain_components.extraction.extracted import Extracted
@@ -25,7 +25,13 @@ class ImageConverter:
     ```
     """
 
-    def __init__(self, max_megapixels: int = 210, max_pages: int = 5000, timeout: int = 120) -> None:
+    def __init__(
+        self,
+        max_megapixels: int = 210,
+        max_pages: int = 5000,
+        timeout: int = 120,
+        conversion_cache: ConversionCache | None = None,
+    ) -> None:
         """`timeout` is in seconds, for one picture or one page of a TIFF."""
         check_count("max_megapixels", max_megapixels)
         check_count("max_pages", max_pages)
@@ -33,6 +39,7 @@ class ImageConverter:
         self.max_megapixels = max_megapixels
         self.max_pages = max_pages
         self.timeout = timeout
+        self.conversion_cache = conversion_cache
 
     def unavailable(self) -> str | None:
         """Why no file can be read on this machine, if so."""
@@ -42,13 +49,14 @@ class ImageConverter:
     def run(
         self, sources: list[str | Path | ByteStream], cache: StepCache | None = None, on_page: OnPage | None = None
     ) -> dict[str, Any]:
-        """With a `cache`, no page goes through OCR twice."""
+        """With a cache, no page goes through OCR twice. `cache` takes the place of `conversion_cache`."""
         return convert_each(sources, lambda data, _: self._read(data, cache, on_page), self.unavailable())
 
     def _read(self, data: bytes, cache: StepCache | None, on_page: OnPage | None) -> Extracted:
         from brain_components.extraction.page_markdown import to_markdown
         from brain_components.extraction.pictures import picture_pages
 
+        cache = cache or steps_of(data, self.conversion_cache)
         pages, _ = read_pages(picture_pages, data, (self.max_megapixels, self.max_pages), self.timeout, cache, on_page)
         texts, _ = to_markdown(pages)
         return Extracted(

@@ -1,4 +1,4 @@
-"""Has a language model mend the misreadings of OCR."""
+"""Has a language model correct the misreadings of OCR."""
 
 import hashlib
 import json
@@ -14,9 +14,10 @@ from haystack.core.serialization import component_to_dict
 from haystack.dataclasses import ChatMessage
 from haystack.utils import deserialize_chatgenerator_inplace
 
-from brain_components.converters.conversion import StepCache
+from brain_components.converters.conversion import ConversionCache, FileSteps, StepCache
 from brain_components.converters.page_reading import OnPage
 from brain_components.errors import GeneratorError, Problem, TemporaryProblem
+from brain_components.events import PAGES_READ
 from brain_components.parameters import check_share
 
 _PROMPT = (
@@ -44,20 +45,31 @@ class OcrCleaner:
     """
 
     def __init__(
-        self, chat_generator: ChatGenerator | None = None, prompt: str = _PROMPT, min_similarity: float = 0.6
+        self,
+        chat_generator: ChatGenerator | None = None,
+        prompt: str = _PROMPT,
+        min_similarity: float = 0.6,
+        conversion_cache: ConversionCache | None = None,
     ) -> None:
         """Each changed stretch of words must share `min_similarity` of its letters with what it replaces."""
         check_share("min_similarity", min_similarity)
         self.chat_generator = chat_generator
         self.prompt = prompt
         self.min_similarity = min_similarity
+        self.conversion_cache = conversion_cache
 
     def warm_up(self) -> None:
         getattr(self.chat_generator, "warm_up", lambda: None)()
 
     def to_dict(self) -> dict[str, Any]:
         generator = component_to_dict(self.chat_generator, "chat_generator") if self.chat_generator else None
-        return default_to_dict(self, chat_generator=generator, prompt=self.prompt, min_similarity=self.min_similarity)
+        return default_to_dict(
+            self,
+            chat_generator=generator,
+            prompt=self.prompt,
+            min_similarity=self.min_similarity,
+            conversion_cache=self.conversion_cache,
+        )
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
@@ -69,7 +81,10 @@ class OcrCleaner:
     def run(
         self, documents: Variadic[list[Document]], cache: StepCache | None = None, on_page: OnPage | None = None
     ) -> dict[str, Any]:
-        """Several converters may be connected to `documents`. With a `cache`, no paragraph is sent twice."""
+        """Several converters may be connected to `documents`. With a cache, no paragraph is sent twice.
+
+        The `conversion_cache` serves documents that have their file's SHA-256 as `file_digest` in their meta.
+        """
         results, skipped = [], []
         for document in (document for batch in documents for document in batch):
             try:
@@ -84,10 +99,15 @@ class OcrCleaner:
         numbers = document.meta.get("ocr_pages")
         if not (generator := self.chat_generator) or not numbers:
             return document
-        recipe = json.dumps(self.to_dict(), sort_keys=True, default=str)
+        if not cache and self.conversion_cache and (digest := document.meta.get("file_digest")):
+            cache = FileSteps(self.conversion_cache, digest)
+        on_page = on_page or PAGES_READ.get()
+        spec = self.to_dict()
+        del spec["init_parameters"]["conversion_cache"]
+        config = json.dumps(spec, sort_keys=True, default=str)
 
-        def mended(part: re.Match[str]) -> str:
-            step = "clean " + hashlib.sha256(f"{recipe} {part[0]}".encode()).hexdigest()[:32]
+        def corrected(part: re.Match[str]) -> str:
+            step = "clean " + hashlib.sha256(f"{config} {part[0]}".encode()).hexdigest()[:32]
             if (rewrite := cache.get(step) if cache else None) is None:
                 rewrite = self._rewrite(generator, part[0])
                 if cache:
@@ -96,7 +116,7 @@ class OcrCleaner:
 
         pages = (document.content or "").split("\f")
         for done, number in enumerate(numbers, 1):
-            pages[number - 1] = _PASSAGE.sub(lambda passage: _PART.sub(mended, passage[0]), pages[number - 1])
+            pages[number - 1] = _PASSAGE.sub(lambda passage: _PART.sub(corrected, passage[0]), pages[number - 1])
             if on_page:
                 on_page(done, len(numbers))
         return replace(document, content="\f".join(pages))

@@ -6,6 +6,7 @@ from contextlib import closing
 from typing import Any
 
 from brain_components.converters.conversion import StepCache
+from brain_components.events import PAGES_READ
 from brain_components.extraction.geometry import Page, Piece
 
 #: Is told how many pages of a file are done, and how many there are.
@@ -34,6 +35,7 @@ def read_pages(
         known[kept["index"]] = Page([Piece(*piece) for piece in kept["pieces"]], kept["height"], "ocr")
     pages: list[Page] = []
     title = None
+    on_page = on_page or PAGES_READ.get()
     with closing(WORKER.run(job, data, *options, set(known), timeout=timeout)) as replies:
         for index, (total, stated, page) in enumerate(replies):
             if cache and page and page.origin == "ocr":

@@ -6,7 +6,7 @@ from typing import Any
 from haystack import Document, component
 from haystack.dataclasses import ByteStream
 
-from brain_components.converters.conversion import INSTALL_EXTRA, StepCache, convert_each
+from brain_components.converters.conversion import INSTALL_EXTRA, ConversionCache, StepCache, convert_each, steps_of
 from brain_components.converters.page_reading import OnPage, read_pages
 from brain_components.errors import Problem
 from brain_components.extraction.extracted import Extracted, page_list, stated_title
@@ -28,7 +28,13 @@ class PdfConverter:
     ```
     """
 
-    def __init__(self, ocr: str = "auto", max_pages: int = 5000, timeout: int = 120) -> None:
+    def __init__(
+        self,
+        ocr: str = "auto",
+        max_pages: int = 5000,
+        timeout: int = 120,
+        conversion_cache: ConversionCache | None = None,
+    ) -> None:
         """`ocr` is "auto", "always" or "never". `timeout` is in seconds, for one page."""
         check_choice("ocr", ocr, ("auto", "always", "never"))
         check_count("max_pages", max_pages)
@@ -36,6 +42,7 @@ class PdfConverter:
         self.ocr = ocr
         self.max_pages = max_pages
         self.timeout = timeout
+        self.conversion_cache = conversion_cache
 
     def unavailable(self) -> str | None:
         """Why no file can be read on this machine, if so."""
@@ -45,7 +52,7 @@ class PdfConverter:
     def run(
         self, sources: list[str | Path | ByteStream], cache: StepCache | None = None, on_page: OnPage | None = None
     ) -> dict[str, Any]:
-        """With a `cache`, no page goes through OCR twice."""
+        """With a cache, no page goes through OCR twice. `cache` takes the place of `conversion_cache`."""
         return convert_each(sources, lambda data, _: self._read(data, cache, on_page), self.unavailable())
 
     def _read(self, data: bytes, cache: StepCache | None, on_page: OnPage | None) -> Extracted:
@@ -53,6 +60,7 @@ class PdfConverter:
         from brain_components.extraction.pdf import pdf_pages
 
         options = (self.ocr if installed("rapidocr") else "never", self.max_pages)
+        cache = cache or steps_of(data, self.conversion_cache)
         pages, title = read_pages(pdf_pages, data, options, self.timeout, cache, on_page, self.ocr)
         texts, heading = to_markdown(pages)
         ocr, unread, damaged = (

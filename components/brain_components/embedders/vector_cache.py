@@ -15,7 +15,7 @@ _MARKS = re.compile(r"[\W_]+")
 
 
 class VectorCache(Protocol):
-    """One model's vectors, by their text's hash. Haystack copies a run's inputs: let `__deepcopy__` return self."""
+    """One model's vectors, by their text's hash."""
 
     def get(self, hashes: Sequence[str]) -> dict[str, list[float]]: ...
 
@@ -39,15 +39,19 @@ class VectorLookup:
     Connect `missing` to an embedder, and that and `documents` to a `VectorJoiner`.
 
     ```python
-    VectorLookup().run(documents=chunks, vector_cache=cache)["missing"]
+    VectorLookup(cache).run(documents=chunks)["missing"]
     ```
     """
+
+    def __init__(self, vector_cache: VectorCache | None = None) -> None:
+        self.vector_cache = vector_cache
 
     @component.output_types(documents=list[Document], missing=list[Document])
     def run(
         self, documents: list[Document], vector_cache: VectorCache | None = None, embed: bool = True
     ) -> dict[str, list[Document]]:
         """With `embed` false nothing goes to the embedder, and chunks without a vector stay so."""
+        vector_cache = vector_cache or self.vector_cache
         texts = [embedding_text(document) for document in documents]
         hashes = [hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32] for text in texts]
         cached = vector_cache.get(hashes) if vector_cache else {}
@@ -68,14 +72,18 @@ class VectorJoiner:
     """Gives the chunks of a `VectorLookup` their new vectors, and saves those in the cache.
 
     ```python
-    VectorJoiner().run(documents=looked_up["documents"], embedded=embedded["documents"], vector_cache=cache)
+    VectorJoiner(cache).run(documents=looked_up["documents"], embedded=embedded["documents"])
     ```
     """
+
+    def __init__(self, vector_cache: VectorCache | None = None) -> None:
+        self.vector_cache = vector_cache
 
     @component.output_types(documents=list[Document])
     def run(
         self, documents: list[Document], embedded: list[Document] | None = None, vector_cache: VectorCache | None = None
     ) -> dict[str, list[Document]]:
+        vector_cache = vector_cache or self.vector_cache
         vectors = {text.id: text.embedding for text in embedded or () if text.embedding}
         if vector_cache and vectors:
             vector_cache.put(vectors)

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from pathspec import GitIgnoreSpec
 
@@ -40,15 +40,12 @@ class FoundFile:
         return cls(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
     @property
-    def stamp(self) -> str:
+    def signature(self) -> str:
         return f"{self.size} {self.modified_ns} {self.changed_ns}"
 
     def is_fresh(self, now_ns: int) -> bool:
-        """Whether it could change again and keep its stamp. FAT keeps times to two seconds, others to a clock tick."""
+        """Whether it could change and keep its signature. FAT keeps times to two seconds, others to a clock tick."""
         return abs(now_ns - self.modified_ns) < (50_000_000 if self.modified_ns % 10**9 else 2 * 10**9)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self
 
 
 def walk(

@@ -34,10 +34,10 @@ class AtomicCodeSplitter:
     Longer code is cut between lines with its fence reopened, and a longer table between rows with its header repeated.
     A chunk's content is the passage as written. Its meta is the document's, and:
 
-    - `document_id`, and `position` from 0;
+    - `document_id`, unless the document's meta has one, and `position` from 0;
     - `heading`: the path of headings, without the title;
     - `context`: the title and that path. Context and content together never pass `max_tokens`;
-    - `lines`: the first and last line in the document, from 1;
+    - `lines`: the first and last line in the document, from 1, unless its `line_breaks` shows that lines have moved;
     - `added_lines`: how many lines of header or fence were put in front;
     - `front_matter`: whether it is the note's front matter;
     - `page`, from 1, if the document has a `page_unit` or is a PDF's. No chunk then crosses a form feed.
@@ -82,12 +82,15 @@ class AtomicCodeSplitter:
         breaks = [found.start() for found in re.finditer("\n", text)]
         title = str(document.meta.get("title") or "")
         position = 0
+        line_breaks = (document.content or "").count("\n")
+        inherited: Any = dict(document.meta)
+        has_moved_lines = inherited.pop("line_breaks", line_breaks) != line_breaks
         for page, headings, section in _paged_sections(text, breaks, document.meta):
             path = headings[1:] if headings and headings[0].casefold() == title.casefold() else headings
             context = self._context(title, path)
             for first, last in self._passages(text, section, context):
                 meta: ChunkMeta = {
-                    "document_id": document.id,
+                    "document_id": document.meta.get("document_id", document.id),
                     "position": position,
                     "heading": " > ".join(path),
                     "context": context,
@@ -97,8 +100,10 @@ class AtomicCodeSplitter:
                 }
                 if page:
                     meta["page"] = page
+                if has_moved_lines:
+                    del meta["lines"]
                 id = hashlib.sha256(f"{document.id} {position}".encode()).hexdigest()[:32]
-                yield Chunk(id=id, content=_passage(text, first, last), meta={**document.meta, **meta})
+                yield Chunk(id=id, content=_passage(text, first, last), meta={**inherited, **meta})
                 position += 1
 
     def _passages(self, text: str, section: Sequence[Block], context: str) -> Iterator[tuple[Unit, Unit]]:

@@ -14,7 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from brain_components.errors import Problem, UnreadableError
 from brain_components.notion.export import names
-from brain_components.notion.export.folders import file_stamp, list_folder, long_path
+from brain_components.notion.export.folders import file_signature, list_folder, long_path
 from brain_components.notion.export.limits import Limits
 from brain_components.notion.export.streams import Inflated, Slice
 from brain_components.text.decoding import well_formed
@@ -42,7 +42,7 @@ class Member:
     size: int
     modified: datetime
     #: Changes when its bytes do.
-    stamp: str
+    signature: str
     #: None inside a zip.
     file: Path | None
     #: Returns its bytes, or raises `UnreadableError`. Check `size` first.
@@ -86,7 +86,7 @@ class Archive:
                 modified = datetime.fromtimestamp(min(max(status.st_mtime, 86_400), 2**33), UTC).astimezone()
                 read = partial(_read_file, file)
                 self.members.append(
-                    Member(places[number], str(file), status.st_size, modified, file_stamp(status), file, read)
+                    Member(places[number], str(file), status.st_size, modified, file_signature(status), file, read)
                 )
         for number in sorted(parts):
             self._add_zip_file(self.path.joinpath(*listing.files[number][0]), places[number][:-1])
@@ -120,8 +120,8 @@ class Archive:
                 self._add_zip(_open_part(stream, info, inner, spacing), inner, place[:-1], depth + 1)
             else:
                 read = partial(_read_entry, archive, info, inner)
-                stamp = f"{info.file_size} {info.CRC}"
-                self.members.append(Member(place, inner, info.file_size, _entry_time(info), stamp, None, read))
+                signature = f"{info.file_size} {info.CRC}"
+                self.members.append(Member(place, inner, info.file_size, _entry_time(info), signature, None, read))
 
     def _admit(self, count: int, size: int, *, tentative: bool = False) -> None:
         if self._count + count > self._limits.max_members:

@@ -49,11 +49,11 @@ def list_folder(root: Path) -> Listing:
     return listing
 
 
-def file_stamp(status: os.stat_result) -> str:
+def file_signature(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def export_stamp(path: Path) -> str | None:
+def export_signature(path: Path) -> str | None:
     """Changes when the zip or folder does, and needs no page to be read. None if there is no telling."""
     digest = hashlib.sha256()
     if path.is_dir():
@@ -62,7 +62,7 @@ def export_stamp(path: Path) -> str | None:
         if listing.failed or any(abs(now - status.st_mtime_ns) < _SETTLE_NS for _, status in listing.files):
             return None
         for name, status in listing.files:
-            digest.update(ascii((name, file_stamp(status))).encode())
+            digest.update(ascii((name, file_signature(status))).encode())
         return digest.hexdigest()
     if not path.is_file():
         return None
