@@ -18,5 +18,6 @@ components:
       file_hosts: []  # Hosts to download attachments from besides Notion's own, such as "*.example.com".
       max_retries: 5
       timeout: 60
+      saved_pages: null  # the brain's catalog
 
 connections: []

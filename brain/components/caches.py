@@ -10,7 +10,10 @@ from haystack import default_to_dict
 
 from brain.catalog.conversions import Steps
 from brain.catalog.database import Database
+from brain.catalog.documents import Copies
 from brain.catalog.index_state import Vectors
+from brain.catalog.sources import Sources
+from brain.options import NOTION
 
 
 @dataclass(frozen=True)
@@ -53,3 +56,14 @@ class CatalogConversionCache(_InCatalog):
     def put(self, digest: str, step: str, value: Any) -> None:
         with self._opened() as database:
             Steps(database, digest).put(step, value)
+
+
+@dataclass(frozen=True)
+class CatalogPages(_InCatalog):
+    """The `SavedPages` of the live Notion workspace."""
+
+    def text(self, id: str) -> str | None:
+        with self._opened() as database:
+            source = Sources(database).find(NOTION)
+            entry = Copies(database, source).get(id) if source else None
+        return entry.text if entry else None

@@ -18,6 +18,8 @@ def fill_caches(definition: Definition, settings: Settings) -> None:
             _fill(spec, "vector_cache", "CatalogVectorCache", catalog=catalog, model=_embedder_hash(definition))
         elif class_name(spec) in ("PdfConverter", "ImageConverter", "OcrCleaner"):
             _fill(spec, "conversion_cache", "CatalogConversionCache", catalog=catalog)
+        elif class_name(spec) == "NotionFetcher":
+            _fill(spec, "saved_pages", "CatalogPages", catalog=catalog)
 
 
 def without_caches(definition: Definition) -> dict[str, dict[str, Any]]:

@@ -58,6 +58,12 @@ class FileConverter:
         """The patterns that the graph leaves out of every source."""
         return self._finder.ignore
 
+    @property
+    def file_types(self) -> set[str]:
+        """The extensions that it accepts, with their dots."""
+        given = (f".{end.lower().lstrip('*.')}" for ends in self._finder.routes.values() for end in ends)
+        return {end for end in given if self.accepts(f"file{end}")}
+
     def accepts(self, name: str) -> bool:
         """Whether a file of this name can be read on this machine. Ask before fetching the file."""
         return bool((route := self._route(name)) and not route.unavailable)

@@ -14,6 +14,9 @@ from brain_components.notion.live.crawl import Visit
 from brain_components.notion.live.page_sync import file_source
 from brain_components.notion.live.ttl_cache import TtlCache
 
+#: Begins the cache keys of the files that were skipped.
+SKIPPED = "skipped "
+
 
 def live_copies(run: SyncRun) -> Copies:
     """A live page counts before any export's copy of it."""
@@ -31,10 +34,10 @@ class Attachments:
         #: The page and the name in reports of each file that is on its way.
         self._expected: dict[str, tuple[Visit, str]] = {}
 
-    def wants(self, file: Attachment) -> bool:
-        if self._reason_to_skip(file):
-            return False
-        return self._run.refetch or self._states.get(file.id, {}).get("recipe") != self._run.files.config_hash
+    def unwanted(self) -> frozenset[str]:
+        """The ids of the files that are current, or that would only be skipped again."""
+        keys = (key for key in self._cache.to_dict() if self._cache.get(key, self._run.files.config_hash))
+        return frozenset({*(key.removeprefix(SKIPPED) for key in keys), *filter(self._is_current, self._states)})
 
     def follow(self, visit: Visit) -> None:
         """Drop the files that left the page, give the others its new place, and report those that are not read."""
@@ -47,7 +50,7 @@ class Attachments:
                 if state:
                     self._copies.remove([file.id])
                 continue
-            if self.wants(file):
+            if not self._is_current(file.id):
                 self._expected[file.id] = visit, source
             elif state:
                 self._run.report(source, state)
@@ -72,14 +75,17 @@ class Attachments:
             elif result.skipped and not result.failed and not result.temporary:
                 self._skip(id, result.skipped)
 
+    def _is_current(self, id: str) -> bool:
+        return not self._run.refetch and self._states.get(id, {}).get("recipe") == self._run.files.config_hash
+
     def _reason_to_skip(self, file: Attachment) -> str | None:
         if not self._run.files.accepts(file.name):
             return self._run.files.why_not(file.name)
-        remembered: str | None = self._cache.get(f"skipped {file.id}", self._run.files.config_hash)
+        remembered: str | None = self._cache.get(SKIPPED + file.id, self._run.files.config_hash)
         return file.refusal or remembered
 
     def _skip(self, id: str, reason: str) -> None:
-        self._cache.set(f"skipped {id}", reason, self._run.files.config_hash)
+        self._cache.set(SKIPPED + id, reason, self._run.files.config_hash)
         self._copies.remove([id])
 
 

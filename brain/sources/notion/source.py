@@ -1,8 +1,8 @@
 """Syncs a Notion workspace through its API."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+from uuid import uuid4
 
 from haystack import Document
 
@@ -11,13 +11,15 @@ from brain.errors import GraphError, NotionError
 from brain.events import Progress
 from brain.pipelines.definition import fingerprint
 from brain.pipelines.graph import Graph, Outputs
+from brain.pipelines.indexing_defaults import without_caches
 from brain.sources import notion_export
 from brain.sources.base import SyncRun
-from brain.sources.notion.attachments import Attachments, live_copies
+from brain.sources.notion.attachments import SKIPPED, Attachments, live_copies
 from brain.sources.notion_export.rows import identify_rows, known_rows
 from brain_components.errors import Problem
+from brain_components.events import NOTICE, NOTION_PROGRESS, listening
 from brain_components.notion.ids import last_id, page_id
-from brain_components.notion.live.crawl import Crawl, PageState
+from brain_components.notion.live.crawl import CrawlReport, CrawlRequest, PageState
 from brain_components.notion.live.fetcher import NotionFetcher
 from brain_components.notion.live.ttl_cache import TtlCache
 
@@ -40,40 +42,37 @@ def sync(run: SyncRun) -> None:
             for id, saved in states.items():
                 copies.set_state(id, {**saved, "recipe": ""})
     # A run for one page has no listing to correct what was remembered, so it asks afresh.
-    memo = TtlCache(None if run.refetch or one_page else run.source.state.get("memo"))
-    attachments = Attachments(run, {id: state for id, state in states.items() if "attached_to" in state}, memo)
-    crawl = Crawl(
-        known={id: PageState.from_dict(state) for id, state in states.items() if "attached_to" not in state},
-        saved_text=lambda id: entry.text if (entry := copies.get(id)) else None,
-        recipe=_config_hash(graph),
-        refetch=run.refetch,
-        memo=memo,
-        workspace_id=run.source.state.get("workspace"),
-        held_elsewhere=_exported_pages(run),
-        roots=options.get("roots") or (),
-        exclude=options.get("exclude") or (),
-        page=one_page,
-        max_pages=options.get("max_pages"),
-        transcripts=options.get("transcripts"),
-        comments=options.get("comments"),
-        wants_file=attachments.wants,
-        max_file_bytes=run.files.max_bytes,
-        progress=lambda stage, done, total: run.progress(Progress(_STAGES[stage], done, total, "pages")),
-        notice=run.notice,
-    )
-    state = dict(run.source.state)
+    cache = {} if run.refetch or one_page else run.source.state.get("memo", {})
+    skipped_files = TtlCache({key: entry for key, entry in cache.items() if key.startswith(SKIPPED)})
+    attachments = Attachments(run, {id: state for id, state in states.items() if "attached_to" in state}, skipped_files)
+    fields = {name: options.get(name) for name in ("page", "max_pages", "transcripts", "comments")} | {
+        "known": {id: PageState.from_dict(state) for id, state in states.items() if "attached_to" not in state},
+        "recipe": _config_hash(graph),
+        "refetch": run.refetch,
+        "workspace_id": run.source.state.get("workspace"),
+        "held_elsewhere": _exported_pages(run),
+        "roots": options.get("roots") or (),
+        "exclude": options.get("exclude") or (),
+        "max_file_bytes": run.files.max_bytes,
+    }
+    request = CrawlRequest(fields, cache, run.files.file_types, attachments.unwanted())
+
+    def progress(stage: str, done: int, total: int | None) -> None:
+        run.progress(Progress(_STAGES[stage], done, total, "pages"))
+
+    state, fetcher, crawl_id = dict(run.source.state), _fetcher(graph), uuid4().hex
     try:
-        while not crawl.finished:
-            outputs = _run(graph, crawl)
-            if state.get("workspace") != crawl.workspace_id:
-                state["workspace"] = crawl.workspace_id
-                run.catalog.sources.set_state(run.source, state)
-            _save(run, crawl, outputs, attachments)
+        with listening(NOTION_PROGRESS, progress), listening(NOTICE, run.notice):
+            for outputs, crawl in _batches(graph, crawl_id, request):
+                if state.get("workspace") != crawl.workspace_id:
+                    state["workspace"] = crawl.workspace_id
+                    run.catalog.sources.set_state(run.source, state)
+                _save(run, crawl, outputs, attachments)
     finally:
-        crawl.close()
+        cache = fetcher.end(crawl_id)
         identify_rows(run.catalog, known_rows(run.catalog))
-        if not one_page:
-            run.catalog.sources.set_state(run.source, {**state, "memo": memo.to_dict()})
+        if not one_page and cache is not None:
+            run.catalog.sources.set_state(run.source, {**state, "memo": cache | skipped_files.to_dict()})
     with run.catalog.database.transaction():
         # This also lifts the tombstone of a page that came back from the trash to a place outside the scope.
         copies.remove(crawl.outside)
@@ -87,11 +86,13 @@ def read_page(graph: Graph, id: str) -> Entry:
     """One page as it is in Notion now. Nothing is saved."""
     documents: list[Document] = []
     problems: list[Problem] = []
-    with closing(Crawl(page=id)) as crawl:
-        while not crawl.finished:
-            outputs = _run(graph, crawl)
+    fetcher, crawl_id = _fetcher(graph), uuid4().hex
+    try:
+        for outputs, _ in _batches(graph, crawl_id, CrawlRequest({"page": id})):
             documents += outputs.gather("documents")
             problems += outputs.gather("failed") + outputs.gather("skipped")
+    finally:
+        fetcher.end(crawl_id)
     if entry := _entries(documents, [id]).get(id):
         return entry
     raise NotionError(f"{problems[-1].reason}." if problems else f"{graph.definition.file} dropped the page {id}.")
@@ -99,24 +100,31 @@ def read_page(graph: Graph, id: str) -> Entry:
 
 def workspace_name(graph: Graph) -> str:
     """The name of the workspace that the token opens."""
+    return _fetcher(graph).workspace_name()
+
+
+def _fetcher(graph: Graph) -> NotionFetcher:
     for _, instance in graph.pipeline.walk():
         if isinstance(instance, NotionFetcher):
-            return instance.workspace_name()
+            return instance
     raise _no_fetcher(graph)
 
 
-def _run(graph: Graph, crawl: Crawl) -> Outputs:
-    outputs = graph.run({"crawl": crawl})
-    if crawl.events is None and not crawl.finished:
-        raise _no_fetcher(graph)
-    return outputs
+def _batches(graph: Graph, crawl_id: str, request: CrawlRequest) -> Iterator[tuple[Outputs, CrawlReport]]:
+    outputs = graph.run({"crawl_id": crawl_id, "request": request})
+    while (report := outputs.first("report")) is not None:
+        yield outputs, report
+        if report.finished:
+            return
+        outputs = graph.run({"crawl_id": crawl_id})
+    raise _no_fetcher(graph)
 
 
 def _no_fetcher(graph: Graph) -> GraphError:
     return GraphError(f"{graph.definition.file}: a Notion ingest graph must begin with a NotionFetcher.")
 
 
-def _save(run: SyncRun, crawl: Crawl, outputs: Outputs, attachments: Attachments) -> None:
+def _save(run: SyncRun, crawl: CrawlReport, outputs: Outputs, attachments: Attachments) -> None:
     copies = live_copies(run)
     entries = _entries(outputs.gather("documents"), [visit.id for visit in crawl.visits])
     with run.catalog.database.transaction():
@@ -153,7 +161,7 @@ def _config_hash(graph: Graph) -> str:
             return spec
         return {name: value for name, value in spec["init_parameters"].items() if name not in _NOT_IN_CONFIG_HASH}
 
-    components = {name: essential(spec) for name, spec in graph.definition.components.items()}
+    components = {name: essential(spec) for name, spec in without_caches(graph.definition).items()}
     return fingerprint(components, graph.definition.connections)
 
 

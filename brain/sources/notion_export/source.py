@@ -1,5 +1,6 @@
 """Syncs a Notion export, zipped or unpacked."""
 
+from contextlib import closing
 from dataclasses import astuple
 from pathlib import Path
 
@@ -13,9 +14,10 @@ from brain.sources.notion_export.attachments import sync_attachments
 from brain.sources.notion_export.replacement import Extent, replace_earlier
 from brain.sources.notion_export.rows import identify_rows, known_rows
 from brain_components.errors import Problem, TemporaryProblem
+from brain_components.events import NOTION_PROGRESS, listening
 from brain_components.notion.export.contents import OpenedExport
-from brain_components.notion.export.cursor import ExportCursor
 from brain_components.notion.export.folders import export_signature
+from brain_components.notion.export.reader import NotionExportReader
 
 # Raise this when the reader changes what it makes of the same export; every export is then read again.
 _READER_VERSION = 1
@@ -39,11 +41,14 @@ def sync(run: SyncRun) -> None:
         run.failed.extend(Problem(*problem) for problem in state["failed"])
         return
 
-    def surveyed(done: int, total: int) -> None:
+    def surveyed(_stage: str, done: int, total: int | None) -> None:
         run.progress(Progress("Checking the export", done, total, "files"))
 
-    with ExportCursor(path, surveyed) as cursor:
-        export, extent, present = _sync_pages(run, graph, cursor)
+    reader = next((one for _, one in graph.pipeline.walk() if isinstance(one, NotionExportReader)), None)
+    if reader is None:
+        raise _no_reader(graph)
+    with closing(reader), listening(NOTION_PROGRESS, surveyed):
+        export, extent, present = _sync_pages(run, graph, reader)
         present |= sync_attachments(run, export)
 
     copies = run.catalog.copies(run.source)
@@ -64,11 +69,11 @@ def sync(run: SyncRun) -> None:
         run.notice(notice)
 
 
-def _sync_pages(run: SyncRun, graph: Graph, cursor: ExportCursor) -> tuple[OpenedExport, Extent, set[str]]:
+def _sync_pages(run: SyncRun, graph: Graph, reader: NotionExportReader) -> tuple[OpenedExport, Extent, set[str]]:
     """Save every page. The first run of the graph checks the whole export, so a bad one changes nothing."""
-    outputs = graph.run({"export": cursor})
-    if (export := cursor.export) is None:
-        raise GraphError(f"{graph.definition.file}: an export ingest graph must begin with a NotionExportReader.")
+    outputs = graph.run({"export": run.location, "start": 0})
+    if (export := reader.opened) is None:
+        raise _no_reader(graph)
     coverage = export.coverage()
     extent = Extent.of(coverage)
     # With no signature, a run that is killed is begun again, and a later export can still take this one's place.
@@ -85,9 +90,12 @@ def _sync_pages(run: SyncRun, graph: Graph, cursor: ExportCursor) -> tuple[Opene
                 state = {} if document.id in coverage.ids else {"table": above[-1]}
                 copies.put(Entry(document.id, document.meta, document.content or ""), state)
                 present.add(document.id)
-        run.progress(
-            Progress("Reading the export", export.total if cursor.done else cursor.position, export.total, "pages")
-        )
-        if cursor.done:
+        start = outputs.first("next_start")
+        run.progress(Progress("Reading the export", start or export.total, export.total, "pages"))
+        if start is None:
             return export, extent, present
-        outputs = graph.run({"export": cursor})
+        outputs = graph.run({"export": run.location, "start": start})
+
+
+def _no_reader(graph: Graph) -> GraphError:
+    return GraphError(f"{graph.definition.file}: an export ingest graph must begin with a NotionExportReader.")

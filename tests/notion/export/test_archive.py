@@ -203,6 +203,9 @@ def test_the_reader_survives_dump_and_load_and_reads_in_batches(tmp_path):
         while not cursor.done:
             sizes.append(len(loaded.run({"export": cursor})["reader"]["documents"]))
     assert sizes == [3, 3, 1]
+    batches = [loaded.run({"export": str(path), "start": start})["reader"] for start in (3, 6, 0)]
+    loaded.close()
+    assert [(len(one["documents"]), one.get("next_start")) for one in batches] == [(3, 6), (1, None), (3, 3)]
 
 
 def test_a_limit_must_be_a_positive_number():

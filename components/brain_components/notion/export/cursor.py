@@ -71,5 +71,5 @@ class ExportCursor:
         self.close()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        # A pipeline copies its inputs, and a copy would not move this cursor on.
+        # For callers that give a cursor to a pipeline, which copies its inputs. The brain gives a path and `start`.
         return self

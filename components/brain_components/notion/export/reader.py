@@ -1,12 +1,15 @@
 """The component that reads a Notion export."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from haystack import Document, component, default_from_dict, default_to_dict
 
 from brain_components.errors import Problem
+from brain_components.events import NOTION_PROGRESS
+from brain_components.notion.export.contents import OpenedExport
 from brain_components.notion.export.cursor import ExportCursor
 from brain_components.notion.export.limits import Limits
 
@@ -39,6 +42,17 @@ class NotionExportReader:
             raise ValueError(f"batch_size must be above zero, not {batch_size}")
         self.limits = Limits(max_expansion, max_members, max_nesting, max_page_bytes, max_csv_bytes)
         self.batch_size = batch_size
+        self._cursor: ExportCursor | None = None
+
+    @property
+    def opened(self) -> OpenedExport | None:
+        """The export that is being read in batches. It stays open until `close`, since opening it checks every file."""
+        return self._cursor.export if self._cursor else None
+
+    def close(self) -> None:
+        if self._cursor:
+            self._cursor.close()
+        self._cursor = None
 
     def to_dict(self) -> dict[str, Any]:
         return default_to_dict(self, **asdict(self.limits), batch_size=self.batch_size)
@@ -47,9 +61,11 @@ class NotionExportReader:
     def from_dict(cls, data: dict[str, Any]) -> Self:
         return default_from_dict(cls, data)
 
-    @component.output_types(documents=list[Document], skipped=list[Problem], failed=list[Problem])
-    def run(self, export: str | Path | ExportCursor) -> dict[str, Any]:
+    @component.output_types(documents=list[Document], skipped=list[Problem], failed=list[Problem], next_start=int)
+    def run(self, export: str | Path | ExportCursor, start: int | None = None) -> dict[str, Any]:
         """Given a path, reads every page and lists the other files as skipped. Given a cursor, reads its next batch.
+
+        With a path and `start`, reads one batch from that document on, and gives `next_start` unless it was the last.
 
         Raises `UnreadableError` for an export that is corrupt, past a limit, or without pages.
         """
@@ -57,6 +73,9 @@ class NotionExportReader:
             documents, failed = export.advance(self.limits, self.batch_size, _BATCH_CHARACTERS)
             skipped = export.export.skipped if export.export and export.done else []
             return {"documents": documents, "skipped": skipped, "failed": failed}
+        if start is not None:
+            cursor = self._cursor_at(export, start)
+            return self.run(cursor) | ({} if cursor.done else {"next_start": cursor.position})
         outputs: dict[str, list[Any]] = {"documents": [], "skipped": [], "failed": []}
         with ExportCursor(export) as cursor:
             while not cursor.done:
@@ -65,3 +84,14 @@ class NotionExportReader:
             attachments = cursor.export.attachments if cursor.export else []
         outputs["skipped"] += [Problem(attachment.member.label, _NOT_A_PAGE) for attachment in attachments]
         return outputs
+
+    def _cursor_at(self, path: str | Path, start: int) -> ExportCursor:
+        progress = NOTION_PROGRESS.get()
+        cursor = ExportCursor(path, partial(progress, "checking") if progress else None)
+        if start and self._cursor and (self._cursor.path, self._cursor.position) == (cursor.path, start):
+            return self._cursor
+        self.close()
+        self._cursor = cursor
+        while cursor.position < start and not cursor.done:
+            cursor.advance(self.limits, start - cursor.position, _BATCH_CHARACTERS)
+        return cursor

@@ -1,8 +1,9 @@
 """One pass over a workspace: what the caller already has, what it wants, and what was found."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from pathlib import PurePath
+from typing import Any, Protocol, Self
 
 from haystack import Document
 from haystack.dataclasses import ByteStream
@@ -139,9 +140,50 @@ class Crawl:
         return {"known_pages": len(self.known), "finished": self.finished}
 
     def __deepcopy__(self, memo: object) -> Self:
-        # Haystack copies a pipeline's inputs, but the caller has to see what a run did to this one.
+        # For callers that give a crawl to a pipeline, which copies its inputs. The brain gives a `CrawlRequest`.
         return self
 
     def __repr__(self) -> str:
         # Tracers record inputs, and the fields run to megabytes.
         return f"Crawl({len(self.known)} known pages)"
+
+
+class SavedPages(Protocol):
+    def text(self, id: str) -> str | None:
+        """The content of a known page's document."""
+
+
+@dataclass(frozen=True)
+class CrawlRequest:
+    """Begins a crawl with nothing but data."""
+
+    #: Values for those fields of `Crawl` that are data, such as `known`, `roots` and `max_pages`.
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    #: The entries of its `memo`.
+    cache: Mapping[str, list[Any]] = field(default_factory=dict)
+    #: The extensions of the attachments to download, with their dots, and the ids of attachments to leave.
+    file_types: Collection[str] = ()
+    unwanted_files: Collection[str] = ()
+
+    def wants_file(self, file: Attachment) -> bool:
+        return PurePath(file.name).suffix.lower() in self.file_types and file.id not in self.unwanted_files
+
+    def __repr__(self) -> str:
+        return f"CrawlRequest({len(self.fields.get('known', ()))} known pages)"
+
+
+@dataclass(frozen=True)
+class CrawlReport:
+    """How a crawl stands after one batch. `Crawl` explains the fields."""
+
+    visits: list[Visit]
+    refused_files: dict[str, str]
+    workspace_id: str | None
+    finished: bool
+    deleted: set[str]
+    outside: set[str]
+    left: int
+
+    @classmethod
+    def of(cls, crawl: Crawl) -> Self:
+        return cls(**{name: getattr(crawl, name) for name in cls.__annotations__})

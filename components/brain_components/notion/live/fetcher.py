@@ -11,11 +11,13 @@ from haystack.dataclasses import ByteStream
 from haystack.utils import Secret
 
 from brain_components.errors import NotionError, Problem
+from brain_components.events import NOTICE, NOTION_PROGRESS
 from brain_components.notion.live import advice
 from brain_components.notion.live.api import NotionApi
-from brain_components.notion.live.crawl import Crawl, Event, Failure, Skip, Visit
+from brain_components.notion.live.crawl import Crawl, CrawlReport, CrawlRequest, Event, Failure, SavedPages, Skip, Visit
 from brain_components.notion.live.downloads import Downloader
 from brain_components.notion.live.page_sync import Options
+from brain_components.notion.live.ttl_cache import TtlCache
 from brain_components.notion.live.walk import Walk
 
 logger = logging.getLogger(__name__)
@@ -43,6 +45,7 @@ class NotionFetcher:
     :param file_types: The extensions of the attachments to download when there is no `Crawl` to choose them.
     :param file_hosts: Patterns of host names to download attachments from, besides Notion's known storage.
     :param max_retries: For a passing fault. Being told to slow down does not count as one.
+    :param saved_pages: Spares a request for a known page of which only the properties changed.
     """
 
     def __init__(
@@ -58,6 +61,7 @@ class NotionFetcher:
         batch_size: int = 50,
         timeout: float = 60,
         max_retries: int = 5,
+        saved_pages: SavedPages | None = None,
     ) -> None:
         if not isinstance(token, Secret):
             raise TypeError("token must be a Secret, such as {type: env_var, env_vars: [NOTION_TOKEN], strict: true}.")
@@ -77,11 +81,26 @@ class NotionFetcher:
         self.batch_size = batch_size
         self.timeout = timeout
         self.max_retries = max_retries
+        self.saved_pages = saved_pages
+        self._crawls: dict[str, Crawl] = {}
 
     @component.output_types(
-        documents=list[Document], files=list[ByteStream], skipped=list[Problem], failed=list[Problem]
+        documents=list[Document],
+        files=list[ByteStream],
+        skipped=list[Problem],
+        failed=list[Problem],
+        report=CrawlReport,
     )
-    def run(self, crawl: Crawl | None = None) -> dict[str, Any]:
+    def run(
+        self, crawl: Crawl | None = None, crawl_id: str | None = None, request: CrawlRequest | None = None
+    ) -> dict[str, Any]:
+        """A `request` begins a crawl under `crawl_id`, and the id alone gets its next batch. Finish with `end`."""
+        if crawl_id is not None:
+            if request:
+                self._begin(crawl_id, request)
+            if crawl_id not in self._crawls:
+                raise NotionError(f"No crawl has the id {crawl_id!r}. Begin it with a request.")
+            return {**self._batch(self._crawls[crawl_id]), "report": CrawlReport.of(self._crawls[crawl_id])}
         if crawl is not None:
             return self._batch(crawl)
         endings = tuple(f".{ending.lower().lstrip('.')}" for ending in self.file_types or ())
@@ -93,10 +112,26 @@ class NotionFetcher:
                     outputs[socket] += members
         return outputs
 
+    def end(self, crawl_id: str) -> dict[str, list[Any]] | None:
+        """Close a crawl, finished or not, and return the `cache` for the next request. None if it never began."""
+        if (crawl := self._crawls.pop(crawl_id, None)) is None:
+            return None
+        crawl.close()
+        return crawl.memo.to_dict()
+
     def workspace_name(self) -> str:
         """Check the token with a single request. Raises `NotionError` with the remedy."""
         with closing(self._connect(min(self.timeout, _CHECK_TIMEOUT), logger.warning)) as api:
             return str(api.bot(patient=False).get("workspace_name") or "an unnamed workspace")
+
+    def _begin(self, crawl_id: str, request: CrawlRequest) -> None:
+        self.end(crawl_id)
+        crawl = Crawl(**request.fields, memo=TtlCache(request.cache), wants_file=request.wants_file)
+        crawl.progress = NOTION_PROGRESS.get() or crawl.progress
+        crawl.notice = NOTICE.get() or logger.warning
+        if self.saved_pages:
+            crawl.saved_text = self.saved_pages.text
+        self._crawls[crawl_id] = crawl
 
     def _batch(self, crawl: Crawl) -> dict[str, list[Any]]:
         outputs, size, started = _no_outputs(), 0, monotonic()
