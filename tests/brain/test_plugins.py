@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import time
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -142,3 +143,21 @@ def test_the_example_reads_real_exports(cli, brain, installed, test_data, tmp_pa
     report = cli("index", keep, tmp_path / "evernote", "--keyword-only", "--json", env=installed, code=None).json
     assert report["failed"] == []
     assert [source.documents > least for source, least in zip(brain.sources(), (10, 71), strict=True)] == [True, True]
+
+
+def test_the_service_follows_what_a_plugin_watches(cli, brain, notes, installed):
+    folder = notes({"Keep/van.json": keep_note("Van", "Tyres.")}) / "Keep"
+    cli("index", folder, "--keyword-only", env=installed)
+    command = [sys.executable, "-m", "brain", "serve", "--port", "0"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env=os.environ | installed, **quiet) as service:
+        try:
+            # The first may be found by the sync at its start, and the second only by watching.
+            for count, name in enumerate(("Soup", "Roof"), 2):
+                notes({f"Keep/{name}.json": keep_note(name, "Text.")})
+                deadline = time.monotonic() + 120
+                while brain.status().documents < count and time.monotonic() < deadline and service.poll() is None:
+                    time.sleep(0.2)
+                assert brain.show(name).text == "Text."
+        finally:
+            service.terminate()
