@@ -87,4 +87,5 @@ def _cell(value: Any) -> str:
 
 
 def _place(note: Note) -> str:
-    return " > ".join(note.parents) or note.path or "Notion"
+    link = note.url if note.url and "notion." not in note.url else "Notion"
+    return " > ".join(note.parents) or note.path or link

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -56,13 +57,22 @@ class SyncRun:
 
         `meta` is a `NoteMeta`. If it is malformed, the item is listed in `failed` and its earlier copy stays.
         """
+        id, copies = self._id(key), self.catalog.copies(self.source)
         try:
-            checked = checked_meta({"title": key, **(meta or {})})
+            given = checked_meta(meta or {})
         except ValueError as error:
             self.failed.append(Problem(f"{key} in {self.location}", str(error)))
             return
-        entry = Entry(self._id(key), checked | {"rewritten": True}, text)
-        self.catalog.copies(self.source).put(entry, {"version": version})
+        if not text.strip():
+            self.skipped.append(Problem(f"{key} in {self.location}", "holds no text"))
+            copies.remove([id])
+            return
+        if "file_path" not in given and "url" not in given:
+            given["file_path" if self.source.path else "url"] = self.location
+        if "modified" not in given:
+            earlier, now = copies.get(id), datetime.now().astimezone().isoformat(timespec="seconds")
+            given["modified"] = earlier.meta["modified"] if earlier and earlier.text == text else now
+        copies.put(Entry(id, {"title": key, **given, "rewritten": True}, text), {"version": version})
         self.pause()
 
     def is_current(self, key: str, version: str) -> bool:

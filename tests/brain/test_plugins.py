@@ -25,7 +25,7 @@ class Remote(Source):
     def sync(self, run):
         if not run.is_current("a", "1"):
             run.notice("Fetching a.")
-            run.save("a", "The heron fishes at dawn.", {"url": "demo://birds/a"}, version="1")
+            run.save("a", "The heron fishes at dawn.", version="1")
         run.save("b", "Malformed.", {"tags": "one"})
         if run.settings.get("DEMO_CRASH"):
             raise KeyError("token")
@@ -96,7 +96,8 @@ def test_a_broken_plugin_is_named_and_stops_nothing_else(cli, brain, notes, tmp_
     assert first.out.startswith("2 added") and "'broken' cannot be loaded" in first.err and "list of texts" in first.err
     second = cli("index", "--keyword-only", env=env | {"DEMO_CRASH": "1"}, code=3)
     assert "'remote' failed (KeyError" in second.err and "Fetching" in first.err and "Fetching" not in second.err
-    assert brain.search("heron")[0].url == "demo://birds/a"
+    assert [(hit.url, bool(hit.date)) for hit in brain.search("heron")] == [("demo://birds", True)]
+    assert "demo://birds" in cli("list").out
     with pytest.raises(NotFoundError, match="No source reads"):
         brain.index("other://birds")
 
