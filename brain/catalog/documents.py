@@ -150,6 +150,17 @@ class Documents:
             yield from ((id, [*filter(None, json.loads(names))], text) for id, names, text in rows)
             last = rows[-1]["id"]
 
+    def sample(self, count: int) -> list[str]:
+        """The beginnings of some documents. Ids are hashes, so the first few are a fair sample."""
+        rows = self._database.run("SELECT substr(text, 1, 2000) FROM documents ORDER BY id LIMIT ?", count)
+        return [row[0] for row in rows]
+
+    def guessed_encodings(self) -> list[sqlite3.Row]:
+        """The id, path and encoding of each document whose encoding is a guess of low confidence."""
+        sql = """SELECT id, json_extract(meta, '$.file_path'), json_extract(meta, '$.guessed_encoding') AS encoding
+            FROM documents WHERE instr(meta, 'guessed_encoding') AND encoding IS NOT NULL ORDER BY 2"""
+        return self._database.run(sql)
+
     def revisions(self, ids: Iterable[str] | None = None) -> dict[str, tuple[str, int]]:
         """The revision and the source of each document, or of each of these, by id."""
         rows = self._database.run(*among("SELECT id, revision, source_id FROM documents WHERE {among}", ids))

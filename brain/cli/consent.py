@@ -21,7 +21,7 @@ def read_line(prompt: str) -> str | None:
     if sys.stdin.isatty():
         return sys.stdin.readline() or None
     line = sys.stdin.buffer.readline()
-    click.echo("\n" * bool(prompt), nl=False, err=True)
+    click.echo("\n" if prompt else "", nl=False, err=True)
     return line.decode("utf-8-sig", errors="replace").rstrip("\r\n") if line else None
 
 

@@ -42,6 +42,6 @@ def snippet(text: str, query: str, indent: int) -> str:
     if start + _SNIPPET < len(flat):
         part = (part.rpartition(" ")[0] or part) + "…"
     wrapped = textwrap.fill(
-        "…" * bool(start) + part, _WIDTH, initial_indent=" " * indent, subsequent_indent=" " * indent
+        f"…{part}" if start else part, _WIDTH, initial_indent=" " * indent, subsequent_indent=" " * indent
     )
     return pattern.sub(lambda match: click.style(match[0], fg="cyan"), wrapped)

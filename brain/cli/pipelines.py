@@ -108,14 +108,14 @@ def use(names: tuple[str, ...], off: bool) -> None:
     A SWAP is a name from `brain pipelines list`, or a file of your own.
     """
     library = open_brain().pipelines
-    before = library.indexing_stamp()
+    before = library.indexing_hash()
     if off:
         library.turn_off(*names)
     else:
         for name in library.use(*names):
             tell(f"Turned off {name}, which changes the same thing.")
     active = library.active_swaps()
-    advice = "" if before and before == library.indexing_stamp() else " Run `brain index` to bring the index in line."
+    advice = "" if before and before == library.indexing_hash() else " Run `brain index` to update the index."
     _report(f"Swaps on: {', '.join(active) or 'none'}.{advice}", swaps=active)
 
 

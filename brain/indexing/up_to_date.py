@@ -54,7 +54,12 @@ class UpToDateCheck:
         # Installing an extra changes a folder of packages.
         folders = [Path(name) for name in sys.path if name.endswith("-packages")]
         packages = sorted({folder.stat().st_mtime_ns for folder in folders if folder.is_dir()})
-        parts = [BUILD, self._graphs.stamp(), str([packages, installed("rapidocr"), installed("docling")]), *everyone]
+        parts = [
+            BUILD,
+            self._graphs.signature(),
+            str([packages, installed("rapidocr"), installed("docling")]),
+            *everyone,
+        ]
         for source in sorted(sources, key=lambda source: source.id):
             root = Path(source.location)
             if not root.exists():

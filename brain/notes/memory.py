@@ -145,4 +145,4 @@ def _with_fact(text: str, fact: str, section: str) -> str:
     if not block:
         return f"{text}\n## {section}\n\n- {fact}\n"
     rest = text[block.end() :]
-    return f"{text[: block.end()].rstrip()}\n- {fact}\n" + f"\n{rest}" * bool(rest)
+    return f"{text[: block.end()].rstrip()}\n- {fact}\n" + (f"\n{rest}" if rest else "")

@@ -157,7 +157,7 @@ class GraphLibrary:
 
         `swaps` are on for this graph alone, even if it is a file.
         """
-        key = (pipeline, roles, tuple(swaps), self.stamp(*([Path(pipeline).expanduser()] if pipeline else [])))
+        key = (pipeline, roles, tuple(swaps), self.signature(*([Path(pipeline).expanduser()] if pipeline else [])))
         with self._lock:
             if key not in self._chosen:
                 in_use = self._with_swaps(self._swaps_in_use(), swaps)
@@ -170,7 +170,7 @@ class GraphLibrary:
                 self._chosen = dict([*self._chosen.items(), (key, (role, graph))][-_CACHE_SIZE:])
             return self._chosen[key]
 
-    def stamp(self, *others: Path) -> str:
+    def signature(self, *others: Path) -> str:
         """Changes whenever a graph might run differently: with the user's files, the swaps and the settings."""
         digest = hashlib.sha256(json.dumps([self._temporary_swaps, *map(self._settings.get, NAMES)]).encode())
         for file in (*self._files.own_files(), *map(Path, self._temporary_swaps), *others):
@@ -178,12 +178,16 @@ class GraphLibrary:
                 digest.update(os.fsencode(file) + opened.read(2_000_000))
         return digest.hexdigest()
 
-    def indexing_stamp(self) -> str | None:
+    def indexing_hash(self) -> str | None:
         """Changes only with the graphs that fill the catalog and the index. None while one of them is broken."""
         try:
             return fingerprint([self.definition(role).data for role in INDEXING_ROLES])
         except GraphError:
             return None
+
+    # Their names in earlier releases.
+    stamp = signature
+    indexing_stamp = indexing_hash
 
     def searching_with(self, ask: "Graph", search: "Graph") -> "Graph":
         """A graph with another one in place of the graph that is nested in it."""

@@ -37,7 +37,7 @@ def _panel(host: Host, note: Note) -> None:
     try:
         whole = host.brain.show(note.id)
     except BrainError:
-        show("This document is no longer in the brain." + " The passage was:" * bool(hit), "warning")
+        show("This document is no longer in the brain." + (" The passage was:" if hit else ""), "warning")
         show(hit.text if hit else "")
         return
     show(" · ".join(filter(None, [place(whole), *_position(hit), whole.date, value(whole.tags)])), "faint")
@@ -62,7 +62,9 @@ def marked(text: str, passage: Span | None, quote: Span | None) -> str:
     lead = start - len("\n".join(near[1:][-_LEAD_LINES // 2 :] or near)) if is_far else 0
     folded = ""
     if lead:
-        earlier = "[The start is too far back to show.]\n" * (lead > _MOST_CHARACTERS) + text[:lead][-_MOST_CHARACTERS:]
+        earlier = text[:lead][-_MOST_CHARACTERS:]
+        if lead > _MOST_CHARACTERS:
+            earlier = f"[The start is too far back to show.]\n{earlier}"
         lines = counted(max(1, text.count("\n", 0, lead)), "earlier line")
         folded = f"<details><summary>{lines}</summary>{_lines(earlier)}</details>"
     inner = f"{_lines(text[start:first])}<mark>{_lines(text[first:last])}</mark>{escaped(text[last:end])}"
@@ -73,7 +75,7 @@ def marked(text: str, passage: Span | None, quote: Span | None) -> str:
 
 def _onward(text: str) -> str:
     rest = len(text) - _MOST_CHARACTERS
-    return _lines(text[:_MOST_CHARACTERS]) + f"&#10;[{rest:,} more characters are not shown.]" * (rest > 0)
+    return _lines(text[:_MOST_CHARACTERS]) + (f"&#10;[{rest:,} more characters are not shown.]" if rest > 0 else "")
 
 
 def _lines(text: str) -> str:

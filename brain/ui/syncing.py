@@ -35,7 +35,7 @@ def draw_outcome(host: Host, problems_at: str = "under Sources") -> None:
             counts = [f"{getattr(report, name):,} {name}" for name in ("added", "updated", "removed", "unchanged")]
             lost = {"failed": report.failed, "skipped": report.skipped}
             counts += [f"{len(items):,} {name}" for name, items in lost.items() if items]
-            why = f" The reasons are {problems_at}." * any(lost.values())
+            why = f" The reasons are {problems_at}." if any(lost.values()) else ""
             show(f"Synced: {', '.join(counts)}.{why}", "warning" if report.failed else "good")
         else:
             show(host.sync.error or report, "error" if host.sync.error else "good")

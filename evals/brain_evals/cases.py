@@ -99,6 +99,6 @@ def cases_of(judged: JudgedSet, ids: list[str]) -> CaseFile:
     for query in judged.queries:
         relevant = " | ".join(files[id] for id, grade in query.grades.items() if grade > 0 and id in files)
         cases.append(
-            AnswerCase(id=query.id, question=query.text, reference=query.answer, source=[relevant] * bool(relevant))
+            AnswerCase(id=query.id, question=query.text, reference=query.answer, source=[relevant] if relevant else [])
         )
     return CaseFile(cases=cases)

@@ -60,7 +60,7 @@ class TurnChecker:
         added = [aside(str(r.result), f"[{r.origin.tool_name}]") for r in results if r.origin.tool_name not in SCHEMAS]
         if text and not (expects_facts or desk.passages or added or (desk.quotes and desk.quotes.meta["found"])):
             cut = transcript[-1].meta.get("finish_reason") == "length"
-            reply = replace_markers(text, lambda _: "").strip() + f" {CUT}" * cut
+            reply = replace_markers(text, lambda _: "").strip() + (f" {CUT}" if cut else "")
             return {
                 "answer": GeneratedAnswer(reply, desk.query, [], meta | {"cut": cut, "unchecked": True}),
                 "transcript": transcript,

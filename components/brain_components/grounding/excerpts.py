@@ -59,7 +59,8 @@ def best_excerpt(passage: Document, query: str, limit: int, size: Callable[[str]
             options.append((spans[last + 1].score + _FORWARD_BIAS, first, last + 1))
         if not options:
             # Code belongs to the sentence before it, and without that would pass for the answer.
-            first += first < best and spans[first].kind == "code"
+            if first < best and spans[first].kind == "code":
+                first += 1
             found = orders(passage.content or "") if first < last else []
             kept = [n for n in range(first, last + 1) if n == best or not _is_among(spans[n], found)]
             first, last = kept[0], kept[-1]

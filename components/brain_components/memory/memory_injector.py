@@ -100,8 +100,10 @@ class MemoryInjector:
             for exchange in self._candidates(read(folder.log(day)), wanted, is_recent):
                 if " ".join(exchange.user.split()) not in known and not exchange.assistant.startswith(ACTION):
                     past = _past(day, exchange, wanted, side_tokens, about_talk)
-                    relevant += [past] * ((past.score or 0) >= self.recall_share)
-                    recent += [past] * is_recent
+                    if (past.score or 0) >= self.recall_share:
+                        relevant.append(past)
+                    if is_recent:
+                        recent.append(past)
         recalled = sorted(relevant, key=lambda past: -(past.score or 0))[:_MOST_RECALLED]
         logs = sorted(_within([*recalled, *recent], self.log_tokens), key=lambda past: past.meta["when"])
         # In the file's order, so that the prompt begins the same way for every question.

@@ -90,11 +90,13 @@ def walk(
                         queue.append((path / entry.name, f"{real}{os.sep}{entry.name}", name, rules))
         except (OSError, UnreadableError) as error:
             if _is_too_long(path, error):
-                remedy = "shorten its folders' names" + (", or turn on long paths in Windows" * (os.name == "nt"))
+                remedy = "shorten its folders' names" + (
+                    ", or turn on long paths in Windows" if os.name == "nt" else ""
+                )
                 yield Problem(str(path), f"its path is longer than the system allows; {remedy}")
             elif os.path.lexists(path):
                 cause = getattr(error, "strerror", None) or f"its {IGNORE_FILE} is not text"
-                remedy = "mend or remove the link" if path.is_symlink() else "check its permissions"
+                remedy = "fix or remove the link" if path.is_symlink() else "check its permissions"
                 yield Problem(str(path), f"cannot be read ({cause}); {remedy}, or ignore it")
 
 

@@ -19,7 +19,7 @@ from brain_components.text.keywords import is_unspaced, query_terms, search_form
 _WORD = re.compile(r"(?<![\w./\\@-])[^\W\d_]{4,24}(?![\w/\\@-]|\.\w)")
 _ALPHABETS = (string.ascii_lowercase, "абвгдежзиклмнопрстуфхцчшщъыьэюяієґ", "αβγδεζηθικλμνξοπρστυφχψω")
 _MOST_TERMS = 64
-_MOST_MENDED = 3
+_MOST_CORRECTED = 3
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Vocabulary:
         if self.typos and mode != "keyword" and '"' not in query:
             words = dict.fromkeys(word for word in _WORD.findall(query) if not is_unspaced(word))
             unknown = [w for w in words if any(scores.get(term) == 0 for term in telling_terms(w, self.language))]
-            for word in [word for word in unknown if not self._is_everyday(word)][:_MOST_MENDED]:
+            for word in [word for word in unknown if not self._is_everyday(word)][:_MOST_CORRECTED]:
                 if corrected := self._correct(word, query):
                     query = re.sub(rf"\b{word}\b", corrected, query)
                     notices.append(f"No note has '{word}', so it was read as '{corrected}'.")

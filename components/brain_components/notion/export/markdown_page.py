@@ -113,7 +113,7 @@ def clean(lines: Sequence[str]) -> str:
 
 
 def _blocks(lines: Sequence[str]) -> Iterator[tuple[str, bool]]:
-    """Each line with its block markup mended, and whether it is code."""
+    """Each line with its block markup repaired, and whether it is code."""
     in_list: list[bool] = []
     number = 0
     while number < len(lines):

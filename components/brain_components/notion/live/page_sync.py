@@ -51,13 +51,13 @@ class PageReader:
         self._crawl = crawl
         self._options = options
         self._downloader = downloader
-        self._recipe = digest(_VERSION, crawl.recipe, options)
+        self._config_hash = digest(_VERSION, crawl.recipe, options)
 
     def need(self, page: Node) -> Need | None:
         state = self._crawl.known.get(page.id)
         if state is None:
             return Need.NEW
-        if state.edited != page.edited.timestamp() or state.recipe != self._recipe:
+        if state.edited != page.edited.timestamp() or state.recipe != self._config_hash:
             return Need.CHANGED
         # A new comment is no edit, so only time can show that the comments may be out of date.
         aged = self._options.comments and self._api.now().timestamp() - state.read > LIFETIME
@@ -77,7 +77,7 @@ class PageReader:
             edited=page.edited.timestamp(),
             read=started.timestamp(),
             settled=page.settled_by(started),
-            recipe=self._recipe,
+            recipe=self._config_hash,
             head=digest(meta),
             body_length=len(body),
             body_hash=digest(body),

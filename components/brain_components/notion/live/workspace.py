@@ -28,14 +28,14 @@ class Lineage:
 class Workspace:
     """A lookup gives None for what is deleted or not shared, and raises `RequestError` when it cannot tell."""
 
-    def __init__(self, api: NotionApi, memo: TtlCache) -> None:
+    def __init__(self, api: NotionApi, cache: TtlCache) -> None:
         self.api = api
         self.nodes: dict[str, Node] = {}
         #: The ids of nodes that nobody has looked at since they were first seen.
         self.arrivals: deque[str] = deque()
         #: The page whose text was seen to hold each child, for when the blocks between cannot be read.
         self.holders: dict[str, str] = {}
-        self._memo = memo
+        self._cache = cache
         self._absent: set[tuple[str, str]] = set()
         self._errors: dict[tuple[str, str], RequestError] = {}
         self._hosts: dict[str, Parent | None] = {}
@@ -59,11 +59,11 @@ class Workspace:
     def glance(self, kind: str, id: str) -> Node | None:
         """Like `lookup`, but believes an earlier sync that found nothing. Never grounds for removing a page."""
         key = f"absent {kind} {id}"
-        if id not in self.nodes and self._memo.get(key):
+        if id not in self.nodes and self._cache.get(key):
             return None
         node = self.lookup(kind, id)
         if node is None:
-            self._memo.set(key, True)
+            self._cache.set(key, True)
         return node
 
     def retrieve(self, kind: str, id: str) -> Node | None:
@@ -111,26 +111,26 @@ class Workspace:
         """A title or a person's name."""
         if node := self.nodes.get(id):
             return None if node.trashed else node.title or "Untitled"
-        if (name := self._memo.get(f"name {id}")) is None:
+        if (name := self._cache.get(f"name {id}")) is None:
             try:
                 name = self._user_name(id) if kind == "user" else self._title(kind, id)
             except RequestError as error:
                 if error.passing:
                     raise
                 name = ""
-            self._memo.set(f"name {id}", name)
+            self._cache.set(f"name {id}", name)
         return name or None
 
     def forget_name(self, id: str) -> None:
         """A remembered name spares the request that would find its page, which matters if that is still to be read."""
-        self._memo.forget(f"name {id}")
+        self._cache.forget(f"name {id}")
 
     def values(self, page: Node) -> dict[str, Any]:
         """A page's properties, with the rest of each that the listing cut short."""
         values = dict(page.values)
         for name, property, type in page.cut_short:
-            key, stamp = f"property {page.id} {property}", digest(page.edited, values.get(name))
-            if (members := self._memo.get(key, stamp)) is None:
+            key, version = f"property {page.id} {property}", digest(page.edited, values.get(name))
+            if (members := self._cache.get(key, version)) is None:
                 settled = page.settled_by(self.api.now())
                 try:
                     items = listing.members(self.api, f"pages/{page.id}/properties/{property}")
@@ -140,7 +140,7 @@ class Workspace:
                     continue
                 members = [{part: item[type].get(part) for part in ("object", "id", "name")} for item in items]
                 if settled:
-                    self._memo.set(key, members, stamp)
+                    self._cache.set(key, members, version)
             values[name] = value_of({"type": type, type: members})
         return values
 
@@ -159,7 +159,7 @@ class Workspace:
 
     def _note(self, node: Node) -> None:
         self.arrivals.append(node.id)
-        self._memo.forget(f"absent {node.kind} {node.id}")
+        self._cache.forget(f"absent {node.kind} {node.id}")
         self.forget_name(node.id)
         if node.kind == "data_source" and node.parent:
             self._sources.setdefault(node.parent.id, []).append(node)
@@ -176,12 +176,12 @@ class Workspace:
         around = self.nodes.get(parent.id) if parent else None
         if around is None or below.trashed or not around.settled_by(self.api.now()):
             return self.glance("database", id) or implied
-        key, stamp = f"plain {id}", digest(around.edited, [(one.id, one.title) for one in self._sources.get(id, ())])
-        if self._memo.get(key, stamp):
+        key, version = f"plain {id}", digest(around.edited, [(one.id, one.title) for one in self._sources.get(id, ())])
+        if self._cache.get(key, version):
             return self.nodes.setdefault(id, implied)
         database = self.glance("database", id)
         if database and replace(database, url="") == implied:
-            self._memo.set(key, True, stamp)
+            self._cache.set(key, True, version)
         return database or implied
 
     def _parent(self, node: Node) -> Parent | None:
@@ -192,7 +192,7 @@ class Workspace:
 
     def _host(self, block: str) -> Parent | None:
         """The page that a block is on. Moving a block edits its page, so the answer holds while that is unedited."""
-        if block not in self._hosts and (known := self._memo.get(f"host {block}")):
+        if block not in self._hosts and (known := self._cache.get(f"host {block}")):
             page = self.glance("page", known[0])
             if page and page.edited.isoformat() == known[1]:
                 self._hosts[block] = Parent("page", page.id)
@@ -208,18 +208,18 @@ class Workspace:
         self._hosts.update(dict.fromkeys(climbed, host))
         if host and host.kind == "page" and (page := self.glance("page", host.id)) and page.settled_by(asked_at):
             for id in climbed:
-                self._memo.set(f"host {id}", [page.id, page.edited.isoformat()])
+                self._cache.set(f"host {id}", [page.id, page.edited.isoformat()])
         return host
 
     def _above_block(self, id: str) -> Parent | None:
-        if self._memo.get(f"absent block {id}"):
+        if self._cache.get(f"absent block {id}"):
             return None
         try:
             return parent_of(self.api.get(f"blocks/{id}").get("parent"))
         except RequestError as error:
             if error.passing:
                 raise
-            self._memo.set(f"absent block {id}", True)
+            self._cache.set(f"absent block {id}", True)
             return None
 
     def _title(self, kind: str, id: str) -> str:
