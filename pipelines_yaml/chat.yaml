@@ -1,9 +1,9 @@
 # One turn of a conversation. `brain chat` runs it.
 #
-#   history -> route -+-> rewrite -> evidence -+-> messages -> agent <-> tools
-#                     |                        |                 +-> turn_checker --+
-#                     |                        | (no model)      v                  v
-#                     +-(a command)------------+-------------> actions ---------> reply -> answer
+#   history -> turn_route -+-> rewrite -> evidence -+-> messages -> agent <-> tools
+#                          |                        |                 +-> turn_checker --+
+#                          |                        | (no model)      v                  v
+#                          +-(a command)------------+-------------> actions ---------> reply -> answer
 #   memory -> messages, turn_checker
 #
 # `evidence` and the search tool run ask.yaml up to its model, so its routes, gate and budget apply here too.
@@ -28,7 +28,7 @@ components:
 
   # Reads what the message asks for. To add a language, add its phrases. (a|b) is either, [a] optional, ... a few words,
   # ^ the start, {name} any text, and {name: a} any text that begins with a.
-  route:
+  turn_route:
     type: brain.components.chat_router.ChatRouter
     init_parameters:
       catalog: null
@@ -42,7 +42,7 @@ components:
           - "[/]redo [that|it|this]"
         remember:
           - "remember: {fact}"
-          - "remember [that] {fact: (I|my|we|our)}"
+          - "remember that {fact: (I|my|we|our)}"
         add_note:
           - "[new] note: {body}"
           - "note [down] that {body}"
@@ -57,6 +57,7 @@ components:
           - "revert (the|my|that) [last] note"
         remember:
           - "remember (that|,) {fact}"
+          - "remember {fact: (I|my|we|our)}"
           - "from now on [,] {fact}"
         add_note:
           - "((make|take|add|create|save|write) [me] (a|an) [new|quick]|new) note (,|to) {body}"
@@ -99,7 +100,7 @@ components:
           - (,|;|.|-|–|—) (what|how|why)
           - (,|;|.|-|–|—) (when|where) (is|was|are|were)
           - (what|when|where|why|how|who|which) (did|does|do I|do we|was it|was that|is it|is that)
-        # Greetings, and remarks about oneself that look for nothing, are not searched for.
+        # Greetings, and remarks about oneself that look for nothing, go to the model without search results.
         greeting:
           - (hi|hello|hey|thanks|thank you|cheers|ok|okay|great|good (morning|afternoon|evening|night)|bye|goodbye)
           - (how are you|who are you|there|never mind|forget [about] (it|that)|what can you do|again|a lot|very much)
@@ -182,7 +183,7 @@ components:
     init_parameters:
       min_share: *support
 
-  # Runs the command or proposes the guess that `route` found, unless the model has acted on it.
+  # Runs the command or proposes the guess that `turn_route` found, unless the model has acted on it.
   actions:
     type: brain.components.actions.ActionRunner
     init_parameters:
@@ -193,8 +194,8 @@ components:
     type: brain.components.reply.ReplyBuilder
 
 connections:
-  - {sender: history.turn, receiver: route.turn}
-  - {sender: route.turn, receiver: rewrite.turn}
+  - {sender: history.turn, receiver: turn_route.turn}
+  - {sender: turn_route.turn, receiver: rewrite.turn}
   - {sender: rewrite.turn, receiver: evidence.turn}
   - {sender: evidence.message, receiver: memory.query}
   - {sender: evidence.message, receiver: messages.query}
@@ -204,7 +205,7 @@ connections:
   - {sender: history.history, receiver: memory.history}
   - {sender: history.history, receiver: messages.history}
   - {sender: history.said, receiver: turn_checker.said}
-  - {sender: route.expects_facts, receiver: turn_checker.expects_facts}
+  - {sender: turn_route.expects_facts, receiver: turn_checker.expects_facts}
   - {sender: memory.memory, receiver: messages.memory}
   - {sender: memory.memory, receiver: turn_stream.memory}
   - {sender: memory.memory, receiver: turn_checker.memory}
@@ -212,7 +213,7 @@ connections:
   - {sender: turn_stream.streaming_callback, receiver: agent.streaming_callback}
   - {sender: agent.messages, receiver: turn_checker.messages}
   - {sender: agent.turn, receiver: turn_checker.desk}
-  - {sender: route.command, receiver: actions.turn}
+  - {sender: turn_route.command, receiver: actions.turn}
   - {sender: evidence.settled, receiver: actions.turn}
   - {sender: agent.turn, receiver: actions.turn}
   - {sender: actions.turn, receiver: reply.turn}

@@ -48,6 +48,7 @@ class Intent:
     is_question: bool = False
     #: A greeting, or the person telling of themselves.
     is_small_talk: bool = False
+    is_greeting: bool = False
     #: The existing note that a request names, as in "add eggs to my shopping list".
     named_note: str = ""
     #: The question in a message such as "Remember that trip, where did we stay".
@@ -55,7 +56,7 @@ class Intent:
 
 
 class Wording:
-    """The phrases of the chat graph's `route` node, compiled."""
+    """The phrases of the chat graph's `turn_route` node, compiled."""
 
     def __init__(
         self,
@@ -88,7 +89,7 @@ class Wording:
     def read(self, message: str) -> Intent:
         opening = message[:_MOST_READ]
         if self._greetings.fullmatch(opening):
-            return Intent(is_small_talk=True)
+            return Intent(is_small_talk=True, is_greeting=True)
         asks = self._has("question", message)
         action, is_exact = self._action(message, asks)
         if action and action.tool == "remember" and asks and not is_exact:

@@ -51,8 +51,9 @@ class ReadTools:
         if not content_words(query) - content_words("summary summarise summarize overview notes") and filters:
             return self.overview(**narrowing)
         passages, answer = self._search(query, filters, focus)
-        if "counted" in answer.meta:
-            self._turn.seen.update(answer.meta["counted"]["documents"])
+        if answer.meta.get("routed"):
+            self._turn.seen.update(answer.meta.get("counted", {}).get("documents", ()))
+            self._turn.seen.update(str(cited.meta.get("document_id")) for cited in answer.documents)
             return self._aside(replace_markers(answer.data, lambda _: ""), "[counted]")
         if (words := content_words(focus)) and not any(words & passage_words(passage) for passage in passages):
             passages, answer = self._search(focus, filters, "")

@@ -64,7 +64,7 @@ class TurnState(Evidence):
     answer: GeneratedAnswer | None = None
     #: What memory says, where the notes have nothing.
     recalled: GeneratedAnswer | None = None
-    #: For a request to change something: this turn as a search, in case it is no such request.
+    #: For what sounds like a request or a remark: this turn as a search, in case it is neither.
     as_search: "TurnState | None" = None
     #: The vision model that read the picture.
     transcribed_by: str | None = None

@@ -1,6 +1,7 @@
 """Finds what the notes say about a chat message."""
 
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from haystack import Document, GeneratedAnswer, component
@@ -12,6 +13,7 @@ from brain.chat.turn_state import NOTICE, TurnState
 from brain.components.access import open_brain, settings_of
 from brain.components.nested import NestedGraph
 from brain.options import Filters
+from brain.pipelines.definition import class_name
 from brain.results import ToolRun
 from brain.search.running import answer_of, run_searching
 from brain_components.events import listening
@@ -22,7 +24,8 @@ class EvidenceFinder(NestedGraph):
     """Runs the ask graph up to its model, before the chat's model is asked.
 
     A small model often would not search by itself, and this saves a large one a step. The turn comes out as `settled`
-    if no model is to see it: when it was counted, or when there is none. Otherwise `found` has the numbered passages.
+    if no model is to see it: when a route has answered it, or when there is none. Otherwise `found` has the
+    numbered passages.
 
     ```python
     EvidenceFinder(pipeline=ask_graph, brain={"home": home}).run(turn=turn)["found"]
@@ -40,11 +43,13 @@ class EvidenceFinder(NestedGraph):
         with open_brain(self.brain) as (_, catalog):
             if not intent.is_change and not intent.is_small_talk:
                 found = self._look_up(turn, catalog, stop_if_changed)
-            elif intent.is_change and not (intent.action and intent.action.tool == "add_note"):
-                # "Change a tyre" may turn out to be a search. The model is not shown what that finds.
+            elif not intent.is_greeting and not (intent.action and intent.action.tool == "add_note"):
+                # "Change a tyre" or "my wifi password" may turn out to be a search. The model is not shown the results.
                 turn.as_search = deepcopy(turn)
                 with listening(NOTICE, None):
                     self._look_up(turn.as_search, catalog, stop_if_changed)
+                if turn.as_search.answer and not intent.action:
+                    turn = turn.as_search
         if turn.answer or not turn.use_model:
             return {"settled": turn}
         return {"turn": turn, "message": turn.message, "found": found}
@@ -55,15 +60,18 @@ class EvidenceFinder(NestedGraph):
         def search(query: str, filters: Filters, focus: str) -> tuple[list[Document], GeneratedAnswer]:
             given: dict[str, Any] = {"query": query, "focus": focus, "filters": filters.to_dict() if filters else None}
             given = {"use_memory": False, **inputs, **given, "use_model": False}
-            outputs = run_searching(self.graph, given, catalog, turn.notice)
+            nodes = self.graph.definition.components
+            searches = [name for name, spec in nodes.items() if class_name(spec) == "SearchGraph"]
+            outputs = run_searching(self.graph, given, catalog, turn.notice, searches)
             for output in outputs.by_component.values():
                 for text in output.get("notices", ()):
                     # The chat graph has a budget of its own for memory, and reports on that.
                     if "MEMORY.md" not in text:
                         turn.notice(text)
             answer, passages = answer_of(self.graph, outputs), outputs.gather("excerpts")
-            if "counted" in answer.meta and "typed" in inputs:
-                turn.answer = answer
+            if "counted" in answer.meta or (searches and outputs.by_component.keys().isdisjoint(searches)):
+                answer = replace(answer, meta={"found": True, **answer.meta, "routed": True})
+                turn.answer = answer if "typed" in inputs else turn.answer
             elif answer.meta.get("found") and not answer.documents and not passages:
                 turn.recalled = answer
             return passages, answer
@@ -80,8 +88,8 @@ class EvidenceFinder(NestedGraph):
                 turn.subject, turn.subject_focus = narrowing["tag"], ""
                 return found
         found = tools.search(turn.query, turn.focus)
-        if turn.answer:
-            turn.runs.append(ToolRun("list_notes", turn.answer.meta["counted"]["filters"], found, by_model=False))
+        if turn.answer and (counted := turn.answer.meta.get("counted")):
+            turn.runs.append(ToolRun("list_notes", counted["filters"], found, by_model=False))
             return found
         turn.runs.append(ToolRun("search_notes", {"query": turn.query}, found, by_model=False))
         if turn.follows and not is_elliptical(turn.message):

@@ -13,8 +13,9 @@ from brain.results import ToolRun
 from brain_components.answering.relevance_gate import not_found
 from brain_components.chat.schemas import SCHEMAS
 
-_NOT_UNDERSTOOD = 'Nothing was changed. Try "note that …", "add … to the note about …" or "delete the note about …".'
-_INVITATION = 'Ask about your notes, or say "note that …" or "remember that …".'
+_HOW_TO_CHANGE = 'To change a note, try "note: …", "add … to the note about …" or "delete the note about …".'
+_INVITATION = 'Ask about your notes, or say "note: …" or "remember: …".'
+_A_NOTE = re.compile(r"(?i)\b(?:a|the|my|that|this)(?: \S+){0,4} notes?\b")
 
 
 @component
@@ -56,28 +57,31 @@ def _answer(turn: TurnState, written: GeneratedAnswer | None, acted: bool) -> Ge
     for run in failures:
         turn.notice(f"Nothing was changed by {run.name}. {run.result.removeprefix('Error: ')}")
     if intent.is_change and not (written and turn.had_tools):
-        return _as_search(turn) or _plain(turn, _NOT_UNDERSTOOD)
+        searched = " A search found nothing either." if turn.as_search and not turn.as_search.quotes else ""
+        return _as_search(turn) or _plain(turn, f"Nothing was changed.{searched} {_HOW_TO_CHANGE}")
     if intent.is_change:
         turn.notice("Nothing was changed.")
     elif written and written.meta.get("unchecked") and not intent.is_small_talk:
         turn.notice("The model wrote this by itself; it is not from your notes.")
     if answer := written or turn.quotes or turn.recalled:
         return answer
-    return _plain(turn, _INVITATION) if intent.is_small_talk else not_found(turn.message)
+    return (_as_search(turn) or _plain(turn, _INVITATION)) if intent.is_small_talk else not_found(turn.message)
 
 
 def _as_search(turn: TurnState) -> GeneratedAnswer | None:
-    """What the notes say about a request that changed nothing, unless it was plainly about a note."""
+    """What the notes say about a message that led to nothing else, unless it asked to change a note."""
     search = turn.as_search
-    if not search or not search.quotes or re.search(r"(?i)\bnotes?\b", turn.message):
+    if not search or not search.quotes or (turn.intent.is_change and _A_NOTE.search(turn.message)):
         return None
     reasons = [run.result.removeprefix("Error: ") for run in turn.runs if run.failed]
     turn.runs += search.runs
     turn.context += search.context
     turn.seen |= search.seen
     turn.subject, turn.subject_focus = turn.message, ""
-    for text in (*search.notices, " ".join(["Nothing was changed.", *reasons[-1:]])):
+    for text in search.notices:
         turn.notice(text)
+    if turn.intent.is_change:
+        turn.notice(" ".join(["Nothing was changed.", *reasons[-1:]]))
     return search.quotes
 
 

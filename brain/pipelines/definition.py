@@ -85,7 +85,8 @@ class Definition:
     def error(self, part: str | dict[str, str], problem: str) -> GraphError:
         """An error about a component or a connection, which names the swap that changed it, if one did."""
         label = self.label(part)
-        swap = f" (as changed by {self.swapped[label]})" if label in self.swapped else ""
+        ends = [] if isinstance(part, str) else [self.label(end.partition(".")[0]) for end in part.values()]
+        swap = next((f" (as changed by {self.swapped[one]})" for one in (label, *ends) if one in self.swapped), "")
         return GraphError(f"{self.file}: {label}{swap}: {problem}")
 
     def to_yaml(self) -> str:

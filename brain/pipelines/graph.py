@@ -107,7 +107,8 @@ class Graph:
             if isinstance(cause, BrainError | BrokenPipeError):
                 raise cause from cause.__cause__
             name = "/".join(path) or error.component_name or "?"
-            raise self.definition.error(name, f"it failed: {one_line(cause)}") from error
+            problem = f"it failed: {type(cause).__name__}: {one_line(cause).rstrip('.')}. --debug shows where."
+            raise self.definition.error(name, problem) from error
         except PipelineError as error:
             raise GraphError(f"{self.definition.file}: {one_line(error)}") from error
 

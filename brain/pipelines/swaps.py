@@ -96,8 +96,18 @@ def _apply(graph: Definition, graph_name: str, swaps: Sequence[Swap]) -> None:
         for name, spec in swap.components.items():
             if name in graph.components and "type" not in spec:
                 current = graph.components[name]
-                merged = current["init_parameters"] | spec["init_parameters"]
+                merged = _with_parameters(current["init_parameters"], spec["init_parameters"])
                 _set_component(graph, name, current | {"init_parameters": merged}, swap)
+
+
+def _with_parameters(current: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A key such as `routes.count` sets one entry of a mapping, and leaves its others."""
+    merged = dict(current)
+    for key, value in changes.items():
+        outer, _, inner = key.partition(".")
+        held = merged.get(outer)
+        merged[outer] = _with_parameters(held if isinstance(held, dict) else {}, {inner: value}) if inner else value
+    return merged
 
 
 def _set_component(graph: Definition, name: str, spec: dict[str, Any], swap: Swap) -> None:

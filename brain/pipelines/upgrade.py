@@ -118,7 +118,7 @@ def _upgrade_chat(graph: "_Editor") -> None:
     while onward := graph.leaving(last, "answer"):
         last = onward[0]
     history, route, rewrite, evidence, actions, reply = (
-        graph.add("chat", name) for name in ("history", "route", "rewrite", "evidence", "actions", "reply")
+        graph.add("chat", name) for name in ("history", "turn_route", "rewrite", "evidence", "actions", "reply")
     )
     senders = {"history": history, "said": history, "found": evidence, "expects_facts": route}
     for name, socket in open_sockets:

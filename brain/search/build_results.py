@@ -43,7 +43,7 @@ def citations(catalog: Catalog, chunks: Sequence["Document"]) -> list[Citation]:
 
 def answer(catalog: Catalog, made: "GeneratedAnswer", context: list[str], notice: OnNotice) -> Answer:
     cited = citations(catalog, made.documents)
-    if cited and not made.meta.get("model") and "counted" not in made.meta:
+    if not made.meta.get("model") and any("quote" in passage.meta for passage in made.documents):
         notice("This answer quotes your notes; no model wrote it.")
     details = {key: made.meta[key] for key in ("cut", "unverified", "usage") if key in made.meta}
     found = bool(made.meta.get("found", cited))

@@ -37,7 +37,8 @@ def drifted(catalog: Catalog, ids: Iterable[str]) -> dict[str, Drift]:
             if (version := (state["path"], state.get("digest"))) not in is_current:
                 is_current[version] = _is_current(catalog, id, state)
             if not is_current[version]:
-                found[id] = Drift.UNCHECKED if failed else Drift.CHANGED
+                # A copy that itself records the failure is a part that was read in that same sync.
+                found[id] = Drift.UNCHECKED if failed and "failed" not in state else Drift.CHANGED
         except (FileNotFoundError, NotADirectoryError):
             found[id] = Drift.GONE if is_mounted(sources[source_id]) else Drift.UNCHECKED
         except OSError:

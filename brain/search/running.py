@@ -49,7 +49,9 @@ def with_repairs(run: Callable[[bool], T], reindex: Reindex | None) -> T:
     return run(False)
 
 
-def run_searching(graph: Graph, inputs: dict[str, Any], catalog: Catalog, notice: OnNotice) -> Outputs:
+def run_searching(
+    graph: Graph, inputs: dict[str, Any], catalog: Catalog, notice: OnNotice, include_outputs_from: Sequence[str] = ()
+) -> Outputs:
     """Run a search or ask graph, if the index is one that it can read. Without its embedder it goes by keywords."""
     _check_index(graph, catalog)
     search = searching_definition(graph.definition)
@@ -63,12 +65,12 @@ def run_searching(graph: Graph, inputs: dict[str, Any], catalog: Catalog, notice
         notice(f"Nothing is indexed yet. Run `brain index{'' if catalog.sources.all() else ' FOLDER'}`.")
         inputs = inputs | {"embed": False}
     try:
-        return graph.run(inputs)
+        return graph.run(inputs, include_outputs_from=include_outputs_from)
     except ModelUnavailableError as error:
         if inputs.get("mode") == "semantic" or not graph.takes("embed"):
             raise
         notice(f"{error} Searching by keyword only.")
-        return graph.run(inputs | {"embed": False})
+        return graph.run(inputs | {"embed": False}, include_outputs_from=include_outputs_from)
 
 
 def answer_of(graph: Graph, outputs: Outputs) -> GeneratedAnswer:

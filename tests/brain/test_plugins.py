@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -162,3 +163,23 @@ def test_the_service_follows_what_a_plugin_watches(cli, brain, notes, installed)
                 assert brain.show(name).text == "Text."
         finally:
             service.terminate()
+
+
+def test_the_format_in_the_docs_works(cli, home, notes, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "sources.md").read_text("utf-8")
+    files = {name: text for text, name in re.findall(r"```\w+\n(# (\S+)\n.*?)```", page, re.DOTALL)}
+    (home / "components").mkdir(parents=True)
+    (home / "components" / "cards.py").write_text(files["cards.py"], "utf-8")
+    (home / ".env").write_text("BRAIN_TRUSTED_MODULES=cards\n", "utf-8")
+    (tmp_path / "card-files.yaml").write_text(files["card-files.yaml"], "utf-8")
+    cli("pipelines", "use", tmp_path / "card-files.yaml")
+    cli("index", notes({"a.cards": "Heron\nFishes.\n---\nOwl\nHunts.", "b.md": "# Wren"}), "--keyword-only")
+    assert [one["title"] for one in cli("list", "--json").json["documents"]] == ["Heron", "Owl", "Wren"]
+
+
+def test_a_changed_file_with_a_failed_part_is_not_taken_for_unreadable(brain, notes, enex_route):
+    bad = "<note><title>Bad</title><created>never</created><content>Gulls.</content></note></en-export>"
+    report = brain.index(notes({"a.enex": enex(Van="Tyres cost 22.").replace("</en-export>", bad)}), keyword_only=True)
+    assert (report.added, len(report.failed)) == (1, 1)
+    notes({"a.enex": enex(Van="Tyres cost 25 euros.")})
+    assert brain.search("tyres") == []

@@ -182,8 +182,9 @@ def test_the_examples_in_the_docs_work(home, notes, cli, tmp_path):
     blocks = [dedent(block) for block in re.findall(r"```(?:yaml|python)\n(.*?) *```", page, re.DOTALL)]
     files = {block.split()[1]: block for block in blocks if block.startswith("# ")}
     (home / "components").mkdir()
-    (home / "components" / "my_nodes.py").write_text(files.pop("my_nodes.py"), encoding="utf-8")
-    (home / ".env").write_text("BRAIN_TRUSTED_MODULES=my_nodes\n", encoding="utf-8")
+    for module in ("my_nodes.py", "my_routes.py"):
+        (home / "components" / module).write_text(files.pop(module), encoding="utf-8")
+    (home / ".env").write_text("BRAIN_TRUSTED_MODULES=my_nodes,my_routes\n", encoding="utf-8")
     for name, text in files.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
     notes({"van.md": "---\ndate: 2020-01-01\n---\n# Van\n\nTyres, tyres. Sent from my phone"})
@@ -193,6 +194,11 @@ def test_the_examples_in_the_docs_work(home, notes, cli, tmp_path):
     cli("index", folder)
     assert [hit["title"] for hit in cli("search", "tyres", "--json").json["results"]] == ["Trip", "Van"]
     assert cli("search", "phone", "--mode", "keyword", "--json", code=None).json["results"] == []
+
+    asked = cli("ask", "What is my longest note?", "--json").json
+    turns = cli("chat", "--json", input="What is my longest note?\nmy biggest note\n").json["turns"]
+    for answer in (asked, *turns):
+        assert (answer["answer"], answer["citations"][0]["title"]) == ("Trip is the longest. [1]", "Trip")
 
     cli("pipelines", "use", "--off", "no-drafts")
     (tmp_path / "search.yaml").write_text(cli("pipelines", "show", "search").out, encoding="utf-8")

@@ -226,7 +226,7 @@ def test_the_docs_list_every_tool_from_its_schema():
 
 
 _CHAT = yaml.safe_load((Path(__file__).parents[2] / "pipelines_yaml" / "chat.yaml").read_text("utf-8"))
-_WORDING = Wording(*map(_CHAT["components"]["route"]["init_parameters"].get, ("commands", "guesses", "signs")))
+_WORDING = Wording(*map(_CHAT["components"]["turn_route"]["init_parameters"].get, ("commands", "guesses", "signs")))
 _WORDS = ["note", "that", "add", "to", "delete", "the one about", ":", "\n", "<tool_call>", "[", '{"name":', '"x"', "}"]
 
 

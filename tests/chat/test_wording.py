@@ -25,6 +25,8 @@ def say(send):
         ("undo my last commit", "reset --soft"),
         ("delete duplicate rows", "DISTINCT ON"),
         ("forget wifi network", "nmcli"),
+        ("my wifi network", "nmcli"),
+        ("note taking apps I tried", "Obsidian"),
         ("Remember that trip to the coast, where did we stay", "Gull Inn"),
         ("Remember that we went to the coast? Where did we stay", "Gull Inn"),
     ],
@@ -33,6 +35,7 @@ def test_what_only_sounds_like_a_command_is_a_search(stocked, notes, say, messag
     files = {
         "db.md": "To revert a migration, run db downgrade.\n\nDelete duplicate rows with DISTINCT ON.",
         "git.md": "Undo the last commit with git reset --soft.",
+        "apps.md": "Note taking apps that I tried: Obsidian.",
         "wifi.md": "To forget a wifi network, use nmcli.",
         "trip.md": "# Trip to the coast\n\nWe went to the coast and stayed at the Gull Inn.",
     }
@@ -48,6 +51,7 @@ def test_what_only_sounds_like_a_command_is_a_search(stocked, notes, say, messag
     "message",
     [
         "Remember that restaurant in Lisbon",
+        "remember my wifi password",
         "from now on, answer briefly",
         "remember to buy milk",
         "write down syntax for awk",
