@@ -1,0 +1,44 @@
+# Questions on a Notion export of developer notes. Model-labelled; no person has checked them.
+format: 1
+notes: "devnotes-en"
+cases:
+- {kind: "fact", question: "Which Samba version do I need for TimeMachine?", fact: "4.8", source: "Samba / Ubuntu"}
+- {kind: "fact", question: "How long did the Quarkus native build take with 2G of Docker memory?", fact: "7m 9s", source: "Quarkus"}
+- {kind: "fact", question: "gradle build cache node port", fact: "5071", source: "Gradle Build Cache"}
+- {kind: "fact", question: "What does the nbf claim in a JWT mean?", fact: "Not before", source: "JWT Spring Boot"}
+- {kind: "fact", question: "Which connection pool does Spring Boot use if I don't pick one?", fact: "HikariCP", source: "Spring Boot Notes (Old)"}
+- {kind: "fact", question: "what ip do my containers use to reach the datadog agent", fact: "172.17.0.1", source: "Spring DataDog Metrics"}
+- {kind: "fact", question: "What's probably wrong when a pod is stuck in ImagePullBackOff?", fact: "trouble downloading the image", source: "Deploy with Helm"}
+- {kind: "how-to", question: "How do I make a git branch stop following its remote?", fact: "--unset-upstream", source: "Git"}
+- {kind: "how-to", question: "check my samba config for mistakes", fact: "testparm", source: "Samba / Ubuntu"}
+- {kind: "how-to", question: "How do I pass a command line parameter to a JMeter test?", fact: "-J<variable name> | __P(", source: "JMeter"}
+- {kind: "how-to", question: "How can I find out why Gradle is pulling in one particular library?", fact: "dependencyInsight", source: "Gradle Dependency Troubleshooting"}
+- {kind: "how-to", question: "How do I activate a Python virtual env?", fact: "env/bin/activate", source: "Python Basics"}
+- {kind: "how-to", question: "how do i start recording in wiremock", fact: "__admin/recorder", source: "Wiremock"}
+- {kind: "yes-no", question: "Is a Gradle implementation dependency transitive?", fact: "but *NOT* transitive", source: "Migrating to Gradle Kotlin DSL"}
+- {kind: "yes-no", question: "do i have to write the query keyword in graphql", fact: "not required", source: "GraphQL"}
+- {kind: "yes-no", question: "Can JMS messages go missing with AUTO_ACKNOWLEDGE?", fact: "may get lost | proper reliability guarantees", source: "Spring JMS"}
+- {kind: "list", question: "Which services does AWS App Mesh work with?", fact: ["Fargate", "ECS", "EKS"], source: "AWS App Mesh"}
+- {kind: "list", question: "What has to be in place before I can deploy with Helm?", fact: ["docker image", "Kubernetes cluster", "Tiller"], source: "Deploy with Helm"}
+- {kind: "code", question: "bash snippet to trim a trailing slash", fact: "${X%/}", source: "Bash / Shell"}
+- {kind: "code", question: "What's the Spring Boot YAML for getting debugging info from the health check endpoint?", fact: "show-details", source: "Spring Boot Notes"}
+- {kind: "fact", question: "Which Ubuntu version do I need for Samba?", unanswerable: true}
+- {kind: "fact", question: "How long did the Quarkus native build take with 16G of Docker memory?", unanswerable: true}
+- {kind: "fact", question: "gradle build cache node default memory", unanswerable: true}
+- {kind: "fact", question: "What does the kid field in a JWT header mean?", unanswerable: true}
+- {kind: "fact", question: "Which web server does Spring Boot use by default?", unanswerable: true}
+- {kind: "fact", question: "what version is our datadog agent", unanswerable: true}
+- {kind: "fact", question: "What's probably wrong when a pod is stuck in Pending?", unanswerable: true}
+- {kind: "how-to", question: "How do I delete a remote git branch?", unanswerable: true}
+- {kind: "how-to", question: "add a samba user", unanswerable: true}
+- {kind: "how-to", question: "How do I generate HTML output from a JMeter test?", unanswerable: true}
+- {kind: "how-to", question: "How can I publish my Gradle plugin to a repository?", unanswerable: true}
+- {kind: "how-to", question: "How do I deactivate a Python virtual env?", unanswerable: true}
+- {kind: "how-to", question: "how to delete an eks cluster", unanswerable: true}
+- {kind: "yes-no", question: "Is a Gradle compileOnly dependency transitive?", unanswerable: true}
+- {kind: "yes-no", question: "can graphql arguments have default values", unanswerable: true}
+- {kind: "yes-no", question: "Does Wasabi cloud storage keep versions of objects?", unanswerable: true}
+- {kind: "list", question: "Which regions is AWS App Mesh available in?", unanswerable: true}
+- {kind: "list", question: "What are the primitive types in a GraphQL schema?", unanswerable: true}
+- {kind: "code", question: "bash function to get the last field of a string", unanswerable: true}
+- {kind: "code", question: "What's the Spring Boot YAML to set the management port?", unanswerable: true}

@@ -1,0 +1,104 @@
+# Questions on jbranchaud/til. Model-labelled; no person has checked them.
+format: 1
+notes: "til"
+cases:
+- {kind: "fact", question: "Which Ruby version added keyword_init to Struct?", fact: "2.5", source: "ruby/make-structs-easier-to-use-with-keyword-initialization.md"}
+- {kind: "fact", question: "Where do binaries end up after I run go install?", fact: "GOBIN | go/bin", source: "go/find-executables-installed-by-go.md"}
+- {kind: "fact", question: "default statement_timeout in postgres", fact: "timeout is 0", source: "postgres/limit-execution-time-of-statements.md"}
+- {kind: "fact", question: "Which algorithm does 'bf' stand for in pgcrypto's gen_salt?", fact: "blowfish", source: "postgres/salt-and-hash-a-password-with-pgcrypto.md"}
+- {kind: "fact", question: "chrome devtools shortcut for switching to the mobile view", fact: "Cmd-Shift-M", source: "chrome/toggle-device-mode.md"}
+- {kind: "fact", question: "How long does the Playwright setup take in GitHub Actions when it isn't cached?", fact: "45s", source: "github-actions/cache-playwright-dependencies-across-workflows.md"}
+- {kind: "fact", question: "what unit is the size in mongo collection stats", fact: "in bytes", source: "mongodb/get-size-stats-for-a-collection.md"}
+- {kind: "fact", question: "Where does gh remember which repo I picked as the default?", fact: ".git/config | gh-resolved", source: "github/tell-gh-what-the-default-repo-is.md"}
+- {kind: "fact", question: "What is the default step value of an HTML number input?", fact: "defaults to `1` | value by **1**", source: "html/allow-number-input-to-accept-decimal-values.md"}
+- {kind: "fact", question: "What does the -d flag of do-release-upgrade do?", fact: "latest development release", source: "linux/upgrading-ubuntu.md"}
+- {kind: "fact", question: "short form of rspec --only-failures?", fact: "flag for short", source: "ruby/a-shorthand-for-rerunning-failed-tests-with-rspec.md"}
+- {kind: "fact", question: "Which Postgres view shows the available prepared statements?", fact: "pg_prepared_statements", source: "postgres/prepare-execute-and-deallocate-statements.md"}
+- {kind: "fact", question: "Why would req.params be empty inside my Rack::Attack throttle?", fact: "parsed from the body", source: "rails/parse-request-params-in-rack-attack-block.md"}
+- {kind: "fact", question: "What should I use in Elixir for a real set difference instead of subtracting lists?", fact: "MapSet.difference", source: "elixir/remove-one-list-from-another.md"}
+- {kind: "fact", question: "rspec matcher for same items in any order", fact: "match_array", source: "rails/assert-two-arrays-have-the-same-items-with-rspec.md | ruby/comparing-arrays-in-rspec.md"}
+- {kind: "how-to", question: "How do I find out where a symlink really points?", fact: "readlink", source: "unix/display-the-target-of-a-symbolic-link.md | python/globally-install-cli-tool-with-uv.md"}
+- {kind: "how-to", question: "How do I change the base directory of a tmux session without detaching?", fact: "attach-session -t .", source: "tmux/change-base-directory-without-detaching.md"}
+- {kind: "how-to", question: "get the whole length of a python timedelta in seconds, days included", fact: "total_seconds", source: "python/get-absolute-seconds-from-timedelta-object.md | python/get-quotient-and-remainder-in-one-operation.md"}
+- {kind: "how-to", question: "How can I tell whether a jsonb value is an object or an array?", fact: "jsonb_typeof", source: "postgres/determine-types-of-jsonb-records.md"}
+- {kind: "how-to", question: "jump to my Gemfile from vim", fact: ":Bopen", source: "vim/open-the-gemfile.md"}
+- {kind: "how-to", question: "How do I reuse the last argument of the previous shell command?", fact: "!$", source: "unix/last-argument-of-the-last-command.md"}
+- {kind: "how-to", question: "What's the quick way to get to my Heroku app's papertrail logs from the terminal?", fact: "addons:open", source: "heroku/open-dashboard-for-specific-add-on.md"}
+- {kind: "how-to", question: "How do I make Vim put new vertical splits on the right-hand side?", fact: "splitright", source: "vim/split-different.md"}
+- {kind: "how-to", question: "stop psql from paging output", fact: "pager off", source: "postgres/toggling-the-pager-in-psql.md"}
+- {kind: "how-to", question: "How do I back up every MySQL database in one go?", fact: "--all-databases", source: "mysql/dump-a-database-to-a-file.md"}
+- {kind: "how-to", question: "my global yarn binaries broke after switching node version with asdf, how do i fix it", fact: "reshim", source: "unix/fix-unlinked-node-binaries-with-asdf.md"}
+- {kind: "how-to", question: "How do I reset the target pane for tslime?", fact: "unlet", source: "vim/reset-target-tslime-pane.md"}
+- {kind: "how-to", question: "i ran git reset --hard by mistake, how do i get the commit back", fact: "reflog", source: "git/resetting-a-reset.md | git/accessing-a-lost-commit.md"}
+- {kind: "how-to", question: "How do I paste from a register in Vim without leaving Insert mode?", fact: "CTRL-R", source: "vim/paste-a-register-from-insert-mode.md"}
+- {kind: "how-to", question: "How can I see a process and all of its children as a tree on my Mac?", fact: "pstree", source: "unix/show-tree-view-of-processes-and-subprocesses.md"}
+- {kind: "yes-no", question: "Is the tag of a dollar-quoted string in Postgres case-sensitive?", fact: "tag goes between", source: "postgres/label-dollar-quoted-strings-with-a-tag.md"}
+- {kind: "yes-no", question: "If I set statement_timeout in my session, does it apply to other people's sessions too?", fact: "effect other sessions | duration of the session", source: "postgres/set-a-statement-timeout-threshold-for-a-session.md"}
+- {kind: "yes-no", question: "do variables bound inside an elixir with leak out", fact: "won't leak", source: "elixir/compute-intermediate-values-in-a-with-construct.md"}
+- {kind: "yes-no", question: "Can I cherry-pick several commits with one command?", fact: "multiple commits at once | range of commits", source: "git/cherry-pick-multiple-commits-at-once.md | git/cherry-pick-a-range-of-commits.md"}
+- {kind: "yes-no", question: "Is limit part of the SQL standard?", fact: "is not part of", source: "postgres/fetch-specific-number-of-results.md"}
+- {kind: "yes-no", question: "does :clearjumps also clear the jump list in windows i already have open", fact: "will be unchanged", source: "vim/clear-out-the-jump-list.md"}
+- {kind: "yes-no", question: "Does undef_method in Ruby affect subclasses as well?", fact: "any subclasses", source: "ruby/undef-method-and-the-inheritance-hierarchy.md"}
+- {kind: "yes-no", question: "Will yarn create work if I don't have the generator package installed yet?", fact: "install it for you", source: "javascript/create-bootstrapped-apps-with-yarn.md"}
+- {kind: "list", question: "Which colors can I give a Claude Code session?", fact: ["purple", "orange", "pink"], source: "claude-code/distinguish-sessions-with-different-colors.md"}
+- {kind: "list", question: "What types can be stored in a JSONB column?", fact: ["object", "number", "boolean"], source: "postgres/determine-types-of-jsonb-records.md"}
+- {kind: "list", question: "what attributes can i inspect on a timedelta", fact: ["days", "microseconds"], source: "python/get-absolute-seconds-from-timedelta-object.md"}
+- {kind: "list", question: "Which git pathspec magic signatures leave a path out of a command?", fact: ["(exclude)", "^"], source: "git/exclude-a-directory-during-a-command.md"}
+- {kind: "list", question: "keys to jump to the start and end of my shell history", fact: ["META-<", "META->"], source: "unix/jump-to-the-ends-of-your-shell-history.md"}
+- {kind: "code", question: "SQL to find authors who have more than one book", fact: "having count(books.id)", source: "postgres/find-records-that-have-multiple-associated-records.md"}
+- {kind: "code", question: "Show me the Ruby snippet that renders a string containing ERB.", fact: "ERB.new", source: "ruby/rendering-erb.md"}
+- {kind: "code", question: "zsh glob for only directories", fact: "*(/)", source: "unix/globbing-for-all-directories-in-zsh.md"}
+- {kind: "code", question: "What's the date command that prints the weekday, month name, day and year?", fact: "%A %B %d", source: "unix/print-the-current-date-in-human-readable-format.md"}
+- {kind: "code", question: "What's the JSX for attaching an event handler only when a condition is true?", fact: "handleKeyPress : undefined", source: "react/conditionally-including-event-handler-functions.md"}
+- {kind: "table", question: "How many lines did the feature specs have in my rake stats report?", fact: "739 | 382", source: "rails/code-statistics-for-an-application.md"}
+- {kind: "table", question: "index type of unique_email on my mysql users table", fact: "BTREE", source: "mysql/show-indexes-for-a-table.md"}
+- {kind: "fact", question: "Which Ruby version added OpenStruct?", unanswerable: true}
+- {kind: "fact", question: "Where does Go keep the modules it has downloaded?", unanswerable: true}
+- {kind: "fact", question: "default deadlock timeout in postgres", unanswerable: true}
+- {kind: "fact", question: "How many rounds does pgcrypto's gen_salt use by default?", unanswerable: true}
+- {kind: "fact", question: "chrome devtools shortcut for taking a screenshot", unanswerable: true}
+- {kind: "fact", question: "How long does GitHub Actions keep a cache before it expires?", unanswerable: true}
+- {kind: "fact", question: "max size of a document in a mongo collection", unanswerable: true}
+- {kind: "fact", question: "Where does gh store my auth token?", unanswerable: true}
+- {kind: "fact", question: "How many entries does Vim's jump list hold?", unanswerable: true}
+- {kind: "fact", question: "What does the -m flag of do-release-upgrade do?", unanswerable: true}
+- {kind: "fact", question: "how many days does git keep reflog entries?", unanswerable: true}
+- {kind: "fact", question: "Which Postgres view shows the open cursors?", unanswerable: true}
+- {kind: "fact", question: "What status code does Rack::Attack send back when a request is throttled?", unanswerable: true}
+- {kind: "fact", question: "Which Elixir version introduced the with construct?", unanswerable: true}
+- {kind: "fact", question: "rspec matcher for checking that a method yields to a block", unanswerable: true}
+- {kind: "how-to", question: "How do I find all the broken symlinks in a directory?", unanswerable: true}
+- {kind: "how-to", question: "How do I type into all the panes of a tmux window at once?", unanswerable: true}
+- {kind: "how-to", question: "get the week number of the year from a python datetime", unanswerable: true}
+- {kind: "how-to", question: "How can I remove a key from a jsonb object in Postgres?", unanswerable: true}
+- {kind: "how-to", question: "clear my yarn cache", unanswerable: true}
+- {kind: "how-to", question: "How do I uninstall a tool version with mise?", unanswerable: true}
+- {kind: "how-to", question: "What's the quick way to remove an add-on from my Heroku app from the terminal?", unanswerable: true}
+- {kind: "how-to", question: "How do I rename a repo with the gh CLI?", unanswerable: true}
+- {kind: "how-to", question: "create an index on a mongo collection", unanswerable: true}
+- {kind: "how-to", question: "How do I dump only the structure of a MySQL database, without the data?", unanswerable: true}
+- {kind: "how-to", question: "i don't need an asdf plugin anymore, how do i remove it", unanswerable: true}
+- {kind: "how-to", question: "How do I reset the root password for MySQL?", unanswerable: true}
+- {kind: "how-to", question: "i started a cherry-pick by mistake, how do i abort it", unanswerable: true}
+- {kind: "how-to", question: "How do I clear the Rack::Attack throttle count for a user?", unanswerable: true}
+- {kind: "how-to", question: "How can I limit how many levels deep pstree goes?", unanswerable: true}
+- {kind: "yes-no", question: "Does MySQL support dollar-quoted strings?", unanswerable: true}
+- {kind: "yes-no", question: "Do I need to be a superuser to create the pgcrypto extension?", unanswerable: true}
+- {kind: "yes-no", question: "does tslime work with neovim", unanswerable: true}
+- {kind: "yes-no", question: "Does mysqldump lock the tables while it runs?", unanswerable: true}
+- {kind: "yes-no", question: "Is the color of a Claude Code session kept when I resume it?", unanswerable: true}
+- {kind: "yes-no", question: "does fd follow symlinks by default", unanswerable: true}
+- {kind: "yes-no", question: "Can I call undef_method on a private method in Ruby?", unanswerable: true}
+- {kind: "yes-no", question: "Is the Playwright cache in GitHub Actions shared between branches?", unanswerable: true}
+- {kind: "list", question: "Which themes can I pick from in Claude Code?", unanswerable: true}
+- {kind: "list", question: "What are the transaction isolation levels in Postgres?", unanswerable: true}
+- {kind: "list", question: "what trim modes can i pass to ERB", unanswerable: true}
+- {kind: "list", question: "Which plans are there for the papertrail add-on on Heroku?", unanswerable: true}
+- {kind: "list", question: "devices i can pick in chrome device mode", unanswerable: true}
+- {kind: "code", question: "SQL to remove an item from a postgres array", unanswerable: true}
+- {kind: "code", question: "Show me the ReasonML snippet that creates a directory.", unanswerable: true}
+- {kind: "code", question: "zsh glob for only empty files", unanswerable: true}
+- {kind: "code", question: "What's the fd command that finds files changed in the last day?", unanswerable: true}
+- {kind: "code", question: "What's the GitHub Actions step for uploading the Playwright report?", unanswerable: true}
+- {kind: "table", question: "How many lines did the request specs have in my rake stats report?", unanswerable: true}
+- {kind: "table", question: "column type of phone_number on my mysql users table", unanswerable: true}
