@@ -1,0 +1,124 @@
+# Questions on the sample notes. Model-labelled; no person has checked them.
+format: 1
+notes: sample
+cases:
+- {kind: code, question: "What do I run to set up a new drive for restic?", unanswerable: true}
+- {kind: how-to, question: "boiler says F28 what do i do", unanswerable: true}
+- {kind: fact, question: "When is the timing belt next due?", fact: "210,000", source: "van/maintenance.md"}
+- {kind: how-to, question: "How do I add a sensor to the orchard dashboard?", unanswerable: true}
+- {kind: fact, question: "What did we get my cousin for the holidays?", unanswerable: true}
+- {kind: yes-no, question: "did i finish the five o'clock habit", fact: "Gave up | abandoned", source: "the-five-oclock-habit.md"}
+- {kind: fact, question: "Where do I turn the water off in the flat?", fact: "behind the washing machine", source: "home/boiler.md"}
+- {kind: fact, question: "How wide is the van?", unanswerable: true}
+- {kind: yes-no, question: "is the wheelbarrow at the allotment mine", fact: "belongs to the association", source: "garden/allotment.md"}
+- {kind: fact, question: "how much can i claim per km for client visits", fact: "30 cents", source: "2025-11-18-accountant.md"}
+- {kind: fact, question: "label printer baud rate", fact: "19200", source: "projects/label-printer.md"}
+- {kind: yes-no, question: "Does a bicycle travel free on the ferry?", unanswerable: true}
+- {kind: how-to, question: "How do I tell the landlord I'm moving out?", fact: "registered post", source: "home/lease.md"}
+- {kind: fact, question: "when does my van insurance run out", unanswerable: true}
+- {kind: table, question: "Which ferry release added the south route?", unanswerable: true}
+- {kind: fact, question: "What was my day rate in 2023?", unanswerable: true}
+- {kind: fact, question: "What does a ferry ticket cost for island residents?", unanswerable: true}
+- {kind: table, question: "What am I growing in bed B in 2026?", fact: "Tomatoes", source: "garden/allotment.md"}
+- {kind: yes-no, question: "can i put my japanese lessons through the business", unanswerable: true}
+- {kind: fact, question: "How long was online booking down in the February outage?", fact: "47 minutes", source: "2025-02-12-outage-review.md"}
+- {kind: how-to, question: "How do I get my deposit back from the landlord?", unanswerable: true}
+- {kind: code, question: "What do I run to see the logs of the ferry app?", unanswerable: true}
+- {kind: yes-no, question: "Is the leisure battery still under warranty?", unanswerable: true}
+- {kind: yes-no, question: "Are dogs allowed in the flat?", unanswerable: true}
+- {kind: yes-no, question: "Can I keep running if my knee hurts a bit?", fact: "3 out of 10", source: "health/knee.md"}
+- {kind: yes-no, question: "Is something broken if the leisure battery won't charge in a frost?", fact: "by design", source: "van/electrics.md"}
+- {kind: list, question: "What goes into the cake for my mother's seventieth?", unanswerable: true}
+- {kind: table, question: "van rear tyre pressure", fact: "4.5 bar", source: "van/maintenance.md"}
+- {kind: fact, question: "who recommended salt on the stairs", fact: "librarian", source: "salt-on-the-stairs.md"}
+- {kind: yes-no, question: "Am I allowed to drill into the bathroom tiles?", fact: "but not drill", source: "home/lease.md"}
+- {kind: how-to, question: "How do I fix the lentil soup when it's bland?", fact: "needs salt", source: "recipes/lentil-soup.md"}
+- {kind: fact, question: "who has my tile cutter", fact: "cousin", source: "journal/2025-08-30.md"}
+- {kind: how-to, question: "How do I fix the lentil soup when it has too much salt?", unanswerable: true}
+- {kind: fact, question: "How big a deposit does the landlord hold?", fact: "1,780", source: "home/lease.md"}
+- {kind: yes-no, question: "Do people have to pay to bring a dog on the ferry?", fact: "travel free", source: "projects/harbour-booking.md"}
+- {kind: fact, question: "label printer paper size", unanswerable: true}
+- {kind: fact, question: "How long do clients get to pay me these days?", fact: "14 days", source: "money/rates-2026.md"}
+- {kind: list, question: "What food do I keep in the van?", unanswerable: true}
+- {kind: list, question: "what do i always forget to pack for the van", fact: ["tap adapters", "coffee grinder"], source: "van/packing-list.md"}
+- {kind: table, question: "What goes in bed B in 2027?", unanswerable: true}
+- {kind: how-to, question: "How do I price a fixed bid under my 2024 rates?", fact: "plus a quarter", source: "money/rates-2024.md"}
+- {kind: fact, question: "who has my drill", unanswerable: true}
+- {kind: code, question: "sql to see the size of each table in postgres", unanswerable: true}
+- {kind: how-to, question: "how do i freeze the tomato sauce", fact: "flat in bags", source: "recipes/tomato-sauce.md"}
+- {kind: table, question: "What is the fuse rating for the diesel heater?", fact: "20 A", source: "van/electrics.md"}
+- {kind: how-to, question: "How did the mechanic prove that it was the earth strap?", fact: "jump lead", source: "journal/2024-09-21.md"}
+- {kind: yes-no, question: "is the water at the allotment safe to drink", unanswerable: true}
+- {kind: code, question: "What do I type to get my files back from the backup?", fact: "restic restore latest", source: "tech/backups.md"}
+- {kind: fact, question: "How tall is the van?", fact: "2.68", source: "van/packing-list.md"}
+- {kind: fact, question: "Where is the fuse box in the flat?", unanswerable: true}
+- {kind: list, question: "Which exercises am I meant to do for my knee?", fact: ["side planks", "step-downs", "sideways walks"], source: "health/knee.md"}
+- {kind: fact, question: "When did I move into the flat?", unanswerable: true}
+- {kind: fact, question: "What does a new timing belt cost?", unanswerable: true}
+- {kind: table, question: "how many nights am i staying in osaka", unanswerable: true}
+- {kind: list, question: "What goes into the red lentil soup?", fact: ["carrots", "cumin", "stock"], source: "recipes/lentil-soup.md"}
+- {kind: fact, question: "How many kilos of beans did I get in 2025?", unanswerable: true}
+- {kind: how-to, question: "boiler says F22 what do i do", fact: "grey taps", source: "home/boiler.md"}
+- {kind: list, question: "what did i eat before and during the half marathon", fact: ["Porridge", "gels"], source: "health/half-marathon.md"}
+- {kind: fact, question: "What do I pay for my coworking desk?", fact: "145", source: "journal/2024-01-05.md"}
+- {kind: fact, question: "when does my passport run out", fact: "March 2029", source: "travel/japan-2026.md"}
+- {kind: yes-no, question: "Is cycling fine for my knee?", unanswerable: true}
+- {kind: list, question: "What is left to do on the harbour booking rewrite?", fact: ["Freight accounts", "old server"], source: "projects/harbour-booking.md"}
+- {kind: how-to, question: "how do i remove a git worktree", unanswerable: true}
+- {kind: how-to, question: "How do I bake the sourdough once it is shaped?", fact: "245 degrees", source: "recipes/sourdough.md"}
+- {kind: list, question: "what do i need to take to japan", unanswerable: true}
+- {kind: table, question: "how much rye goes in my bread", fact: "100 g", source: "recipes/sourdough.md"}
+- {kind: how-to, question: "How do I bleed the bedroom radiator?", unanswerable: true}
+- {kind: yes-no, question: "Were any sailings delayed by the outage?", fact: "no sailing was delayed", source: "2025-02-12-outage-review.md"}
+- {kind: code, question: "What is statement_timeout set to on the ferry server?", fact: "45s", source: "tech/postgres.md"}
+- {kind: fact, question: "who recommended the patient codebase", unanswerable: true}
+- {kind: code, question: "What is work_mem set to on the ferry server?", unanswerable: true}
+- {kind: list, question: "What do I need to do to the van before winter?", fact: ["fresh water tank", "cushions", "fridge door"], source: "van/maintenance.md"}
+- {kind: how-to, question: "How do I reset the diesel heater in the van?", unanswerable: true}
+- {kind: fact, question: "what can i claim for lunch on client visits", unanswerable: true}
+- {kind: table, question: "What is the fuse rating for the laptop charger?", unanswerable: true}
+- {kind: code, question: "What do I run if the smoke test fails after shipping the ferry app?", fact: "rollback --to previous", source: "tech/deploy.md"}
+- {kind: how-to, question: "how do i get back commits lost in a rebase", fact: "git reflog", source: "tech/git-tricks.md"}
+- {kind: fact, question: "What time does the Old Button Works open?", unanswerable: true}
+- {kind: how-to, question: "how do i put the tomato sauce up in jars", unanswerable: true}
+- {kind: table, question: "Which ferry release added vehicles and trailers?", fact: "2025.9.22", source: "projects/harbour-booking.md"}
+- {kind: how-to, question: "How do I add an index to a live table without blocking writes?", fact: "CONCURRENTLY", source: "tech/postgres.md"}
+- {kind: list, question: "Which islands does the ferry go to?", unanswerable: true}
+- {kind: fact, question: "What finally got rid of the slugs?", fact: "old planks", source: "garden/allotment.md"}
+- {kind: fact, question: "What did the February outage cost Puffinwake?", unanswerable: true}
+- {kind: list, question: "what did i eat after the half marathon", unanswerable: true}
+- {kind: how-to, question: "How do I restore the ferry database from a dump?", unanswerable: true}
+- {kind: fact, question: "what was my half marathon time", fact: "1:56:42", source: "health/half-marathon.md"}
+- {kind: yes-no, question: "did my sister like salt on the stairs", unanswerable: true}
+- {kind: yes-no, question: "Does rolling back the ferry app undo migrations?", fact: "does not undo", source: "tech/deploy.md"}
+- {kind: fact, question: "How long is an unpaid ferry reservation held?", fact: "12 minutes", source: "projects/harbour-booking.md"}
+- {kind: fact, question: "Who used to look after the old PHP application for the ferry?", unanswerable: true}
+- {kind: how-to, question: "How should I get rid of couch grass roots?", fact: "lidded bin", source: "garden/allotment.md"}
+- {kind: how-to, question: "how to change the paper in the bakery printer", unanswerable: true}
+- {kind: yes-no, question: "can i put the van through the business", fact: "cannot go through", source: "2025-11-18-accountant.md"}
+- {kind: table, question: "What did the coffee grinder cost?", unanswerable: true}
+- {kind: how-to, question: "How should I prune the blackcurrants?", unanswerable: true}
+- {kind: fact, question: "How much is the yearly fee for the allotment?", fact: "68 euros", source: "garden/allotment.md"}
+- {kind: table, question: "pressure for the spare on the van", unanswerable: true}
+- {kind: fact, question: "Which campsite did I stay at in Slovenia?", unanswerable: true}
+- {kind: code, question: "What is the command to thin out old snapshots?", fact: "restic forget", source: "tech/backups.md"}
+- {kind: table, question: "What did I pay for the dehumidifier?", fact: "179", source: "money/expenses-2025.md"}
+- {kind: fact, question: "What did the physio say is wrong with my knee?", fact: "iliotibial band", source: "health/knee.md"}
+- {kind: fact, question: "what was my half marathon time in 2024", unanswerable: true}
+- {kind: fact, question: "What is my emergency fund target?", fact: "15,000", source: "money/tax.md"}
+- {kind: how-to, question: "How do I keep my starter alive while I'm away?", fact: "fed stiff", source: "recipes/sourdough.md"}
+- {kind: yes-no, question: "Does my contents insurance cover the laptop?", unanswerable: true}
+- {kind: list, question: "What did I set out to do in 2024?", fact: ["van electrics", "Friday afternoons"], source: "journal/2024-01-05.md"}
+- {kind: how-to, question: "How do I make a sourdough starter from nothing?", unanswerable: true}
+- {kind: fact, question: "What is the deposit for the allotment key?", unanswerable: true}
+- {kind: code, question: "sql to see who is connected to postgres", fact: "pg_stat_activity", source: "tech/postgres.md"}
+- {kind: code, question: "What do I run to check the restic backups?", unanswerable: true}
+- {kind: fact, question: "Who is my physio?", unanswerable: true}
+- {kind: fact, question: "Why did I pin the ui-kit version on the orchard job?", fact: "keyboard navigation", source: "projects/orchard-dashboard.md"}
+- {kind: how-to, question: "how to stop the bakery labels coming out blank", fact: "ready byte", source: "projects/label-printer.md"}
+- {kind: fact, question: "What did we get Mum for her 70th?", fact: "pottery course", source: "journal/2025-02-11.md"}
+- {kind: yes-no, question: "Did Puffinwake ask for money back after the outage?", unanswerable: true}
+- {kind: list, question: "Which exercises should I do for my back?", unanswerable: true}
+- {kind: list, question: "Which four books were abandoned in 2025?", unanswerable: true}
+- {kind: fact, question: "What is in my emergency fund now?", unanswerable: true}
+- {kind: fact, question: "Which pitch should I ask for at the campsite in Brittany?", fact: "41", source: "travel/brittany-2024.md"}

@@ -1,0 +1,104 @@
+# Questions on dendronhq/dendron-site. Model-labelled; no person has checked them.
+format: 1
+notes: dendron-site
+cases:
+- {kind: fact, question: "What was the company valued at in the seed round?", unanswerable: true}
+- {kind: yes-no, question: "Does Dendron keep logs from the previous session?", fact: "logs for the current session | get logs of the previous", source: "dendron.guides.cook.md"}
+- {kind: yes-no, question: "Do we get health insurance at Dendron?", unanswerable: true}
+- {kind: fact, question: "How long is the vesting period on equity?", unanswerable: true}
+- {kind: fact, question: "what day does the crop poll close", fact: "Monday", source: "community.events.crop.md"}
+- {kind: fact, question: "How many words does each dot in the calendar view represent?", fact: "250", source: "dendron.topic.sidebar.calendar-view.md"}
+- {kind: list, question: "Which fields does the Google Docs export pod add to a note's frontmatter?", fact: ["documentId", "revisionId"], source: "dendron.topic.pod-v2.ref.builtin.google-docs.export.md"}
+- {kind: fact, question: "Where do I go to publicly thank someone who helped me out on Discord?", fact: "kudos | Give recognition", source: "community.discord.channels.md"}
+- {kind: how-to, question: "How do I sign up to give a Greenhouse talk?", fact: "Proposal Form", source: "community.events.greenhouse.md | changelog.release.2022-11-08.md | changelog.release.2022-06-07.md | changelog.release.2022-02-08.md | changelog.release.2022-10-11.md | changelog.release.2022-08-02.md | changelog.release.2022-06-14.md | changelog.release.2022-06-21.md | changelog.release.2022-08-30.md"}
+- {kind: how-to, question: "How do I change the color of the dots in the calendar view?", unanswerable: true}
+- {kind: table, question: "Which telemetry field holds the time someone first set up a workspace?", fact: "firstWsInitialize", source: "dendron.ref.telemetry.md"}
+- {kind: yes-no, question: "does move selection to create the destination note if it's missing", fact: "new note will be created", source: "dendron.topic.refactoring.commands.move-selection-to.md"}
+- {kind: yes-no, question: "Does the calendar view show week numbers?", unanswerable: true}
+- {kind: fact, question: "How much can I spend on my home office each year?", unanswerable: true}
+- {kind: code, question: "What is the CLI command to export notes to Confluence?", unanswerable: true}
+- {kind: list, question: "What are the known limitations of the Notion export pod?", unanswerable: true}
+- {kind: yes-no, question: "do greenhouse speakers get paid", unanswerable: true}
+- {kind: yes-no, question: "can i watch office hours later if i miss them", fact: "regularly recorded", source: "community.events.office-hours.md"}
+- {kind: how-to, question: "How can I print a month from the calendar view?", unanswerable: true}
+- {kind: how-to, question: "how to install a custom version of dendron manually", fact: "vsix", source: "dendron.guides.cook.md"}
+- {kind: fact, question: "If two schemas start with the same pattern, which one wins?", fact: "last schema loaded", source: "dendron.topic.schema.tutorial.first-schema.md"}
+- {kind: fact, question: "what do we spend on aws each month", unanswerable: true}
+- {kind: table, question: "What is the hex value for Pantone 355 C?", unanswerable: true}
+- {kind: code, question: "Which dendron dev flag undoes a migration?", unanswerable: true}
+- {kind: yes-no, question: "Does unused learning budget carry over to the next year?", unanswerable: true}
+- {kind: fact, question: "What do we call someone in the community who improved the documentation?", fact: "Taxonomist", source: "community.discord.roles.md | tags.role.taxonomist.md"}
+- {kind: fact, question: "what tool do we use for payroll", unanswerable: true}
+- {kind: fact, question: "How long does the first run of the GitHub Action take?", unanswerable: true}
+- {kind: list, question: "apps i can use to edit my dendron notes on my phone", fact: ["GitJournal", "iA Writer"], source: "dendron.guides.cook.md"}
+- {kind: how-to, question: "how do i make a task note repeat every week", unanswerable: true}
+- {kind: fact, question: "What is the legacy preview a fork of?", fact: "Markdown Preview Enhanced", source: "dendron.topic.preview-legacy.md"}
+- {kind: table, question: "Which telemetry field holds the time someone last exported to Notion?", unanswerable: true}
+- {kind: how-to, question: "I closed the preview pane, how do I get it back?", fact: "Toggle Preview | Show Preview", source: "dendron.tutorial.user-interface.md | tutorial.main.user-interface.md | tutorial.original.user-interface.md | tutorial.no-refactor.user-interface.md"}
+- {kind: fact, question: "How many people still use the legacy preview?", unanswerable: true}
+- {kind: fact, question: "default anchor type when copying a link in a non-note file", fact: "block", source: "non-note-file-anchor-type.md"}
+- {kind: code, question: "build command for vercel with legacy publishing", fact: "buildSiteV2", source: "dendron.topic.publish-legacy.cook.md"}
+- {kind: how-to, question: "How do I set a custom domain on GitHub Pages with legacy publishing?", fact: "githubCname", source: "dendron.topic.publish-legacy.configuration.md | dendron.topic.publish-legacy.cook.md"}
+- {kind: table, question: "graph css selector for hierarchy edges", fact: ".hierarchy", source: "dendron.topic.graph-view.md"}
+- {kind: list, question: "who invested in our seed round", fact: ["FUSE", "First Rays", "Altair Capital"], source: "dendron.blog.2021-04-09-dendron-inc.md"}
+- {kind: yes-no, question: "Does GitJournal support Dendron schemas?", unanswerable: true}
+- {kind: table, question: "what does !go$ match in lookup", fact: "do NOT end with | inverse-suffix-exact-match", source: "dendron.topic.lookup.find.md"}
+- {kind: list, question: "What are the award categories for the hackathon?", unanswerable: true}
+- {kind: table, question: "graph css selector for task notes", unanswerable: true}
+- {kind: fact, question: "what do i need installed on linux to paste images", fact: "xclip", source: "dendron.tutorial.rich-formatting.md | tutorial.no-refactor.rich-formatting.md | tutorial.main.rich-formatting.md"}
+- {kind: fact, question: "what do we do instead of standup", fact: "daily journals", source: "community.events.office-hours.2022.01.05.md"}
+- {kind: list, question: "What are the interview steps for the Senior Frontend Engineer role?", unanswerable: true}
+- {kind: code, question: "What is the CLI command to execute a custom pod?", fact: "--podSource custom", source: "dendron.topic.pod.dev.md | dendron.topic.pod.custom.md"}
+- {kind: how-to, question: "How do I import my Trello boards into Dendron?", unanswerable: true}
+- {kind: how-to, question: "how do i get a message onto the starboard", fact: "star emoji", source: "community.discord.channels.md"}
+- {kind: fact, question: "How much experience does the Head of Growth need?", fact: "3+ yrs", source: "careers.head-of-growth.md"}
+- {kind: table, question: "What is the hex value for Pantone 3435 C?", fact: "#154734", source: "dendron.topic.style.md"}
+- {kind: yes-no, question: "does the notion export pod work with a free notion account", unanswerable: true}
+- {kind: list, question: "keyboard shortcuts inside the calendar view", unanswerable: true}
+- {kind: fact, question: "How many notes can the graph view show at most?", unanswerable: true}
+- {kind: list, question: "What do people get out of taking part in a hackathon?", fact: ["Coaching and Support", "Badges"], source: "community.event.hackathon.md"}
+- {kind: how-to, question: "How do I publish my notes on Cloudflare Pages?", unanswerable: true}
+- {kind: fact, question: "what version of xclip do i need to paste images", unanswerable: true}
+- {kind: fact, question: "Who does the Head of Content report to?", unanswerable: true}
+- {kind: table, question: "Which graph style property makes the edges dotted or dashed?", fact: "line-style", source: "dendron.topic.graph-view.md"}
+- {kind: how-to, question: "how do i remove a message from the starboard", unanswerable: true}
+- {kind: fact, question: "Which note do I edit to change what new meeting notes start out with?", fact: "templates.meet", source: "dendron.topic.special-notes.commands.create-meeting-note.md | dendron.topic.special-notes.meeting-note.md"}
+- {kind: yes-no, question: "Can I work from home at Dendron?", fact: "remote first | remote-first", source: "careers.what-we-offer.md | careers.senior-full-stack-engineer.md | careers.head-of-content.md | careers.head-of-growth.md | careers.senior-webdev.md"}
+- {kind: yes-no, question: "Will my pictures come along when I export a note to Google Docs?", fact: "exporting images", source: "dendron.topic.pod-v2.ref.builtin.google-docs.export.md"}
+- {kind: table, question: "Which graph style property puts an arrow on the edges?", unanswerable: true}
+- {kind: fact, question: "Who won the first hackathon?", unanswerable: true}
+- {kind: how-to, question: "How do I hide the list of children at the bottom of one published page?", fact: "nav_exclude_children", source: "dendron.topic.publish.tree-view.config.md | dendron.ref.config.publishing.md | dendron.topic.links.child-link.md | dendron.topic.publish.config.nav_exclude_children.md"}
+- {kind: code, question: "Which template helper turns text into upper case?", unanswerable: true}
+- {kind: fact, question: "how many days off do i get a year", unanswerable: true}
+- {kind: fact, question: "What does the match template helper return on error?", fact: "false", source: "dendron.topic.templates.template-helpers.md"}
+- {kind: list, question: "differences between dendron and logseq", unanswerable: true}
+- {kind: fact, question: "How long is the exercise window on equity?", fact: "7 year", source: "careers.what-we-offer.md"}
+- {kind: list, question: "who are our angel investors", unanswerable: true}
+- {kind: fact, question: "What is the largest note I can export to Google Docs?", unanswerable: true}
+- {kind: fact, question: "which cloud are we hosted on", fact: "AWS", source: "careers.what-we-run-on.md | careers.senior-full-stack-engineer.md"}
+- {kind: yes-no, question: "Will comments on a Google Doc be kept when I export the note again?", unanswerable: true}
+- {kind: list, question: "What operations does prep_plugin perform?", fact: ["change target name", "remove testing dependencies"], source: "dendron.topic.dev.cli.md"}
+- {kind: how-to, question: "How do I gift a seed membership?", fact: "Send Kevin a message", source: "dendron.contribute.financial.md"}
+- {kind: fact, question: "which font does the dendron logo use", unanswerable: true}
+- {kind: how-to, question: "how do i turn on pod v2", fact: "enableExportPodV2", source: "dendron.ref.config.md | dendron.topic.pod-v2.quickstart.md"}
+- {kind: yes-no, question: "Does the Lookup View work on Linux?", fact: "only for Mac & Windows", source: "dendron.topic.sidebar.lookup-view.md"}
+- {kind: table, question: "lookup token for a case sensitive match", unanswerable: true}
+- {kind: fact, question: "How much can I spend on courses and books each year?", fact: "$1500", source: "careers.what-we-offer.md | careers.head-of-content.md"}
+- {kind: fact, question: "How long does Dendron keep telemetry data?", unanswerable: true}
+- {kind: fact, question: "What is the salary for the Head of Growth?", unanswerable: true}
+- {kind: code, question: "Which dendron dev flag skips some checks?", fact: "--fast", source: "dendron.topic.dev.cli.build.md | dendron.topic.dev.cli.package-plugin.md | dendron.topic.dev.cli.md"}
+- {kind: fact, question: "How much money has the company raised from investors?", fact: "$2 million", source: "dendron.blog.2021-04-09-dendron-inc.md"}
+- {kind: how-to, question: "How do I unsubscribe from the Dendron newsletter?", unanswerable: true}
+- {kind: how-to, question: "How does someone apply for the Developer Advocate job?", fact: "kevinlin@dendron.so", source: "careers.developer-advocate.md"}
+- {kind: fact, question: "What should the path in a file link be relative to?", fact: "dendron.yml", source: "dendron.topic.links.file-link.md"}
+- {kind: code, question: "What do I put in a template to get the weekday from a journal's file name?", fact: "getDayOfWeek", source: "dendron.topic.templates.template-helpers.md"}
+- {kind: how-to, question: "how to remove a custom pod from my workspace", unanswerable: true}
+- {kind: how-to, question: "How do I claim money back from my learning budget?", unanswerable: true}
+- {kind: fact, question: "How long should a Greenhouse talk be?", unanswerable: true}
+- {kind: how-to, question: "How do I report someone who breaks the Discord rules?", unanswerable: true}
+- {kind: yes-no, question: "Do we promise a delivery date for the issue that wins the CROP vote?", fact: "don't commit", source: "community.events.crop.md"}
+- {kind: how-to, question: "How can I see my schemas drawn as a graph?", fact: "Show Schema Graph", source: "dendron.topic.graph-view.md"}
+- {kind: fact, question: "Who worked on the WYSIWYG editor in the hackathon?", fact: "jonathan", source: "community.event.hackathon.md"}
+- {kind: code, question: "build command for heroku with legacy publishing", unanswerable: true}
+- {kind: fact, question: "How big can the server log file get?", unanswerable: true}
+- {kind: list, question: "Which tools do we use for metrics?", fact: ["amplitude", "segment"], source: "careers.what-we-run-on.md"}

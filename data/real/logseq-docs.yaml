@@ -1,0 +1,64 @@
+# Questions on logseq/docs. Model-labelled; no person has checked them.
+format: 1
+notes: logseq-docs
+cases:
+- {kind: table, question: "calculator prefix for base 8 numbers", fact: "0o", source: "Calculator.md"}
+- {kind: code, question: "What is the curl request to delete a block through the HTTP API?", unanswerable: true}
+- {kind: list, question: "What are the admonition commands?", fact: ["Tip", "Caution", "Warning"], source: "Advanced commands.md"}
+- {kind: fact, question: "Where do errors show up when I evaluate ClojureScript in a block?", fact: "js console", source: "ClojureScript Eval in a Block.md"}
+- {kind: fact, question: "What are whiteboards built on?", fact: "tldraw", source: "pages/Whiteboard.md"}
+- {kind: fact, question: "Which permission does my Zotero API key need at the least?", fact: "Allow library access", source: "pages/Zotero.md"}
+- {kind: yes-no, question: "Do I have to move all my existing Markdown files into the pages folder?", fact: "not necessary to move", source: "How to create a Logseq graph using existing Markdown files.md"}
+- {kind: how-to, question: "How do I put a password on my published graph?", unanswerable: true}
+- {kind: yes-no, question: "Does the token for the local HTTP server expire?", unanswerable: true}
+- {kind: list, question: "dynamic variables i can use in templates", fact: ["yesterday", "tomorrow", "current page"], source: "pages/templates.md"}
+- {kind: table, question: "Which advanced query option sets how often the results refresh?", unanswerable: true}
+- {kind: table, question: "What is the default maximum denominator for fractions in the calculator?", fact: "4095", source: "Calculator.md"}
+- {kind: yes-no, question: "if i edit an embedded block does the original change too", fact: "also made in the referenced", source: "block_embed.md"}
+- {kind: fact, question: "Which advanced command is meant for poetry?", fact: "Verse", source: "Advanced commands.md"}
+- {kind: fact, question: "Which cipher scrambles my file names when I sync?", fact: "ChaCha20-Poly1305", source: "Logseq Sync Encryption.md"}
+- {kind: how-to, question: "How do I paste something without any of its formatting?", fact: "Cmd-shift-v", source: "Copy and Paste.md"}
+- {kind: code, question: "What is the curl request to insert a block through the HTTP API?", fact: "logseq.Editor.insertBlock", source: "Local Http server.md"}
+- {kind: fact, question: "who wrote the in-app handbook", unanswerable: true}
+- {kind: how-to, question: "how do i import everything from zotero in one go", fact: "Add all", source: "pages/Zotero.md"}
+- {kind: fact, question: "How many Zotero items can I import at once?", unanswerable: true}
+- {kind: list, question: "colors in the default whiteboard palette", unanswerable: true}
+- {kind: list, question: "What languages is the Handbook available in?", unanswerable: true}
+- {kind: fact, question: "What resolution is a PNG export?", unanswerable: true}
+- {kind: how-to, question: "how do i import everything from mendeley in one go", unanswerable: true}
+- {kind: fact, question: "default width of the right sidebar", unanswerable: true}
+- {kind: list, question: "Which formats can I export the entire graph in?", fact: ["EDN", "OPML", "Roam JSON"], source: "pages/Export.md"}
+- {kind: how-to, question: "search results seem out of date, how do i fix it", fact: "Rebuild search index", source: "pages/Search.md | pages/Changelog.md"}
+- {kind: yes-no, question: "Does a published graph include an RSS feed?", unanswerable: true}
+- {kind: code, question: "command to install logseq with homebrew", unanswerable: true}
+- {kind: fact, question: "How long does my sync passphrase have to be?", unanswerable: true}
+- {kind: fact, question: "How long can ClojureScript in a block run before it is stopped?", unanswerable: true}
+- {kind: fact, question: "How many shapes can a whiteboard have at most?", unanswerable: true}
+- {kind: how-to, question: "how do i search with a regex", unanswerable: true}
+- {kind: yes-no, question: "Are block properties kept in a standard Markdown export?", fact: "will not be included", source: "pages/Export.md"}
+- {kind: how-to, question: "How can I add speaker notes to a presentation?", unanswerable: true}
+- {kind: how-to, question: "How can I show a page as a presentation?", fact: "View as slides", source: "pages/slide.md"}
+- {kind: yes-no, question: "Does embedding a page add to its linked references?", fact: "does not contribute", source: "page_embed.md"}
+- {kind: yes-no, question: "if i delete an item in zotero does its logseq page go too", unanswerable: true}
+- {kind: fact, question: "What port does the local HTTP server use by default?", fact: "12315", source: "Local Http server.md"}
+- {kind: fact, question: "Where is the search index stored on disk?", unanswerable: true}
+- {kind: table, question: "Which advanced query option leaves out results that are nested under another result?", fact: "remove-block-children?", source: "Advanced Queries.md | pages/Changelog.md"}
+- {kind: how-to, question: "How do I add subtitles to an embedded video?", unanswerable: true}
+- {kind: fact, question: "what library powers the slides", fact: "Reveal.js", source: "pages/slide.md"}
+- {kind: table, question: "calculator prefix for base 32 numbers", unanswerable: true}
+- {kind: fact, question: "What was that name for blocked-off time when nobody can reach you?", fact: "Sacred Hours", source: "Tweet___This 1 Tiny Time Managem...___.md"}
+- {kind: how-to, question: "How do I make a block and its children a template?", fact: "Make template", source: "pages/templates.md"}
+- {kind: list, question: "Which packages can I install Logseq from on Arch?", fact: ["logseq-desktop-bin", "logseq-desktop-git"], source: "desktop app.md"}
+- {kind: how-to, question: "How do I send my flashcards to Anki?", unanswerable: true}
+- {kind: fact, question: "How many requests per minute does the local HTTP server allow?", unanswerable: true}
+- {kind: code, question: "command to install logseq on nixos", fact: "nix-env -i logseq", source: "desktop app.md"}
+- {kind: table, question: "What is the calculator function for hyperbolic sine?", unanswerable: true}
+- {kind: fact, question: "what version of reveal.js do the slides use", unanswerable: true}
+- {kind: fact, question: "which version added the in-app handbook", fact: "0.9.20", source: "pages/Handbook.md | pages/Changelog.md"}
+- {kind: how-to, question: "How do I stop search from removing accents?", fact: "enable-search-remove-accents", source: "pages/Search.md | pages/Changelog.md"}
+- {kind: fact, question: "shortcut to open the right sidebar", fact: "t r", source: "How to work with the right-hand sidebar.md"}
+- {kind: yes-no, question: "Has the Logseq Sync encryption had a security audit?", unanswerable: true}
+- {kind: list, question: "Which slide transitions can I choose from?", unanswerable: true}
+- {kind: list, question: "Which tags are removed when I paste HTML?", unanswerable: true}
+- {kind: fact, question: "How many new flashcards do I get per day?", unanswerable: true}
+- {kind: fact, question: "Where can I see mentions of a page that I never turned into links?", fact: "Unlinked references", source: "Why linking matters.md"}
