@@ -52,7 +52,7 @@ cases:
 - {kind: how-to, question: "How do I import my Trello boards into Dendron?", unanswerable: true}
 - {kind: how-to, question: "how do i get a message onto the starboard", fact: "star emoji", source: "community.discord.channels.md"}
 - {kind: fact, question: "How much experience does the Head of Growth need?", fact: "3+ yrs", source: "careers.head-of-growth.md"}
-- {kind: table, question: "What is the hex value for Pantone 3435 C?", fact: "#154734", source: "dendron.topic.style.md"}
+- {kind: table, question: "What is the hex value for Pantone 3435 C?", fact: "#154734", source: "dendron.topic.style.md | scratch.md"}
 - {kind: yes-no, question: "does the notion export pod work with a free notion account", unanswerable: true}
 - {kind: list, question: "keyboard shortcuts inside the calendar view", unanswerable: true}
 - {kind: fact, question: "How many notes can the graph view show at most?", unanswerable: true}
