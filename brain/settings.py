@@ -6,14 +6,13 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from brain.errors import BrainError, UsageError
+from brain_components.llm.ollama_host import host_url
 from brain_components.text.decoding import decode
 
 _PROFILE = re.compile(r"\w[\w-]{0,63}")
 _SECRET_NAME = re.compile(r"TOKEN|KEY|SECRET|PASSWORD")
-_OLLAMA_PORT = 11434
 
 
 @dataclass(frozen=True)
@@ -63,16 +62,12 @@ class Settings:
 
     @property
     def ollama_url(self) -> str:
-        """OLLAMA_HOST as a full address. Like Ollama itself, this accepts `host`, `:port` and `0.0.0.0`."""
+        """OLLAMA_HOST as a full address. Like Ollama itself, this accepts `host`, `:port`, `::` and quotes."""
         given = self.get("OLLAMA_HOST") or ""
         try:
-            parts = urlsplit(given if "://" in given else f"http://{given}")
-            port = parts.port or (None if "://" in given else _OLLAMA_PORT)
+            return host_url(given)
         except ValueError:
             raise UsageError(f"OLLAMA_HOST is {given!r}, which is no address. Write it as 127.0.0.1:11434.") from None
-        host = "127.0.0.1" if parts.hostname in (None, "0.0.0.0", "::") else str(parts.hostname)
-        host = f"[{host}]" if ":" in host else host
-        return f"{parts.scheme}://{host}{f':{port}' if port else ''}{parts.path.rstrip('/')}"
 
     def get(self, name: str) -> str | None:
         """A setting from the environment, else from the profile's `.env`, else from the `.env` in BRAIN_HOME."""

@@ -9,7 +9,6 @@ from brain.errors import GeneratorError, MissingExtraError, NotFoundError, Unrea
 from brain.events import OnNotice
 from brain.results import Draft
 from brain.settings import Settings
-from brain_components.answering.ollama_generator import OllamaGenerator
 from brain_components.converters.image_converter import ImageConverter
 from brain_components.llm.ollama_server import OllamaServer
 from brain_components.llm.reply_stream import visible
@@ -58,6 +57,9 @@ def _vision_model(settings: Settings) -> str | None:
 def _by_model(picture: ImageContent, model: str, settings: Settings, notice: OnNotice) -> Draft:
     if outbound := outbound_notice(model, settings.ollama_url, model, "the picture"):
         notice(outbound)
+    # The ollama package fails at import on a bad OLLAMA_HOST, which the settings have explained by now.
+    from brain_components.answering.ollama_generator import OllamaGenerator
+
     generator = OllamaGenerator(model, settings.ollama_url, {"temperature": 0, "num_ctx": 8192, "num_predict": 2048})
     reply = generator.run(messages=[ChatMessage.from_user(content_parts=[_PROMPT, picture])])["replies"][0]
     if not (text := without_fence(visible(reply.text or "", complete=True)).strip()):

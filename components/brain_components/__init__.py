@@ -9,9 +9,11 @@ import os
 
 from brain_components import moved
 from brain_components.aliases import install_aliases
+from brain_components.llm.ollama_host import normalize_host_variable
 from brain_components.privacy import turn_telemetry_off
 
 turn_telemetry_off()
+normalize_host_variable()
 install_aliases(__name__, moved.MODULES, moved.NAMES)
 
 # Haystack has a function for this, but importing Haystack takes most of a second.
