@@ -12,7 +12,6 @@ from brain.pipelines.validation import encoders
 from brain.results import Check
 from brain.settings import Settings
 from brain.sources import registry
-from brain_components.answering.ollama_generator import OllamaGenerator
 from brain_components.converters.conversion import INSTALL_EXTRA
 from brain_components.converters.image_converter import ImageConverter
 from brain_components.converters.office_converter import OfficeConverter
@@ -106,6 +105,8 @@ def _index(catalog: Catalog, graphs: GraphLibrary) -> Iterator[Check]:
         yield Check("Index", "error", "The index does not match the catalog. Run `brain index` to rebuild it.")
     elif any(built.get(kind, found[1]) != found[1] for kind, found in encoders(search.definition).items()):
         yield Check("Index", "error", "The index was built with another embedder or encoder. Run `brain index`.")
+    elif changed := catalog.index_state.changed_models(search.model_revisions()):
+        yield Check("Index", "error", f"The index was built with another revision of {changed[0]}. Run `brain index`.")
     elif totals.without_vectors:
         yield Check("Index", "warning", f"{totals.without_vectors:,} documents have no vectors yet. Run `brain index`.")
     else:
@@ -131,7 +132,11 @@ def _sources(catalog: Catalog) -> Iterator[Check]:
 
 
 def _ollama(graphs: GraphLibrary) -> Iterator[Check]:
-    for _, generator in graphs.graph("ask").pipeline.walk():
+    ask = graphs.graph("ask")
+    # The ollama package fails at import on a bad OLLAMA_HOST, which the settings have explained by now.
+    from brain_components.answering.ollama_generator import OllamaGenerator
+
+    for _, generator in ask.pipeline.walk():
         if not isinstance(generator, OllamaGenerator):
             continue
         server = OllamaServer(generator.url)

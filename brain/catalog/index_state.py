@@ -9,6 +9,7 @@ from brain.catalog.database import Database, among, to_json
 _DIRTY = "unsettled"
 #: The fact in which a full index run leaves a digest of everything that it depended on.
 UP_TO_DATE = "quiet"
+_MODEL_REVISIONS = "model revisions"
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,28 @@ class IndexState:
 
     def drop_unused_vectors(self) -> None:
         self._database.run("DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM chunk_hashes)")
+
+    def model_revisions(self) -> dict[str, str]:
+        """The revision of each embedding model that made the vectors, in the store and in the cache."""
+        return dict(self._database.fact(_MODEL_REVISIONS) or {})
+
+    def changed_models(self, revisions: Mapping[str, str]) -> list[str]:
+        """Those of these models whose vectors were made by another revision."""
+        recorded = self.model_revisions()
+        return [model for model, revision in revisions.items() if recorded.get(model, revision) != revision]
+
+    def adopt_model_revisions(self, revisions: Mapping[str, str]) -> None:
+        """Credit the store's vectors, if it has any, to these revisions. A recorded revision stays."""
+        is_new = revisions.keys() - self.model_revisions().keys()
+        if is_new and self._database.run("SELECT 1 FROM indexed WHERE has_vectors AND chunks LIMIT 1"):
+            with self._database.transaction():
+                self._database.set_fact(_MODEL_REVISIONS, {**revisions, **self.model_revisions()})
+
+    def drop_all_vectors(self) -> None:
+        """Those of every embedder: one model may be behind several, and the cache knows them only by their hashes."""
+        with self._database.transaction():
+            self._database.run("DELETE FROM vectors")
+            self._database.set_fact(_MODEL_REVISIONS, None)
 
     def _waiting(self, condition: str, ids: Iterable[str] | None) -> list[tuple[str, str, int]]:
         sql = f"""SELECT documents.id, documents.revision, length(text) FROM documents LEFT JOIN indexed USING (id)

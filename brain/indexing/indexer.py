@@ -180,7 +180,9 @@ class Indexer:
             if snapshot:
                 # Closing the store can still change its files.
                 index.store().close()
-                up_to_date.record(snapshot, sources, replace(report, skipped=self._syncer.skipped))
+                up_to_date.record(
+                    snapshot, sources, replace(report, skipped=self._syncer.skipped), index.model_revisions()
+                )
             if report.added or report.updated:
                 name_guessed_encodings(self._catalog, self._notice)
             if report.added:

@@ -106,7 +106,7 @@ class StoreWriter:
 
         A search could no longer tell that it had been, once a document was written to it.
         """
-        if self._catalog.database.fact(_CONFIG_HASH) != self._config_hash():
+        if self._catalog.database.fact(_CONFIG_HASH) != self._config_hash() or self._changed_models():
             return False
         return bool(self._store.count_documents()) or not self._index_state.totals().chunks
 
@@ -123,6 +123,7 @@ class StoreWriter:
         With `ids` it looks at those documents alone, and leaves any rebuilding and tidying to a full run. Embedding
         stops early once `give_way` is true.
         """
+        self._index_state.adopt_model_revisions(self._graph.model_revisions())
         if ids is None:
             self._write_or_rebuild(rebuild)
         elif self.can_update():
@@ -133,6 +134,10 @@ class StoreWriter:
         self._mark_clean(ids)
         if embed:
             self._write_vectors(ids, give_way)
+            # Embedding downloads a model that is missing, and that may bring another revision.
+            if ids is None and self._changed_models():
+                self._write_or_rebuild(rebuild=False)
+                self._write_vectors(ids, give_way)
         if self._changed_chunks:
             self._catalog.database.set_fact(_SPARE_VECTORS, True)
         if ids is None and not (give_way and give_way()):
@@ -140,7 +145,10 @@ class StoreWriter:
 
     def _write_or_rebuild(self, rebuild: bool) -> None:
         built_by = self._catalog.database.fact(_CONFIG_HASH)
-        if rebuild or built_by != self._config_hash():
+        if changed := self._changed_models():
+            self._notice(f"The model {changed[0]} has a new revision, so everything is being embedded again.")
+            self._empty_store()
+        elif rebuild or built_by != self._config_hash():
             if built_by and not rebuild:
                 self._notice("The index graph has changed, so the index is being rebuilt from the catalog.")
             self._empty_store()
@@ -196,12 +204,17 @@ class StoreWriter:
         wiring = sorted(f"{connection['sender']} {connection['receiver']}" for connection in definition.connections)
         return fingerprint(_INDEX_VERSION, without_caches(definition), wiring)
 
+    def _changed_models(self) -> list[str]:
+        return self._index_state.changed_models(self._graph.model_revisions())
+
     def _empty_store(self) -> None:
         with self._catalog.database.transaction():
             self._catalog.database.set_fact(_CONFIG_HASH, None)
             self._index_state.clear()
         self._store.delete_all_documents()
         with self._catalog.database.transaction():
+            if self._changed_models():
+                self._index_state.drop_all_vectors()
             self._catalog.database.set_fact(_CONFIG_HASH, self._config_hash())
             self._catalog.database.set_fact("encoders", {kind: found[1] for kind, found in self._encoders.items()})
 
@@ -261,6 +274,7 @@ class StoreWriter:
         kept = {"field": "id", "operator": "not in", "value": [id for own in chunks.values() for id in own]}
         self._store.delete_by_filter({"operator": "AND", "conditions": [_of_documents(list(revisions)), kept]})
         self._index_state.finish([self._written(id, revisions[id], list(own.values())) for id, own in chunks.items()])
+        self._index_state.adopt_model_revisions(self._graph.model_revisions())
         self._changed_chunks += len(kept["value"])
 
     def _written(self, id: str, revision: str, chunks: Sequence[Document]) -> Written:

@@ -4,7 +4,7 @@ import hashlib
 import os
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
@@ -14,6 +14,7 @@ from brain.catalog.index_state import UP_TO_DATE
 from brain.catalog.sources import SourceRecord
 from brain.client.discovery import BUILD
 from brain.pipelines.library import GraphLibrary
+from brain.pipelines.revisions import cached_revision
 from brain.results import IndexReport, Problem
 from brain.settings import Settings
 from brain.sources import registry
@@ -36,6 +37,8 @@ class UpToDateCheck:
         started = time.monotonic()
         last, sources = self._catalog.database.fact(UP_TO_DATE), self._catalog.sources.all()
         if not last or not (keyword_only or last["embedded"]) or last["index"] != self._index_files():
+            return None
+        if any(cached_revision(model) != revision for model, revision in last.get("revisions", {}).items()):
             return None
         if paths := [*map(Path, locations)]:
             if not set(paths) <= {Path(source.location) for source in sources}:
@@ -73,7 +76,10 @@ class UpToDateCheck:
                 parts.append(f"{file.path} {file.signature}")
         return hashlib.sha256(os.fsencode("\n".join(parts))).hexdigest()
 
-    def record(self, snapshot: str | None, sources: Sequence[SourceRecord], report: IndexReport) -> None:
+    def record(
+        self, snapshot: str | None, sources: Sequence[SourceRecord], report: IndexReport, revisions: Mapping[str, str]
+    ) -> None:
+        """`revisions` are those of the models that the run embedded with."""
         index = self._index_files()
         if not snapshot or report.failed or not index or any(type(one) is not Problem for one in report.skipped):
             return
@@ -83,6 +89,7 @@ class UpToDateCheck:
             last = {
                 "snapshot": snapshot,
                 "index": index,
+                "revisions": dict(revisions),
                 "embedded": not self._catalog.index_state.totals().without_vectors,
             }
             last |= {"documents": report.added + report.updated + report.unchanged}

@@ -11,6 +11,7 @@ from haystack.core.errors import PipelineError, PipelineRuntimeError
 from brain.errors import BrainError, GraphError
 from brain.pipelines.builder import build_pipeline, one_line
 from brain.pipelines.definition import Definition
+from brain.pipelines.revisions import cached_revision, embedding_models
 from brain.pipelines.roles import ROLES
 from brain.pipelines.tracing import follow
 from brain.settings import Settings
@@ -39,6 +40,7 @@ class Graph:
         self._settings = settings
         with lap("loading graphs"):
             self.pipeline = build_pipeline(definition, settings)
+        self._revisions = {model: cached_revision(model) for model in embedding_models(definition)}
         self._inputs = self.pipeline.inputs()
         aliases = {path: name for name, paths in definition.declared("inputs").items() for path in paths}
         #: The run input that feeds each open socket: the one that `inputs` declares, or else its namesake.
@@ -111,6 +113,15 @@ class Graph:
             raise self.definition.error(name, problem) from error
         except PipelineError as error:
             raise GraphError(f"{self.definition.file}: {one_line(error)}") from error
+
+    def model_revisions(self) -> dict[str, str]:
+        """The revision of each embedding model that it runs, if that is downloaded."""
+        found = {model: revision or cached_revision(model) for model, revision in self._revisions.items()}
+        return {model: revision for model, revision in found.items() if revision}
+
+    def is_current(self) -> bool:
+        """False once another revision of an embedding model is downloaded, as its components may hold the old one."""
+        return all(cached_revision(model) in (revision, None) for model, revision in self._revisions.items())
 
     def store(self) -> Any:
         """The document store that the graph reads or writes."""

@@ -159,7 +159,7 @@ class GraphLibrary:
         """
         key = (pipeline, roles, tuple(swaps), self.signature(*([Path(pipeline).expanduser()] if pipeline else [])))
         with self._lock:
-            if key not in self._chosen:
+            if key not in self._chosen or not self._chosen[key][1].is_current():
                 in_use = self._with_swaps(self._swaps_in_use(), swaps)
                 definition = self.definition(pipeline or roles[0], in_use)
                 if pipeline and pipeline not in self._files.graphs():
@@ -197,7 +197,9 @@ class GraphLibrary:
         """The graph that a SearchGraph component runs."""
         parameters = outer.definition.components[component]["init_parameters"]
         file = self._files.graphs().get(parameters.get("name") or "search", outer.definition.file)
-        built = (graph for graph in self._built if graph.definition.data == parameters["pipeline"])
+        built = (
+            graph for graph in self._built if graph.definition.data == parameters["pipeline"] and graph.is_current()
+        )
         return next(built, None) or self._build(Definition(file, parameters["pipeline"]))
 
     def close(self) -> None:
@@ -215,7 +217,7 @@ class GraphLibrary:
 
         filled = self._filled(definition, swaps)
         with self._lock:
-            built = next((graph for graph in self._built if graph.definition == filled), None)
+            built = next((graph for graph in self._built if graph.definition == filled and graph.is_current()), None)
             if built is None:
                 built = Graph(filled, self._settings)
                 self._built = [*self._built, built][-_CACHE_SIZE:]

@@ -22,7 +22,7 @@ def encoders(definition: Definition) -> dict[str, tuple[str, str]]:
         for suffix, kind in _SUFFIXES.items():
             if class_name(spec).endswith(suffix):
                 family = class_name(spec).removesuffix(suffix)
-                values = {**_defaults(spec), **spec["init_parameters"]}
+                values = {**default_parameters(spec), **spec["init_parameters"]}
                 details = ", ".join(f"{key} {values[key]}" for key in _DECISIVE if values.get(key) is not None)
                 found["keyword encoder" if "Sparse" in family else kind] = (name, f"{family} with {details}")
         if isinstance(store := spec["init_parameters"].get("document_store"), dict) and "type" in store:
@@ -51,7 +51,7 @@ def check_agreement(index: Definition, search: Definition) -> None:
 
 
 def check_window(definition: Definition) -> None:
-    """Raise if the prompt is fitted to a larger window than the model is given, as Ollama would cut it silently."""
+    """Raise if the prompt is fitted to a larger window than the model is given, as Ollama would refuse it."""
     parameters = {name: spec["init_parameters"] for name, spec in definition.components.items()}
     fitted = max((values.get("context_window") or 0 for values in parameters.values()), default=0)
     for name, values in parameters.items():
@@ -62,7 +62,7 @@ def check_window(definition: Definition) -> None:
             )
 
 
-def _defaults(spec: dict[str, Any]) -> dict[str, Any]:
+def default_parameters(spec: dict[str, Any]) -> dict[str, Any]:
     from haystack.core.serialization import import_class_by_name
 
     parameters = inspect.signature(import_class_by_name(spec["type"]).__init__).parameters.values()

@@ -64,13 +64,20 @@ def run_searching(
     if not catalog.index_state.totals().documents:
         notice(f"Nothing is indexed yet. Run `brain index{'' if catalog.sources.all() else ' FOLDER'}`.")
         inputs = inputs | {"embed": False}
+    uses_vectors = inputs.get("embed", True) and inputs.get("mode") != "keyword"
     try:
-        return graph.run(inputs, include_outputs_from=include_outputs_from)
-    except ModelUnavailableError as error:
+        if uses_vectors and (mismatch := _revision_mismatch(graph, catalog)):
+            raise IndexMismatchError(mismatch)
+        outputs = graph.run(inputs, include_outputs_from=include_outputs_from)
+    except (ModelUnavailableError, IndexMismatchError) as error:
         if inputs.get("mode") == "semantic" or not graph.takes("embed"):
             raise
         notice(f"{error} Searching by keyword only.")
         return graph.run(inputs | {"embed": False}, include_outputs_from=include_outputs_from)
+    # The run downloads a model that is missing, and that may bring another revision.
+    if uses_vectors and (mismatch := _revision_mismatch(graph, catalog)):
+        notice(f"{mismatch} These results may be poor.")
+    return outputs
 
 
 def answer_of(graph: Graph, outputs: Outputs) -> GeneratedAnswer:
@@ -93,6 +100,14 @@ def _check_index(graph: Graph, catalog: Catalog) -> None:
     # The catalog is asked twice, because another process may be emptying the store just now.
     if store is not None and totals().chunks and not store.count_documents() and totals().chunks:
         raise StoreDamagedError("The index is missing. Run `brain index` to rebuild it from the catalog.")
+
+
+def _revision_mismatch(graph: Graph, catalog: Catalog) -> str | None:
+    revisions = graph.model_revisions()
+    catalog.index_state.adopt_model_revisions(revisions)
+    if changed := catalog.index_state.changed_models(revisions):
+        return f"The index was built with another revision of {changed[0]}. Run `brain index` to embed it again."
+    return None
 
 
 def _stores(pipeline: Any) -> Iterator[Any]:
