@@ -11,8 +11,10 @@ def outbound_notices(definition: Definition) -> Iterator[str]:
         for spec in typed_specs(component):
             parameters = spec.get("init_parameters") or {}
             url = parameters.get("url") or parameters.get("api_base_url")
-            if class_name(spec).startswith("OpenAI"):
+            kind = class_name(spec)
+            if kind.startswith("OpenAI"):
                 url = url or "https://api.openai.com"
-            model = str(parameters.get("model")) if class_name(spec).startswith(("Ollama", "Compatible")) else ""
-            if notice := outbound_notice(f"'{name}'", url if isinstance(url, str) else None, model):
+            model = str(parameters.get("model") or "") if kind.startswith(("Ollama", "Compatible", "OpenAI")) else ""
+            address = url if isinstance(url, str) else None
+            if notice := outbound_notice(f"'{name}'", address, model, is_ollama=kind.startswith("Ollama")):
                 yield notice
