@@ -25,6 +25,7 @@ class ScriptedOllama:
         self.prompt_tokens = 100
         #: HTTP statuses with which to answer the next chat requests.
         self.failures = []
+        self.error = "the runner crashed"
         self.chats = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.script = self
@@ -54,7 +55,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         script = self.server.script
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        model = next((m for m in script.models if m["name"] in (request["model"], f"{request['model']}:latest")), None)
+        name = request["model"].lower().removeprefix("library/")
+        model = next((m for m in script.models if m["name"].lower() in (name, f"{name}:latest")), None)
         if not model:
             self._begin(404, {"error": "model not found"})
         elif self.path == "/api/show":
@@ -65,7 +67,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _chat(self, script, model):
         if script.failures:
-            self._begin(script.failures.pop(0), {"error": "the runner crashed"})
+            self._begin(script.failures.pop(0), {"error": script.error})
             return
         self._begin(200, None)
         for piece in script.replies.pop(0) if script.replies else script.pieces:

@@ -11,6 +11,7 @@ from ollama import Options
 from brain_components.errors import GeneratorError, NoToolsError
 from brain_components.llm.ollama_chat import StreamingOllamaChat
 from brain_components.llm.ollama_server import OllamaServer
+from brain_components.llm.thinking import THINKING_TOKENS
 from brain_components.parameters import check_count
 
 _DEFAULT_WINDOW = 4096
@@ -23,7 +24,8 @@ class OllamaGenerator:
     """Runs `OllamaChatGenerator`, and closes the gaps that it leaves.
 
     - It checks first that the server and the model are there, and picks an installed model if `model` is None.
-    - It always sets `num_ctx`, and reports in `notices` a prompt that filled the window. It refuses a misspelt option.
+    - It always sets `num_ctx`, and a prompt that does not fit is a failure. It refuses a misspelt option.
+    - A model that can think gets room for that on top of `num_predict` and `num_ctx`. Its reasoning is never the reply.
     - A reply that hit the length limit has `meta["finish_reason"] == "length"`.
     - It always streams, so `timeout` limits a silence, not the answer. Retries and tool calls work in a stream.
 
@@ -79,6 +81,8 @@ class OllamaGenerator:
             model = server.choose_model(self.model)
             if tools and "tools" not in (server.capabilities(model) or ["tools"]):
                 raise NoToolsError(f"{model} cannot use tools.")
+            if server.thinks(model):
+                options = _with_room_to_think(options)
             chat = StreamingOllamaChat(
                 model, self.url, options, self.timeout, self.max_retries, self.keep_alive, think=self.think
             )
@@ -88,9 +92,16 @@ class OllamaGenerator:
                 raise
             return {"replies": [], "notices": [str(error)]}
         notices = []
+        # An older Ollama cuts the prompt although it is asked not to.
         if reply.meta["usage"]["prompt_tokens"] >= options["num_ctx"] - 1:
             notices.append("The prompt filled the model's window, so part of it may have been dropped. Raise num_ctx.")
         return {"replies": [reply], "notices": notices}
+
+
+def _with_room_to_think(options: dict[str, Any]) -> dict[str, Any]:
+    # A num_predict below 1 means no limit.
+    limits = [name for name in ("num_ctx", "num_predict") if (options.get(name) or 0) > 0]
+    return options | {name: options[name] + THINKING_TOKENS for name in limits}
 
 
 def _check_options(options: dict[str, Any]) -> None:

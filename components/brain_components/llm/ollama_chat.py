@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import Any, cast
 
 import httpx
-from haystack.dataclasses import ChatMessage, ReasoningContent, StreamingCallbackT, StreamingChunk, ToolCall
+from haystack.dataclasses import ChatMessage, StreamingCallbackT, ToolCall
 from haystack.tools import ToolsType
 from haystack_integrations.components.generators.ollama import OllamaChatGenerator
 from ollama import ChatResponse, Client, ResponseError
@@ -13,6 +13,18 @@ from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_expo
 
 from brain_components.errors import GeneratorError, NoToolsError
 from brain_components.llm.ollama_server import OllamaServer
+from brain_components.llm.thinking import ReplyBuilder
+
+# How Ollama's runners word a prompt that is too long. The error has no code of its own.
+_OVERFLOW = ("exceeds the context length", "exceeds the available context size")
+
+
+class _UntruncatedClient(Client):
+    """Has Ollama refuse a prompt that it would otherwise cut silently. `Client.chat` has no parameter for that."""
+
+    def _request(self, *arguments: Any, **options: Any) -> Any:
+        options["json"] |= {"truncate": False}
+        return super()._request(*arguments, **options)
 
 
 class StreamingOllamaChat(OllamaChatGenerator):
@@ -21,7 +33,8 @@ class StreamingOllamaChat(OllamaChatGenerator):
     def reply(
         self, server: OllamaServer, messages: list[ChatMessage], tools: ToolsType | None, callback: StreamingCallbackT
     ) -> ChatMessage:
-        self._client = Client(host=self.url, timeout=self.timeout, trust_env=server.trust_env)
+        self._thinks = server.thinks(self.model)
+        self._client = _UntruncatedClient(host=self.url, timeout=self.timeout, trust_env=server.trust_env)
         try:
             return self.run(messages, tools=tools, streaming_callback=callback)["replies"][0]
         except httpx.TimeoutException as error:
@@ -36,6 +49,11 @@ class StreamingOllamaChat(OllamaChatGenerator):
                 raise server.missing(self.model) from error
             if tools and "does not support tools" in str(error):
                 raise NoToolsError(f"{self.model} cannot use tools.") from error
+            if any(words in str(error) for words in _OVERFLOW):
+                raise GeneratorError(
+                    f"The prompt does not fit the window of {self.model}. Raise num_ctx with "
+                    "`brain pipelines edit ask`, or choose a model with a larger window."
+                ) from error
             cause = " ".join(str(error).split())[:200]
             raise GeneratorError(f"Ollama could not run {self.model}: {cause}. Try `brain doctor`.") from error
         finally:
@@ -55,16 +73,14 @@ class StreamingOllamaChat(OllamaChatGenerator):
     def _handle_streaming_response(
         self, response_iter: Iterator[ChatResponse], callback: Any
     ) -> dict[str, list[ChatMessage]]:
-        text: list[str] = []
-        thinking, calls = [], []
+        builder = ReplyBuilder(callback, thinks=self._thinks)
+        calls = []
         for response in response_iter:
             message = response.message
             if message.thinking:
-                thinking.append(message.thinking)
-                callback(StreamingChunk("", index=0, reasoning=ReasoningContent(message.thinking)))
+                builder.add_reasoning(message.thinking)
             if message.content:
-                callback(StreamingChunk(message.content, index=0, start=not text))
-                text.append(message.content)
+                builder.add_text(message.content)
             calls += [ToolCall(call.function.name, dict(call.function.arguments)) for call in message.tool_calls or ()]
             if response.done:
                 usage = {
@@ -72,9 +88,7 @@ class StreamingOllamaChat(OllamaChatGenerator):
                     "completion_tokens": response.eval_count or 0,
                 }
                 meta = {"model": self.model, "finish_reason": response.done_reason, "usage": usage}
-                reasoning = "".join(thinking) or None
-                reply = ChatMessage.from_assistant("".join(text), meta, tool_calls=calls, reasoning=reasoning)
-                return {"replies": [reply]}
+                return {"replies": [builder.finish(meta, calls, "num_predict and num_ctx")]}
         raise ConnectionError("its reply broke off")
 
 

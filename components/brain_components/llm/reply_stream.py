@@ -30,6 +30,13 @@ def has_finished_thinking(reply: str) -> bool:
     return _CLOSING.search(reply) is not None
 
 
+def split_thinking(reply: str) -> tuple[str, str] | None:
+    """What comes before and after the first closing tag, if there is one."""
+    if closing := _CLOSING.search(reply):
+        return _OPENING.sub("", reply[: closing.start()]), reply[closing.end() :]
+    return None
+
+
 def sentences(text: str, start: int, *, complete: bool) -> Iterator[tuple[str, str]]:
     """Each finished sentence, line or code block from `start` on, with the white space after it."""
     for end in _END.finditer(text, start):

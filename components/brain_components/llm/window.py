@@ -1,4 +1,4 @@
-"""Fits a prompt to a model's context window, because Ollama cuts one that is too long without a word."""
+"""Fits a prompt to a model's context window, because a server refuses or cuts one that is too long."""
 
 import json
 from collections.abc import Iterable, Sequence

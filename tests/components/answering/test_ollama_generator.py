@@ -76,6 +76,33 @@ def test_the_chosen_model_is_local_made_for_chat_and_suits_a_laptop(ollama):
     assert reply(ollama).meta["model"] == "good:3b"
 
 
+def test_a_model_that_does_not_think_is_chosen_unless_it_suits_less(ollama):
+    thinker = {"name": "deep:4b", "size": 3 * 10**9, "capabilities": ["completion", "thinking"]}
+    ollama.models = [thinker, {"name": "plain:3b", "size": 2 * 10**9}]
+    assert reply(ollama).meta["model"] == "plain:3b"
+    ollama.models = [thinker, {"name": "a-coder:3b", "size": 2 * 10**9}, {"name": "big:70b", "size": 40 * 10**9}]
+    assert reply(ollama).meta["model"] == "deep:4b"
+
+
+@pytest.mark.parametrize(
+    ("capabilities", "limit", "sent"),
+    [([], 400, (4096, 400)), (["thinking"], 400, (8192, 4496)), (["thinking"], -1, (8192, -1))],
+)
+def test_only_a_model_that_thinks_gets_more_room(ollama, capabilities, limit, sent):
+    ollama.models[0]["capabilities"] = ["completion", *capabilities]
+    reply(ollama, generation_kwargs={"num_predict": limit})
+    assert (ollama.chats[0]["options"]["num_ctx"], ollama.chats[0]["options"]["num_predict"]) == sent
+
+
+@pytest.mark.parametrize("thought", [["Soup?", " No.</th", "ink>\n", "\n"], [{"thinking": "Soup? No."}]])
+def test_an_answer_streams_as_soon_as_the_thinking_is_over_and_may_then_be_cut(ollama, thought):
+    ollama.models[0]["capabilities"] = ["completion", "thinking"]
+    ollama.pieces, ollama.done_reason, chunks = [*thought, "Hello", " there"], "length", []
+    (message,) = OllamaGenerator(url=ollama.url).run(HELLO, chunks.append)["replies"]
+    assert [chunk.content for chunk in chunks if chunk.content] == ["Hello", " there"]
+    assert (message.text, message.reasoning.reasoning_text) == ("Hello there", "Soup? No.")
+
+
 def test_a_proxy_is_not_sent_what_is_meant_for_this_machine(ollama, dead_address, monkeypatch):
     for name in ("HTTP_PROXY", "ALL_PROXY"):
         monkeypatch.setenv(name, dead_address)
