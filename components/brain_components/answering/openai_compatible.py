@@ -1,10 +1,9 @@
 """A chat generator for any server that speaks OpenAI's protocol."""
 
-from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from haystack import component, default_to_dict
-from haystack.dataclasses import ChatMessage, StreamingCallbackT
+from haystack.dataclasses import ChatMessage, StreamingCallbackT, SyncStreamingCallbackT
 from haystack.tools import ToolsType
 from haystack.utils import Secret
 
@@ -20,6 +19,8 @@ class CompatibleGenerator:
     Unlike that, it has no default server, needs no key, and explains a failure without repeating the key. With
     `raise_on_failure` off, a failure gives no `replies` and its explanation in `notices`.
 
+    It always streams. `max_tokens` limits the answer, and thinking gets room on top of it.
+
     ```python
     CompatibleGenerator(url="http://127.0.0.1:8080/v1", model="qwen3").run(messages=[ChatMessage.from_user("Hi")])
     ```
@@ -33,7 +34,9 @@ class CompatibleGenerator:
         generation_kwargs: dict[str, Any] | None = None,
         timeout: int = 300,
         raise_on_failure: bool = True,
+        thinks: bool = False,
     ) -> None:
+        """Set `thinks` if the server leaves reasoning in the text without an opening tag, so that it is held back."""
         check_count("timeout", timeout)
         if api_key is not None and not isinstance(api_key, Secret):
             raise ValueError("api_key must name a variable, as the openai-compatible swap does. Put the key in .env.")
@@ -43,9 +46,10 @@ class CompatibleGenerator:
         self.generation_kwargs = generation_kwargs
         self.timeout = timeout
         self.raise_on_failure = raise_on_failure
+        self.thinks = thinks
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("url", "model", "api_key", "generation_kwargs", "timeout", "raise_on_failure")
+        names = ("url", "model", "api_key", "generation_kwargs", "timeout", "raise_on_failure", "thinks")
         return default_to_dict(self, **{name: getattr(self, name) for name in names})
 
     @component.output_types(replies=list[ChatMessage], notices=list[str])
@@ -62,10 +66,7 @@ class CompatibleGenerator:
             if self.raise_on_failure or isinstance(error, NoToolsError):
                 raise
             return {"replies": [], "notices": [str(error)]}
-        counts = reply.meta.get("usage") or {}
-        usage = {name: counts[name] for name in ("prompt_tokens", "completion_tokens") if name in counts}
-        meta = {"model": self.model, "finish_reason": reply.meta.get("finish_reason"), "usage": usage or None}
-        return {"replies": [replace(reply, _meta=meta)], "notices": []}
+        return {"replies": [reply], "notices": []}
 
     def _reply(
         self,
@@ -78,31 +79,36 @@ class CompatibleGenerator:
             raise GeneratorError("Set OPENAI_BASE_URL (such as http://127.0.0.1:8080/v1) and OPENAI_MODEL.")
         import httpx
         import openai
-        from haystack.components.generators.chat.openai import OpenAIChatGenerator
+
+        from brain_components.llm.openai_chat import StreamingOpenAIChat, error_message
 
         key = self.api_key.resolve_value() if self.api_key else None
-        generator = OpenAIChatGenerator(
+        generator = StreamingOpenAIChat(
             Secret.from_token(key or "none"),
             self.model,
             api_base_url=self.url,
-            generation_kwargs=self.generation_kwargs,
+            generation_kwargs={**(self.generation_kwargs or {}), **(options or {})},
             timeout=self.timeout,
             max_retries=1,
             http_client_kwargs={"trust_env": not is_on_this_machine(self.url)},
         )
         server = without_credentials(self.url)
         try:
-            replies: list[ChatMessage] = generator.run(messages, callback, options, tools=tools)["replies"]
-            return replies[0]
+            on_chunk = cast(SyncStreamingCallbackT, callback or (lambda chunk: None))
+            return generator.reply(messages, tools, on_chunk, thinks=self.thinks)
         except (openai.AuthenticationError, openai.PermissionDeniedError):
             raise GeneratorError(f"{server} refused the key. Check OPENAI_API_KEY.") from None
         except (openai.APIConnectionError, httpx.HTTPError) as error:
             raise GeneratorError(f"{server} is not answering. Start it, or check OPENAI_BASE_URL.") from error
         except (openai.OpenAIError, ValueError, IndexError, AttributeError) as error:
-            cause = " ".join(str(error).replace(key or "\0", "…").split())[:200]
-            if tools and isinstance(error, openai.APIStatusError) and "tool" in cause.lower():
+            cause = " ".join(error_message(error).replace(key or "\0", "…").split())[:200].rstrip(".")
+            # A server that has taken part in a tool call knows tools, whatever its complaint mentions.
+            is_first_step = not messages[-1].tool_call_results
+            if tools and is_first_step and isinstance(error, openai.APIStatusError) and "tool" in cause.lower():
                 raise NoToolsError(f"{self.model} cannot use tools.") from None
-            remedy = "Check OPENAI_MODEL and OPENAI_BASE_URL."
+            remedy = "Check OPENAI_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY."
+            if isinstance(error, openai.RateLimitError):
+                remedy = "Try again later, or check your quota."
             raise GeneratorError(f"{server} could not run {self.model}: {cause}. {remedy}") from None
         finally:
             generator.close()
