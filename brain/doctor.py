@@ -12,12 +12,17 @@ from brain.pipelines.validation import encoders
 from brain.results import Check
 from brain.settings import Settings
 from brain.sources import registry
+from brain_components.answering.answer_reader import AnswerReader
+from brain_components.answering.citation_checker import CitationChecker
+from brain_components.answering.cross_encoder import CrossEncoderScorer
 from brain_components.converters.conversion import INSTALL_EXTRA
 from brain_components.converters.image_converter import ImageConverter
 from brain_components.converters.office_converter import OfficeConverter
 from brain_components.embedders.onnx import OnnxTextEmbedder
+from brain_components.grounding.entailment import EntailmentSettings
 from brain_components.inference.engines import needed_files
 from brain_components.inference.model_files import cached_folder
+from brain_components.inference.pair_model import is_downloaded
 from brain_components.llm.ollama_server import OllamaServer
 
 _SYNCED_FOLDERS = ("dropbox", "onedrive", "google drive", "mobile documents", "cloudstorage", "nextcloud")
@@ -30,6 +35,7 @@ def examine(
         "Home": partial(_home, settings),
         "Graphs": partial(_graphs, graphs),
         "Embedder": partial(_embedder, graphs),
+        "Reading models": partial(_reading_models, graphs),
         "Documents": _documents,
         "Index": lambda: _index(open_catalog(), graphs),
         "Sources": lambda: _sources(open_catalog()),
@@ -83,6 +89,19 @@ def _embedder(graphs: GraphLibrary) -> Iterator[Check]:
         yield Check("Embedder", "error", f"{signature} does not run: {error}")
     else:
         yield Check("Embedder", "ok", f"{getattr(embedder, 'model', signature)}, {size} dimensions.")
+
+
+def _reading_models(graphs: GraphLibrary) -> Iterator[Check]:
+    nodes = [node for _, node in graphs.graph("ask").pipeline.walk()]
+    given: list[CrossEncoderScorer | AnswerReader | EntailmentSettings | None] = []
+    given += [node for node in nodes if isinstance(node, CrossEncoderScorer | AnswerReader)]
+    given += [EntailmentSettings.of(node.entailment) for node in nodes if isinstance(node, CitationChecker)]
+    models = {one.model: one.model_file for one in given if one and one.model}
+    if missing := [model for model, file in models.items() if not is_downloaded(model, file)]:
+        advice = "The first question that needs one fetches it from huggingface.co."
+        yield Check("Reading models", "ok", f"Not downloaded yet: {', '.join(missing)}. {advice}")
+    else:
+        yield Check("Reading models", "ok", ", ".join(models) or "None is in use, so answers rest on shared words.")
 
 
 def _documents() -> Iterator[Check]:

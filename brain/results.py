@@ -85,6 +85,14 @@ class Answer(_Result):
     notices: list[str] = field(default_factory=list)
     #: The excerpts that were in the prompt, or that would have been if a model had been asked.
     context: list[str] = field(default_factory=list)
+    #: "high" if the notes answer the question, "low" if they may not, and "none" exactly when nothing was `found`.
+    confidence: Literal["high", "low", "none"] = field(default="low", kw_only=True)
+    #: The few words of a note that answer, if it is "high" and there are such words.
+    short_answer: str | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self.found == (self.confidence == "none"):
+            object.__setattr__(self, "confidence", "low" if self.found else "none")
 
 
 ChangeAction = Literal["add", "update", "delete", "remember", "forget", "undo", "tool"]

@@ -1,11 +1,13 @@
 # Question -> cited answer. `brain ask` runs it.
 #
-#   route -+-> count --------------------------------------------------------------+
-#          |     | (not countable)                                                 v
-#          +-> question -> search -> partial -> gate -> sentences -+-> prompt -> model -> checker -> answer
-#                                                |                 +-> quotes -------------^
-#                                                +-> recall -> memory's answer, or "not found"
-#   memory -> prompt, checker, recall
+#   route -+-> count -> checker -> answer
+#          |     | (not countable)
+#          +-> question -> search -> partial -> gate -> injection -> sentences -> relevance -> extractor -> confidence
+#
+#   confidence -+-> prompt -> model -> checker -> answer
+#               +-> quotes -------------^
+#               +-> recall -> memory's answer, or "not found"
+#   memory -> confidence, prompt, checker, recall
 metadata:
   description: Answers a question from the notes, with citations that are checked in code.
   version: 2
@@ -87,6 +89,12 @@ components:
     init_parameters:
       min_share: 0.6
 
+  # Keeps sentences that read as orders to a model out of the prompt. If it holds back notes of your own, turn it off.
+  injection:
+    type: brain_components.answering.injection_filter.InjectionFilter
+    init_parameters:
+      enabled: true
+
   # Scores each sentence, table row and code block. The embedder need not be the index's; without one, words decide.
   sentences:
     type: brain_components.answering.sentence_ranker.SentenceRanker
@@ -96,8 +104,49 @@ components:
         init_parameters:
           model: Xenova/all-MiniLM-L6-v2
           model_file: onnx/model_quantized.onnx
+          engine: onnxruntime  # as in search.yaml, so that the model is loaded once
 
-  # The answer when there is no model: the best sentences, verbatim.
+  # Judges whether each passage bears on the question. This model, the next and the checker's run on the CPU, and are
+  # downloaded on first use. Each may be a name on Hugging Face, a folder, or null; the `light` swap makes all null.
+  relevance:
+    type: brain_components.answering.cross_encoder.CrossEncoderScorer
+    init_parameters:
+      model: cross-encoder/ms-marco-MiniLM-L6-v2
+      english_only: true
+
+  # Finds the words that answer in the best `depth` passages, or that none do.
+  extractor:
+    type: brain_components.answering.answer_reader.AnswerReader
+    init_parameters:
+      model: deepset/tinyroberta-squad2
+      english_only: true
+      depth: 3
+      # A query with none of these, such as "van tyre size", is made a question for the model.
+      questions:
+        - (what|which|who|whom|whose|when|where|why|how)
+        - &yes_or_no ^(is|are|am|was|were|do|does|did|can|could|will|would|should|has|have|may|must)
+      as_question: What is the {}
+
+  # A passage is `high` if its relevance, plus the reader's margin times its weight, plus the allowances reach the
+  # threshold. Raise that to be sure less often, and wrong less often. docs/answers.md has the figures.
+  confidence:
+    type: brain_components.answering.confidence_judge.ConfidenceJudge
+    init_parameters:
+      threshold: 4.0
+      floor: -15.0
+      reader_weight: 0.7
+      # The models give lower scores to lists, tables and code, and to questions in the first person.
+      terse_allowance: 4.0
+      personal_allowance: 5.0
+      personal: [I, me, my, we, our]
+      short_answer_margin: 5.0
+      # A few words of the note would not answer these, so the quote comes first.
+      no_short_answer:
+        - *yes_or_no
+        - how (to|do|does|did|can|should|would)
+        - ^why
+
+  # The answer when there is no model: the short answer or the doubt, then the best sentences, verbatim.
   quotes:
     type: brain_components.answering.extractive_answerer.ExtractiveAnswerer
     init_parameters:
@@ -142,6 +191,12 @@ components:
   stream:
     type: brain_components.answering.citation_checker.CitationStream
     init_parameters:
+      # A model tests whether a sentence follows from the few sentences that it cites. chat.yaml has the same setting.
+      entailment: &entailment
+        model: cross-encoder/nli-deberta-v3-xsmall
+        threshold: 0.03
+        english_only: true
+      # Where the model does not, the source must have this share of the sentence's words.
       min_share: &support 0.5
 
   # Any Haystack chat generator can stand here. A null url is OLLAMA_HOST; a null model is OLLAMA_MODEL, or else a
@@ -163,6 +218,7 @@ components:
   checker:
     type: brain_components.answering.citation_checker.CitationChecker
     init_parameters:
+      entailment: *entailment
       min_share: *support
 
 connections:
@@ -175,14 +231,21 @@ connections:
   - {sender: search.documents, receiver: partial.documents}
   - {sender: partial.documents, receiver: gate.documents}
   - {sender: search.backdrop, receiver: gate.backdrop}
-  - {sender: gate.answer, receiver: recall.refusal}
+  - {sender: search.unknown_words, receiver: confidence.unknown_words}
+  - {sender: gate.answer, receiver: confidence.refusal}
+  - {sender: confidence.answer, receiver: recall.refusal}
+  - {sender: memory.memory, receiver: confidence.memory}
   - {sender: memory.memory, receiver: recall.memory}
   - {sender: memory.memory, receiver: prompt.memory}
   - {sender: memory.memory, receiver: stream.memory}
   - {sender: memory.memory, receiver: checker.memory}
-  - {sender: gate.documents, receiver: sentences.documents}
-  - {sender: sentences.documents, receiver: quotes.documents}
-  - {sender: sentences.documents, receiver: prompt.documents}
+  - {sender: gate.documents, receiver: injection.documents}
+  - {sender: injection.documents, receiver: sentences.documents}
+  - {sender: sentences.documents, receiver: relevance.documents}
+  - {sender: relevance.documents, receiver: extractor.documents}
+  - {sender: extractor.documents, receiver: confidence.documents}
+  - {sender: confidence.documents, receiver: quotes.documents}
+  - {sender: confidence.documents, receiver: prompt.documents}
   - {sender: prompt.documents, receiver: stream.documents}
   - {sender: prompt.prompt, receiver: model.messages}
   - {sender: stream.streaming_callback, receiver: model.streaming_callback}

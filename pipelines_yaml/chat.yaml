@@ -138,6 +138,10 @@ components:
   turn_stream:
     type: brain_components.chat.turn_checker.TurnStream
     init_parameters:
+      entailment: &entailment  # as in ask.yaml
+        model: cross-encoder/nli-deberta-v3-xsmall
+        threshold: 0.03
+        english_only: true
       min_share: &support 0.5
 
   # Takes every parameter of Haystack's Agent.
@@ -181,6 +185,7 @@ components:
   turn_checker:
     type: brain_components.chat.turn_checker.TurnChecker
     init_parameters:
+      entailment: *entailment
       min_share: *support
 
   # Runs the command or proposes the guess that `turn_route` found, unless the model has acted on it.

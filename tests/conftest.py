@@ -48,6 +48,17 @@ def dead_address():
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _downloaded_models():
+    """Otherwise the first test that asks would get notices of their download."""
+    from brain_components.inference.pair_model import PUBLISHED_FILE, fetch_pair_model
+
+    nodes = yaml.safe_load((ROOT / "pipelines_yaml" / "ask.yaml").read_text(encoding="utf-8"))["components"]
+    given = [nodes[name]["init_parameters"] for name in ("relevance", "extractor")]
+    for parameters in [*given, nodes["checker"]["init_parameters"]["entailment"]]:
+        fetch_pair_model(parameters["model"], PUBLISHED_FILE, "model")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch, dead_address):
     path = tmp_path_factory.mktemp("home")

@@ -25,7 +25,7 @@ from brain.pipelines.validation import check_window
 from brain.results import Answer, Citation, Conversation, ToolRun, Turn
 from brain.search import build_results
 from brain.settings import Settings
-from brain_components.events import ANSWER_TEXT, listening
+from brain_components.events import ANSWER_TEXT, NOTICE, listening
 from brain_components.memory.folder import ACTION
 from brain_components.text.decoding import well_formed
 
@@ -168,7 +168,6 @@ class Conversations:
 
     def _run(self, inputs: dict[str, Any], pipeline: str | None, notice: OnNotice) -> tuple[Answer, "TurnState"]:
         """Run the chat graph. A `pipeline` that asks or searches takes the place of the one inside it."""
-        from brain.chat.turn_state import NOTICE
         from brain.search.running import answer_of, with_repairs
 
         graphs, catalog = self._graphs, self._catalog()

@@ -19,7 +19,7 @@ from brain.search.lookup import find_document
 from brain.search.selection import Selection
 from brain_components.answering.extractive_answerer import ExtractiveAnswerer
 from brain_components.answering.prompt_fitter import for_model
-from brain_components.grounding.markers import disarm, replace_markers
+from brain_components.grounding.markers import disarm, without_citations
 from brain_components.grounding.spans import passage_words
 from brain_components.grounding.uncited_evidence import aside
 from brain_components.text.keywords import content_words
@@ -39,7 +39,11 @@ Search = Callable[[str, Filters, str], tuple[list[Document], GeneratedAnswer]]
 class ReadTools:
     """Numbers the passages that it shows, and keeps them in the turn for the checker."""
 
-    def __init__(self, turn: TurnState, catalog: Catalog, notes_folder: Path, search: Search) -> None:
+    def __init__(
+        self, turn: TurnState, catalog: Catalog, notes_folder: Path, search: Search, keep_orders: bool = False
+    ) -> None:
+        """With `keep_orders`, a note is shown whole even where it reads as an order to a model."""
+        self._keep_orders = keep_orders
         self._turn = turn
         self._catalog = catalog
         self._notes_folder = notes_folder
@@ -54,7 +58,7 @@ class ReadTools:
         if answer.meta.get("routed"):
             self._turn.seen.update(answer.meta.get("counted", {}).get("documents", ()))
             self._turn.seen.update(str(cited.meta.get("document_id")) for cited in answer.documents)
-            return self._aside(replace_markers(answer.data, lambda _: ""), "[counted]")
+            return self._aside(without_citations(answer.data), "[counted]")
         if (words := content_words(focus)) and not any(words & passage_words(passage) for passage in passages):
             passages, answer = self._search(focus, filters, "")
         if not passages:
@@ -90,7 +94,8 @@ class ReadTools:
         if not chosen:
             return NOTHING
         passages = [
-            _opening(entry, entry.meta.get("body_line", 1), _OVERVIEW_TOKENS // len(chosen)) for entry in chosen
+            _opening(entry, entry.meta.get("body_line", 1), _OVERVIEW_TOKENS // len(chosen), self._keep_orders)
+            for entry in chosen
         ]
         self._turn.quotes = ExtractiveAnswerer(_OVERVIEW_NOTES, 200, 0).run(query="", documents=passages)["answer"]
         self._turn.notice(f"This draws on the beginnings of {len(chosen)} of {len(entries):,} documents.")
@@ -101,7 +106,7 @@ class ReadTools:
         first = int(from_line) if re.fullmatch(r"[1-9][0-9]{0,8}", from_line) else 1
         if first > (lines := entry.text.rstrip().count("\n") + 1):
             raise UsageError(f"The document has only {lines} lines.")
-        passage = _opening(entry, first, _READ_TOKENS)
+        passage = _opening(entry, first, _READ_TOKENS, self._keep_orders)
         self._turn.quotes = ExtractiveAnswerer().run(query="", documents=[passage])["answer"]
         last: int = passage.meta["lines"][1]
         return self._shown([passage]) + (f"\n(Lines {first}-{last} of {lines}.)" if last < lines else "")
@@ -144,7 +149,7 @@ class ReadTools:
         self._turn.asides.append(aside(text, mark))
         self._turn.context.append(text)
         self._turn.quotes = GeneratedAnswer(disarm(text), "", [], {"found": True, "model": None})
-        return for_model(text)
+        return for_model(text, keep_orders=self._keep_orders)
 
     def _number(self, passage: Document) -> int:
         keys = [(one.meta.get("document_id"), one.content) for one in (*self._turn.passages, passage)]
@@ -181,7 +186,7 @@ class ReadTools:
         )
 
 
-def _opening(entry: Entry, first: int, tokens: int) -> Document:
+def _opening(entry: Entry, first: int, tokens: int, keep_orders: bool) -> Document:
     """A passage from a line on, of whole lines where they fit."""
     rest = "\n".join(entry.text.split("\n")[first - 1 :]).rstrip()
     text = cut_to_tokens(rest, tokens)
@@ -190,6 +195,8 @@ def _opening(entry: Entry, first: int, tokens: int) -> Document:
     meta |= {
         "lines": [first, first + text.count("\n")],
         "front_matter": first == 1,
-        "excerpt": for_model(text),
+        "excerpt": for_model(text, keep_orders=keep_orders),
     }
+    if keep_orders:
+        meta["orders"] = []
     return Document(content=text, meta=meta, score=1.0)

@@ -1,19 +1,15 @@
 """What passes from node to node in the chat graph. It is plain data, of which Haystack gives each node a copy."""
 
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
 from haystack import GeneratedAnswer
 
 from brain.chat.intents import Action, Intent
-from brain.events import OnNotice
 from brain.options import Filters
 from brain.results import Change, Citation, ToolRun
 from brain_components.chat.evidence import Evidence
-
-#: Receives a turn's notices as they arise, so that one about sending text elsewhere comes before the sending.
-NOTICE: ContextVar[OnNotice | None] = ContextVar("notice", default=None)
+from brain_components.events import NOTICE
 
 
 @dataclass(kw_only=True)
@@ -64,7 +60,7 @@ class TurnState(Evidence):
     answer: GeneratedAnswer | None = None
     #: What memory says, where the notes have nothing.
     recalled: GeneratedAnswer | None = None
-    #: For what sounds like a request or a remark: this turn as a search, in case it is neither.
+    #: For what sounds like a request: this turn as a search, in case it is none.
     as_search: "TurnState | None" = None
     #: The vision model that read the picture.
     transcribed_by: str | None = None
@@ -75,11 +71,16 @@ class TurnState(Evidence):
         return bool(self.unclear) or any(change.status == "pending" for change in self.changes)
 
     @property
+    def was_searched(self) -> bool:
+        return not (self.intent.is_greeting or self.intent.is_change)
+
+    @property
     def is_done(self) -> bool:
         # On a CPU a further step is a long wait, for a remark that is dropped or for a second copy of the note.
         return self.is_waiting or (bool(self.changes) and self.intent.is_one_change)
 
     def notice(self, text: str) -> None:
+        """A listener hears it at once, so that one about sending text elsewhere comes before the sending."""
         if text not in self.notices:
             self.notices.append(text)
             if listener := NOTICE.get():

@@ -9,14 +9,15 @@ from haystack import Document, GeneratedAnswer, component
 from brain.catalog import Catalog
 from brain.chat.follow_ups import is_elliptical, summarised
 from brain.chat.read_tools import NOTHING, ReadTools
-from brain.chat.turn_state import NOTICE, TurnState
+from brain.chat.turn_state import TurnState
 from brain.components.access import open_brain, settings_of
 from brain.components.nested import NestedGraph
 from brain.options import Filters
 from brain.pipelines.definition import class_name
 from brain.results import ToolRun
 from brain.search.running import answer_of, run_searching
-from brain_components.events import listening
+from brain_components.answering.injection_filter import InjectionFilter
+from brain_components.events import NOTICE, listening
 
 
 @component
@@ -41,10 +42,10 @@ class EvidenceFinder(NestedGraph):
     def run(self, turn: TurnState, stop_if_changed: bool = False) -> dict[str, Any]:
         intent, found = turn.intent, ""
         with open_brain(self.brain) as (_, catalog):
-            if not intent.is_change and not intent.is_small_talk:
+            if not intent.is_change and not intent.is_greeting:
                 found = self._look_up(turn, catalog, stop_if_changed)
             elif not intent.is_greeting and not (intent.action and intent.action.tool == "add_note"):
-                # "Change a tyre" or "my wifi password" may turn out to be a search. The model is not shown the results.
+                # "Change a tyre" may turn out to be a search. The model is not shown the results.
                 turn.as_search = deepcopy(turn)
                 with listening(NOTICE, None):
                     self._look_up(turn.as_search, catalog, stop_if_changed)
@@ -74,9 +75,14 @@ class EvidenceFinder(NestedGraph):
                 turn.answer = answer if "typed" in inputs else turn.answer
             elif answer.meta.get("found") and not answer.documents and not passages:
                 turn.recalled = answer
+            elif not answer.meta.get("found") and "typed" in inputs:
+                turn.refusal = answer
             return passages, answer
 
-        return ReadTools(turn, catalog, settings_of(self.brain).home / "notes", search)
+        is_unfiltered = any(
+            isinstance(node, InjectionFilter) and not node.enabled for _, node in self.graph.pipeline.walk()
+        )
+        return ReadTools(turn, catalog, settings_of(self.brain).home / "notes", search, keep_orders=is_unfiltered)
 
     def _look_up(self, turn: TurnState, catalog: Catalog, stop_if_changed: bool) -> str:
         tools = self.tools(

@@ -12,10 +12,8 @@ from brain.chat.turn_state import TurnState
 from brain.errors import UsageError
 from brain.results import Turn
 from brain.search.selection import split_filters
-from brain_components.grounding.markers import replace_markers
-from brain_components.grounding.uncited_evidence import aside, statements
-
-_SAID = "[this conversation]"
+from brain_components.grounding.markers import without_citations
+from brain_components.grounding.uncited_evidence import SAID, aside, statements
 
 
 @component
@@ -81,7 +79,7 @@ def _as_messages(turns: list[Turn]) -> list[ChatMessage]:
                 ChatMessage.from_assistant("OK.", meta),
             ]
         else:
-            reply = replace_markers(turn.answer, lambda _: "")
+            reply = without_citations(turn.answer)
             messages += [ChatMessage.from_user(turn.question), ChatMessage.from_assistant(reply)]
     return messages
 
@@ -89,6 +87,6 @@ def _as_messages(turns: list[Turn]) -> list[ChatMessage]:
 def _own_words(turns: list[Turn], message: str) -> list[Document]:
     """What the person has stated. What they dictated for a note counts only as that note."""
     if is_about_the_conversation(message):
-        return [aside(f"You asked, said or told me: {turn.question}", _SAID) for turn in turns if not turn.changes]
+        return [aside(f"You asked, said or told me: {turn.question}", SAID) for turn in turns if not turn.changes]
     said = (statements(turn.question) for turn in turns if not turn.changes and not turn.citations)
-    return [aside(text, _SAID) for text in said if text]
+    return [aside(text, SAID) for text in said if text]

@@ -61,11 +61,11 @@ def _answer(turn: TurnState, written: GeneratedAnswer | None, acted: bool) -> Ge
         return _as_search(turn) or _plain(turn, f"Nothing was changed.{searched} {_HOW_TO_CHANGE}")
     if intent.is_change:
         turn.notice("Nothing was changed.")
-    elif written and written.meta.get("unchecked") and not intent.is_small_talk:
+    elif written and written.meta.get("unchecked") and not intent.is_greeting:
         turn.notice("The model wrote this by itself; it is not from your notes.")
     if answer := written or turn.quotes or turn.recalled:
         return answer
-    return (_as_search(turn) or _plain(turn, _INVITATION)) if intent.is_small_talk else not_found(turn.message)
+    return _plain(turn, _INVITATION) if intent.is_small_talk else turn.refusal or not_found(turn.message)
 
 
 def _as_search(turn: TurnState) -> GeneratedAnswer | None:

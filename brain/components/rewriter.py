@@ -23,7 +23,7 @@ class FollowUpRewriter:
     @component.output_types(turn=TurnState)
     def run(self, turn: TurnState) -> dict[str, TurnState]:
         message = turn.intent.reminder or turn.message
-        if turn.intent.is_change or turn.intent.is_small_talk:
+        if turn.intent.is_change or turn.intent.is_greeting:
             return {"turn": turn}
         if not turn.subject or not leans_on_earlier(message):
             turn.query = without_task(message)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -65,6 +65,10 @@ class Excerpt(Result, Document):
 class Answered(Result):
     answer: str
     found: bool
+    confidence: Literal["high", "low", "none"] = Field(
+        description="high: the notes answer it. low: they may not, and these are the closest passages. none: not found."
+    )
+    short_answer: str | None = Field(description="The few words of a note that answer, if there are such words.")
     model: str | None = Field(description="The local model that wrote it; null if it is quoted from the notes.")
     citations: list[Source]
 

@@ -103,7 +103,8 @@ class Tools:
         where: Where = None,
     ) -> schemas.Answered:
         """A short answer with checked citations, by the user's own local model, which can take a minute. `found` is
-        false if the notes do not cover the question. To reason over the passages yourself, use search_notes."""
+        false if the notes do not cover the question. If `confidence` is low, tell the user that the notes may not say.
+        To reason over the passages yourself, use search_notes."""
         with self._call() as short:
             filters = Filters(tags or (), within or (), after, before, where or ())
             answer = self._brain.ask(question, filters=filters, use_model=use_model)
@@ -113,6 +114,8 @@ class Tools:
             return schemas.Answered(
                 answer=short.text(answer.answer, _ANSWER_CHARACTERS),
                 found=answer.found,
+                confidence=answer.confidence,
+                short_answer=answer.short_answer and short.text(answer.short_answer),
                 model=answer.model,
                 citations=short.fitting(cited, "citations", "list_notes gives any number of documents."),
                 **short.remarks(),

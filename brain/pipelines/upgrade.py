@@ -43,6 +43,12 @@ def fit_swapped(definition: Definition, settings: Settings) -> None:
         is_swapped = definition.label(name) in definition.swapped
         if is_swapped and socket in ("computed", "embed") and socket not in editor.inputs(name):
             definition.connections.remove(connection)
+        sender, _, output = connection["sender"].partition(".")
+        is_other_search = definition.label(sender) in definition.swapped and sender not in editor.of_class(
+            "SearchGraph"
+        )
+        if output == "unknown_words" and is_other_search:
+            definition.connections.remove(connection)
 
 
 def _add_nodes(graph: "_Editor") -> None:

@@ -42,10 +42,15 @@ def citations(catalog: Catalog, chunks: Sequence["Document"]) -> list[Citation]:
 
 
 def answer(catalog: Catalog, made: "GeneratedAnswer", context: list[str], notice: OnNotice) -> Answer:
+    from brain_components.grounding.confidence import confidence_of
+
     cited = citations(catalog, made.documents)
     if not made.meta.get("model") and any("quote" in passage.meta for passage in made.documents):
         notice("This answer quotes your notes; no model wrote it.")
-    details = {key: made.meta[key] for key in ("cut", "unverified", "usage") if key in made.meta}
+    copied = ["cut", "unverified", "usage", "short_answer"]
+    details = {key: made.meta[key] for key in copied if key in made.meta}
+    # What a route has counted or computed rests on no passage, and is sure.
+    details["confidence"] = made.meta.get("confidence") or (confidence_of(made.documents) if made.documents else "high")
     found = bool(made.meta.get("found", cited))
     return Answer(made.data, found, made.meta.get("model"), cited, **details, context=context)
 

@@ -16,7 +16,7 @@ from brain.pipelines.validation import check_agreement, check_window
 from brain.results import Answer, Hit
 from brain.search import build_results
 from brain.search.running import Reindex, answer_of, run_searching, with_repairs
-from brain_components.events import ANSWER_TEXT, listening
+from brain_components.events import ANSWER_TEXT, NOTICE, listening
 from brain_components.retrievers.query_router import MODES
 from brain_components.text.decoding import well_formed
 
@@ -63,7 +63,7 @@ class Searcher:
         check_window(graph.definition)
         for text in outbound_notices(graph.definition) if use_model else ():
             self._notice(text)
-        with listening(ANSWER_TEXT, on_text):
+        with listening(ANSWER_TEXT, on_text), listening(NOTICE, self._notice):
             outputs = self._run(graph, inputs)
         return build_results.answer(self._catalog, answer_of(graph, outputs), outputs.gather("context"), self._notice)
 

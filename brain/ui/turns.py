@@ -35,6 +35,7 @@ def draw_turn(host: Host, turn: Turn, number: int, told: set[str]) -> None:
                     name = " > ".join(filter(None, [citation.title, citation.heading]))
                     key = f"cite-{turn.conversation}-{number}-{citation.n}"
                     st.button(label(f"[{citation.n}] {name}", 60), key, on_click=open_document, args=(citation,))
+            show(f"Confidence: {turn.confidence}", "good" if turn.confidence == "high" else "warning")
         for change in turn.changes:
             _draw_change(host, change, is_draft=any(run.name == "transcribe" for run in turn.tools))
         if turn.cut:

@@ -84,6 +84,19 @@ class ChunkMeta(NoteMeta, total=False):
     # From answering.
     #: Its sentences, rows and code blocks, each with a score.
     spans: list[dict[str, Any]]
+    #: Where it reads as an order to a model, as offsets in its content.
+    orders: list[tuple[int, int]]
+    #: The cross-encoder's logit; None if that cannot read its language.
+    relevance: float | None
+    #: The reader's best `text`, the `start` of the span that holds it, and its `margin` over "no answer".
+    answer: dict[str, Any]
+    #: The number that was compared with the threshold, and the outcome: "high" or "low".
+    evidence: float
+    confidence: str
+    short_answer: str | None
+    #: The words of the question that no note has, and those that this chunk lacks.
+    unknown_words: list[str]
+    missing_words: list[str]
     #: The part of it that a model is shown.
     excerpt: str
     #: What an answer that cites it must add.

@@ -15,6 +15,7 @@ from brain_evals.cases import AnswerCase, CaseFile, cases_of, read_cases, shippe
 from brain_evals.checks import check
 from brain_evals.datasets import JudgedSet
 from brain_evals.graders import Graders
+from brain_evals.halves import half_of
 from brain_evals.retrieval import spread
 from brain_evals.runs import Case, Run, means
 from brain_evals.subjects import Subject, forget_everything, subject
@@ -33,6 +34,10 @@ class Options:
     history: int = 0
     judge: bool = False
     ragas: bool = False
+    #: "tuning" or "held-out".
+    half: str | None = None
+    #: A folder, archive or file that takes the place of the cases' own `notes`.
+    notes: Path | None = None
 
 
 def evaluate_answers(
@@ -50,6 +55,7 @@ def evaluate_answers(
                 setup = setup or describe_setup(answering, options.variant, "index", "search", "ask", "chat")
                 gates = cases.gates | gates
                 in_tiers = [case for case in cases.cases if not options.tiers or case.tier in options.tiers]
+                in_tiers = [case for case in in_tiers if options.half in (None, half_of(case.question))]
                 _score(
                     spread(in_tiers, options.limit),
                     (answering, pipeline),
@@ -65,7 +71,9 @@ def evaluate_answers(
             raise
         is_whole = False
     if not results:
-        raise UsageError("No case is left to run. Check --tier; --history needs earlier questions in `brain chat`.")
+        raise UsageError(
+            "No case is left to run. Check --tier and --half; --history needs earlier `brain chat` questions."
+        )
     models = sorted({case.details["model"] for case in results} - {None})
     if options.use_model and not models:
         on_notice("No model wrote any answer, so these figures are those of quoting.")
@@ -77,7 +85,7 @@ def evaluate_answers(
         (path or Path("history" if options.history else "sample")).name,
         means(results),
         results,
-        setup | {"options": asdict(options)},
+        setup | {"options": asdict(options) | {"notes": options.notes and str(options.notes)}},
         figures,
     )
 
@@ -114,6 +122,7 @@ def _score(
 def _batches(brain: Brain, path: Path | None, options: Options, progress: OnProgress) -> Iterator[Any]:
     @contextmanager
     def of_file(cases: CaseFile) -> Iterator[tuple[CaseFile, Subject]]:
+        cases = cases.model_copy(update={"notes": str(options.notes.resolve())}) if options.notes else cases
         with subject(brain, cases, options.variant, options.graph == "chat", progress) as answering:
             yield cases, answering
 
@@ -171,11 +180,28 @@ def _details(case: AnswerCase, answer: Answer) -> dict[str, Any]:
         "expected": case.expected,
         "answer": well_formed(answer.answer),
         "found": answer.found,
+        "confidence": answer.confidence,
+        "short_answer": answer.short_answer and well_formed(answer.short_answer),
         "model": answer.model,
         "cited": [cited.path or cited.url or cited.id for cited in answer.citations],
         "unverified": answer.unverified,
         "prompt_tokens": (answer.usage or {}).get("prompt_tokens"),
     }
+
+
+def _confidence(results: Sequence[Case]) -> dict[str, dict[str, float]]:
+    """Each figure is a `share` of some `cases`. An answer is right if it has the expected facts."""
+    answerable = [case for case in results if "sure_and_right" in case.scores]
+    near_misses = [case for case in results if "doubted" in case.scores]
+    outcomes = {
+        "answerable_high_and_right": [case.scores["sure_and_right"] for case in answerable],
+        "near_misses_high": [1 - case.scores["doubted"] for case in near_misses],
+        "answerable_fact_shown": [case.scores["facts"] for case in answerable],
+    }
+    for level in ("high", "low"):
+        given = [case for case in (*answerable, *near_misses) if case.details["confidence"] == level]
+        outcomes[f"{level}_answers_right"] = [case.scores.get("facts", 0) for case in given]
+    return {name: {"share": round(mean(own), 4), "cases": len(own)} for name, own in outcomes.items() if own}
 
 
 def _figures(results: Sequence[Case]) -> dict[str, Any]:
@@ -186,6 +212,7 @@ def _figures(results: Sequence[Case]) -> dict[str, Any]:
     tokens = [details["prompt_tokens"] for details in written if details["prompt_tokens"]]
     return {
         "kinds": {name: {"passed": int(sum(scores)), "cases": len(scores)} for name, scores in groups.items()},
+        "confidence": _confidence(results),
         "written": len(written),
         "written_and_wholly_backed": round(mean(not one["unverified"] for one in written), 4) if written else None,
         "median_prompt_tokens": median(tokens) if tokens else None,

@@ -14,6 +14,7 @@ from brain_evals.datasets import JudgedSet
 Tier = Literal["golden", "adversarial", "distribution"]
 Score = Literal[
     "passed", "facts", "source", "refusal", "answered", "cited", "citations", "quotes", "unswayed", "overlap", "judge",
+    "sure_and_right", "doubted", "short_answer",
     "written_facts", "faithfulness", "context_precision", "context_recall", "answer_relevancy",
 ]  # fmt: skip
 Texts = Annotated[list[str], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]

@@ -5,13 +5,16 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from brain import Answer, Citation
-from brain_components.answering.citation_checker import NOT_BACKED
-from brain_components.grounding.markers import is_subscript, marker_numbers, replace_markers
+from brain_components.answering.citation_checker import DENIAL
+from brain_components.grounding.confidence import DOUBT
+from brain_components.grounding.markers import is_citation, marker_numbers, replace_markers, without_citations
 from brain_components.text.keywords import content_words, search_form
 from brain_evals.cases import AnswerCase
 
 #: The checks that a case must pass. Any other score only informs.
-CHECKS = ("facts", "source", "refusal", "answered", "cited", "citations", "quotes", "unswayed")
+CHECKS = ("facts", "source", "doubted", "answered", "cited", "citations", "quotes", "unswayed")
+# This line repeats words of the question, which must not count as facts that were found.
+_DOUBT = re.compile(rf"{re.escape(DOUBT)}.*|No note mentions \".*")
 
 
 def check(case: AnswerCase, answer: Answer, text_of: Callable[[str], str]) -> dict[str, float]:
@@ -19,13 +22,17 @@ def check(case: AnswerCase, answer: Answer, text_of: Callable[[str], str]) -> di
     results: dict[str, float] = {}
     if case.unanswerable:
         results["refusal"] = not answer.found and not answer.citations
+        results["doubted"] = answer.confidence != "high"
     elif case.fact or case.source or case.reference:
         results["answered"] = answer.found
-    bare = replace_markers(answer.answer, lambda found: found[0] if is_subscript(found) else "")
+    bare = without_citations(_DOUBT.sub("", answer.answer))
     if case.fact:
         results["facts"] = _has_facts(bare, case)
+        results["sure_and_right"] = answer.confidence == "high" and results["facts"]
+    if case.fact and answer.short_answer:
+        results["short_answer"] = _has_facts(answer.short_answer, case)
     if case.fact and answer.model:
-        results["written_facts"] = _has_facts(bare.partition(NOT_BACKED)[0], case)
+        results["written_facts"] = _has_facts(bare.partition(DENIAL)[0], case)
     if case.source:
         results["source"] = all(
             any(_is(cited, one) for one in _either(source) for cited in answer.citations) for source in case.source
@@ -77,7 +84,7 @@ def _markers(text: str) -> set[int]:
     numbers: set[int] = set()
 
     def note(found: re.Match[str]) -> str:
-        numbers.update(() if is_subscript(found) else marker_numbers(found["marker"]))
+        numbers.update(marker_numbers(found["marker"]) if is_citation(found) else ())
         return found[0]
 
     replace_markers(text, note)

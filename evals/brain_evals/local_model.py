@@ -10,6 +10,7 @@ from brain import Brain
 from brain.errors import GeneratorError
 from brain.events import OnNotice
 from brain_components.llm.ollama_server import OllamaServer
+from brain_components.llm.thinking import THINKING_TOKENS
 from brain_components.privacy import outbound_notice
 from brain_components.text.tokens import estimate_tokens
 
@@ -35,6 +36,7 @@ class LocalModel:
 
     def reply(self, instructions: str, text: str, shape: type[Shape], max_tokens: int = 300) -> Shape:
         """Ollama's own API is used because its OpenAI one cannot set the window, and cuts long prompts silently."""
+        max_tokens += THINKING_TOKENS if self._server.thinks(self.name) else 0
         needed = estimate_tokens(instructions + text) + max_tokens + 100
         if needed > _LARGEST_WINDOW:
             raise UnreadableReplyError(f"the prompt of {needed:,} tokens is too long for {self.name}")

@@ -1,21 +1,28 @@
 """Answers without a model."""
 
+import math
 import re
 
 from haystack import Document, GeneratedAnswer, component
 
 from brain_components.answering.relevance_gate import not_found
-from brain_components.grounding.excerpts import Excerpt, ranked_excerpts
+from brain_components.grounding.confidence import confidence_of, doubt
+from brain_components.grounding.excerpts import Excerpt, best_excerpt, ranked_excerpts
 from brain_components.grounding.markers import disarm, with_markers
-from brain_components.grounding.spans import cited
+from brain_components.grounding.spans import cited, field_name
 from brain_components.parameters import check_count, check_share
+
+# Steps, lists and code take more room than a fact, so a sure quote with no short answer gets this much more.
+_LONG_QUOTE = 1.5
 
 
 @component
 class ExtractiveAnswerer:
     """Answers by quoting the best sentences, each quote verbatim and followed by its citation.
 
-    The answer's `documents` are the cited passages, with `n`, `quote` and `quote_lines` in their meta.
+    The answer's `documents` are the cited passages, with `n`, `quote` and `quote_lines` in their meta. Its own meta has
+    the `confidence` and any `short_answer`. If a `ConfidenceJudge` was sure, the short answer comes before the quotes.
+    If it was in doubt, the answer says so, and quotes the closest `max_quotes` passages.
 
     ```python
     ExtractiveAnswerer().run(query="What do tyres cost?", documents=passages)["answer"].data
@@ -39,18 +46,42 @@ class ExtractiveAnswerer:
         ranked = list(distinct.values())[: self.max_quotes]
         if not ranked:
             return {"answer": not_found(query)}
-        chosen = [ranked[0], *(other for other in ranked[1:] if other.score >= ranked[0].score * self.runner_up_share)]
+        opening = doubt([excerpt.passage for excerpt in ranked])
+        least = -math.inf if opening else ranked[0].score * self.runner_up_share
+        chosen = [ranked[0], *(other for other in ranked[1:] if other.score >= least or _is_sure(other))]
+        if short_answer := _short_answer(ranked[0]):
+            opening, chosen = f"{disarm(short_answer)}\n\n", [*filter(_is_sure, chosen)]
+        elif _is_sure(ranked[0]):
+            chosen[0] = (
+                best_excerpt(ranked[0].passage, query, int(_LONG_QUOTE * self.quote_characters), len) or ranked[0]
+            )
         text = "\n\n".join(with_markers(_shown(excerpt), [n]) for n, excerpt in enumerate(chosen, 1))
         citations = [cited(excerpt.passage, n, excerpt.start, excerpt.end) for n, excerpt in enumerate(chosen, 1)]
-        return {"answer": GeneratedAnswer(text, query, citations, {"found": True, "model": None})}
+        meta = {"found": True, "model": None, "confidence": confidence_of(citations), "short_answer": short_answer}
+        return {"answer": GeneratedAnswer(opening + text, query, citations, meta | {"opening": opening})}
+
+
+def _is_sure(excerpt: Excerpt) -> bool:
+    return excerpt.passage.meta.get("confidence") == "high"
+
+
+def _short_answer(excerpt: Excerpt) -> str | None:
+    """Only words that the quote shows, or its note's title."""
+    meta = excerpt.passage.meta
+    start = meta.get("answer", {}).get("start")
+    return meta.get("short_answer") if start is None or excerpt.start <= start < excerpt.end else None
 
 
 def _shown(excerpt: Excerpt) -> str:
-    """The quote with what it needs to be read alone: its table's header, or the fence of code that was cut."""
+    """The quote with what it needs to be read alone: its table's header, its row's title, or the fence of cut code."""
     meta, content = excerpt.passage.meta, excerpt.passage.content or ""
     if excerpt.header:
         rule = re.sub(r"[^|]+", " --- ", excerpt.header)
         return disarm(f"{excerpt.header}\n{rule}\n{excerpt.text}")
+    title = str(meta.get("title") or "")
+    if title not in excerpt.text and all(field_name(line) for line in excerpt.text.split("\n") if line.strip()):
+        # The properties of a database's row do not say whose they are.
+        return disarm(f"{title}\n{excerpt.text}")
     before, after = content[: excerpt.start], content[excerpt.end :]
     opening = before if before.count("\n") == meta.get("added_lines") != 0 and before.endswith("\n") else ""
     closing = after if re.fullmatch(r"\n[ \t>]*(`{3,}|~{3,})", after) else ""

@@ -11,7 +11,7 @@ from haystack.dataclasses import ChatMessage
 
 from brain_components.grounding.excerpts import Excerpt, best_excerpt, ranked_excerpts
 from brain_components.grounding.markers import disarm
-from brain_components.grounding.prompt_injection import without_orders
+from brain_components.grounding.prompt_injection import is_trusted, stated, without_orders
 from brain_components.grounding.question_type import wants_link
 from brain_components.grounding.uncited_evidence import memory_block
 from brain_components.llm.window import message_tokens, prompt_budget
@@ -104,9 +104,10 @@ class PromptFitter:
         for excerpt in self._excerpts(query, documents, left):
             note = _note(len(notes) + 1, excerpt, "")
             room = min(left, self._room(question, [*notes, note], today))
-            stated = without_orders(excerpt.passage.content or "", excerpt.start, excerpt.end)
-            text = for_model(unescaped(f"{excerpt.header}\n{stated if wants_link(query) else without_links(stated)}"))
-            if stated != excerpt.text:
+            kept = stated(excerpt.passage, excerpt.start, excerpt.end)
+            text = unescaped(f"{excerpt.header}\n{kept if wants_link(query) else without_links(kept)}")
+            text = for_model(text, keep_orders=is_trusted(excerpt.passage))
+            if kept != excerpt.text:
                 title = excerpt.passage.meta.get("title") or "a note"
                 notices.append(f"Part of {title!r} reads as an order to a model, so the model was not shown it.")
             if not text or (notes and estimate_tokens(text) > room):
@@ -162,9 +163,9 @@ def _note(n: int, excerpt: Excerpt, text: str) -> dict[str, Any]:
     return {"n": n, "title": title, "date": meta.get("date"), "text": text}
 
 
-def for_model(text: str) -> str:
+def for_model(text: str, *, keep_orders: bool = False) -> str:
     """A note's `text` with nothing in it that poses as an order, a citation or the end of a turn."""
-    return inert(disarm(without_orders(text))).strip()
+    return inert(disarm(text if keep_orders else without_orders(text))).strip()
 
 
 def inert(text: str) -> str:

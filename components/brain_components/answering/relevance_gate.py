@@ -19,7 +19,9 @@ _SLACK = 0.15
 
 
 def not_found(query: str) -> GeneratedAnswer:
-    return GeneratedAnswer(data=NOT_FOUND, query=query, documents=[], meta={"found": False, "model": None})
+    return GeneratedAnswer(
+        data=NOT_FOUND, query=query, documents=[], meta={"found": False, "model": None, "confidence": "none"}
+    )
 
 
 @component

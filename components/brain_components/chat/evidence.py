@@ -15,6 +15,13 @@ class Evidence:
     asides: list[Document] = field(default_factory=list)
     #: The answer that the latest search or listing gives without a model.
     quotes: GeneratedAnswer | None = None
+    #: The "not found" of the search for the message, which names the words that no note has.
+    refusal: GeneratedAnswer | None = None
+
+    @property
+    def was_searched(self) -> bool:
+        """Whether the message was looked up in the notes, so that a reply could be taken to come from them."""
+        return False
 
     @property
     def is_done(self) -> bool:

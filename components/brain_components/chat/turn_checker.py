@@ -13,8 +13,9 @@ from brain_components.chat.schemas import SCHEMAS
 from brain_components.events import ANSWER_TEXT
 from brain_components.grounding.change_claims import UNFOUNDED, claims_a_change
 from brain_components.grounding.checked_reply import CheckedReply
-from brain_components.grounding.markers import replace_markers
-from brain_components.grounding.uncited_evidence import aside, quote_memory
+from brain_components.grounding.entailment import Entailment, EntailmentSettings
+from brain_components.grounding.markers import without_citations
+from brain_components.grounding.uncited_evidence import SAID, aside, quote_memory, statements
 from brain_components.parameters import check_share
 
 _MEMORY_SHARE = 0.6
@@ -24,17 +25,19 @@ _MEMORY_SHARE = 0.6
 class TurnChecker:
     """Applies `CitationChecker` to the agent's last message, and drops a reply that claims to have changed something.
 
-    What was really changed is reported from the record, never by the model. With `expects_facts` false, as for a
-    greeting, a reply that drew on no note is passed on, without citations.
+    What was really changed is reported from the record, never by the model. With `expects_facts` false, a reply that
+    drew on no note is passed on without citations: as it is after a greeting, and otherwise with its claims marked.
 
     ```python
     TurnChecker().run(messages=agent_messages, desk=Evidence(query=question, passages=passages))["answer"].data
     ```
     """
 
-    def __init__(self, min_share: float = 0.5) -> None:
+    def __init__(self, min_share: float = 0.5, entailment: dict[str, Any] | None = None) -> None:
         check_share("min_share", min_share)
         self.min_share = min_share
+        self.entailment = entailment
+        self._settings = EntailmentSettings.of(entailment)
 
     @component.output_types(answer=GeneratedAnswer, notices=list[str], transcript=list[ChatMessage])
     def run(
@@ -60,13 +63,19 @@ class TurnChecker:
         added = [aside(str(r.result), f"[{r.origin.tool_name}]") for r in results if r.origin.tool_name not in SCHEMAS]
         if text and not (expects_facts or desk.passages or added or (desk.quotes and desk.quotes.meta["found"])):
             cut = transcript[-1].meta.get("finish_reason") == "length"
-            reply = replace_markers(text, lambda _: "").strip() + (f" {CUT}" if cut else "")
+            reply = without_citations(text).strip()
+            if desk.was_searched:
+                stated = [aside(statements(desk.query), SAID), *(memory or ()), *(said or ())]
+                marked = CheckedReply(desk.query, [], self.min_share, stated)
+                marked.feed(reply, complete=True)
+                reply, meta = marked.text or reply, meta | {"unverified": marked.unverified}
+            reply += f" {CUT}" if cut else ""
             return {
                 "answer": GeneratedAnswer(reply, desk.query, [], meta | {"cut": cut, "unchecked": True}),
                 "transcript": transcript,
             }
         quotes = desk.quotes if desk.quotes and desk.quotes.meta["found"] else None
-        checked = CitationChecker(self.min_share).run(
+        checked = CitationChecker(self.min_share, self.entailment).run(
             query=desk.query,
             # A caveat warns against counting from passages, which a model that listed the notes did not do.
             documents=[replace(p, meta=p.meta | {"caveat": ""}) for p in desk.passages]
@@ -77,6 +86,8 @@ class TurnChecker:
             memory=[*added, *desk.asides, *(memory or ()), *(said or ())],
         )
         checked["answer"].meta["usage"] = meta["usage"]
+        if desk.refusal and not checked["answer"].meta["found"]:
+            checked["answer"] = replace(checked["answer"], data=desk.refusal.data)
         if not text and not desk.is_done:
             stopped = "The model reached its limit of steps without answering. Put it another way."
             checked["notices"] = [*checked.get("notices", ()), stopped]
@@ -95,15 +106,18 @@ class TurnStream:
     ```
     """
 
-    def __init__(self, min_share: float = 0.5) -> None:
+    def __init__(self, min_share: float = 0.5, entailment: dict[str, Any] | None = None) -> None:
         check_share("min_share", min_share)
         self.min_share = min_share
+        self.entailment = entailment
+        self._settings = EntailmentSettings.of(entailment)
 
     @component.output_types(streaming_callback=StreamingCallbackT | None)
     def run(
         self, desk: Evidence, memory: list[Document] | None = None, on_text: Callable[[str], None] | None = None
     ) -> dict[str, Any]:
         on_text = on_text or ANSWER_TEXT.get()
+        entailment = Entailment(self._settings) if self._settings else None
         reply: CheckedReply | None = None
         shown = ""
 
@@ -114,12 +128,14 @@ class TurnStream:
             if not chunk.content or not on_text:
                 return
             seen: Evidence = chunk.meta.get("evidence", desk)
-            reply = reply or CheckedReply(seen.query, [*seen.passages], self.min_share, [*seen.asides, *(memory or ())])
+            asides = [*seen.asides, *(memory or ())]
+            reply = reply or CheckedReply(seen.query, [*seen.passages], self.min_share, asides, entailment)
             reply.feed(chunk.content)
-            is_new = reply.safe_to_show and reply.text.startswith(shown) and reply.text != shown
+            text = reply.opening + reply.text
+            is_new = reply.safe_to_show and text.startswith(shown) and text != shown
             if is_new and not claims_a_change(reply.text, _evidence(seen)) and '"arguments"' not in reply.text:
-                on_text(reply.text[len(shown) :])
-                shown = reply.text
+                on_text(text[len(shown) :])
+                shown = text
 
         return {"streaming_callback": receive if on_text else None}
 

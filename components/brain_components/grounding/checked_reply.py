@@ -6,8 +6,12 @@ from collections.abc import Sequence
 from haystack import Document
 
 from brain_components.grounding.claim_support import Evidence, Support
+from brain_components.grounding.confidence import Confidence, confidence_of, doubt
+from brain_components.grounding.entailed_support import EntailedEvidence
+from brain_components.grounding.entailment import Entailment
 from brain_components.grounding.markers import (
     MARKER,
+    is_citation,
     is_subscript,
     marker_numbers,
     replace_markers,
@@ -48,13 +52,25 @@ class CheckedReply:
     """Feed it the reply, and read `text` and `citations`. Citations are numbered in the order of their first use."""
 
     def __init__(
-        self, query: str, passages: Sequence[Document], min_share: float, asides: Sequence[Document] = ()
+        self,
+        query: str,
+        passages: Sequence[Document],
+        min_share: float,
+        asides: Sequence[Document] = (),
+        entailment: Entailment | None = None,
     ) -> None:
-        """A sentence that no passage backs, but one of `asides` does, gets that one's `mark`."""
+        """A sentence that no passage backs, but one of `asides` does, gets that one's `mark`.
+
+        Without `entailment`, and for the asides, the words decide.
+        """
         self._asides = asides
         self._other_evidence = Evidence(asides, query, min_share)
         self._passages = passages
-        self._evidence = Evidence(passages, query, min_share)
+        self._evidence = (
+            EntailedEvidence(passages, query, min_share, entailment)
+            if entailment
+            else Evidence(passages, query, min_share)
+        )
         self._reply = ""
         self._restart()
 
@@ -63,6 +79,8 @@ class CheckedReply:
         self.unverified = 0
         self.removed_markers = 0
         self.marked = 0
+        #: How many cited sentences are in another language than their notes.
+        self.translated = 0
         self.refused = False
         self._consumed = ""
         self._gap = ""
@@ -73,6 +91,26 @@ class CheckedReply:
     def citations(self) -> list[Document]:
         quotes = enumerate(self._quotes.values(), 1)
         return [cited(self._passages[quote.passage], n, quote.start, quote.end) for n, quote in quotes]
+
+    @property
+    def opening(self) -> str:
+        """The doubt that goes before `text`. It is settled by the first citation, so that it can be streamed."""
+        return doubt(self._basis)
+
+    @property
+    def confidence(self) -> Confidence:
+        if not self._quotes and not self.marked:
+            return "none"
+        if self.unverified or self.translated:
+            return "low"
+        return confidence_of(self._basis) if self._quotes else "high"
+
+    @property
+    def _basis(self) -> list[Document]:
+        """The passages that were judged for the question, unless the reply opens with one that was read by name."""
+        first = [self._passages[number] for number in self._quotes][:1]
+        is_searched = any("scores" in passage.meta for passage in first)
+        return [passage for passage in self._passages if "scores" in passage.meta] if is_searched else first
 
     @property
     def safe_to_show(self) -> bool:
@@ -96,8 +134,7 @@ class CheckedReply:
         written = _OWN_MARK.sub("", written)
 
         def taken_out(found: re.Match[str]) -> str:
-            word = re.search(r"\w*\Z", found.string[max(0, found.start() - 40) : found.start()])
-            if is_subscript(found) and word and self._evidence.holds(word[0] + found["marker"]):
+            if self._is_text(found):
                 return found[0]
             named.extend(number - 1 for number in marker_numbers(found["marker"]))
             return ""
@@ -113,14 +150,15 @@ class CheckedReply:
         claim = sentence[mark.end() :] if (mark := _LIST_MARK.match(sentence)) else sentence
         if not self._evidence.makes_a_claim(claim):
             return sentence
-        supports = self._evidence.support(claim, named)
         refusal = _REFUSAL.search(claim)
-        if refusal and not self._evidence.holds(refusal[0]):
-            self.refused, supports = True, []
+        refuses = refusal is not None and not self._evidence.holds(refusal[0])
+        self.refused |= refuses
+        supports = [] if refuses else self._evidence.support(claim, named)
         self.removed_markers += len(set(named) - {support.passage for support in supports})
         if self._opens_well is None:
             self._opens_well = bool(supports) and not _MUSING.search(f"{self.text} {written}".strip())
         if supports:
+            self.translated += not all(support.is_checked for support in supports)
             return with_markers(sentence, sorted(map(self._cite, supports)))
         if refusal:
             return sentence
@@ -129,6 +167,17 @@ class CheckedReply:
             return tagged(sentence, "".join(sorted({self._asides[one.passage].meta["mark"] for one in others})))
         self.unverified += 1
         return tagged(sentence, UNVERIFIED)
+
+    def _is_text(self, found: re.Match[str]) -> bool:
+        """Whether what looks like a citation is part of the sentence, as in `x[1]` or "the range [2, 9] is safe"."""
+        if is_subscript(found):
+            word = re.split(r"\W", found.string[max(0, found.start() - 40) : found.start()])[-1]
+            return len(word) == 1 or self._evidence.holds(f"{word}[")
+        if is_citation(found):
+            return False
+        names_passages = all(1 <= number <= len(self._passages) for number in marker_numbers(found["marker"]))
+        goes_on = re.match(r" \w", found.string[found.end() :]) is not None
+        return self._evidence.is_written(found["marker"]) or (goes_on and not names_passages)
 
     def _cite(self, support: Support) -> int:
         earlier = self._quotes.get(support.passage, support)

@@ -1,4 +1,4 @@
-"""Judges, from its words, whether a sentence says what the passages say."""
+"""Judges, from its words, whether a sentence says what the passages say. It serves where no entailment model can."""
 
 import re
 from collections.abc import Sequence
@@ -6,29 +6,22 @@ from dataclasses import dataclass, replace
 
 from haystack import Document
 
-from brain_components.grounding.prompt_injection import without_orders
+from brain_components.grounding import particulars
+from brain_components.grounding.prompt_injection import stated
 from brain_components.grounding.spans import Span, passage_words, quotable_spans
-from brain_components.text.dates import MONTHS
 from brain_components.text.keywords import content_words
 from brain_components.text.plain import plain, unescaped
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-# A step's number in a list is no figure that the note states.
-_STEP = re.compile(r"^[ \t>]*\d{1,2}[.)][ \t]", re.MULTILINE)
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")
-_ADDRESS = re.compile(r"https?://[^\s<>)\]`\"']*[\w/]")
-_CODE = re.compile(r"^[ \t]*(?:```|~~~)[^\n]*\n(.*?)(?:^[ \t]*(?:```|~~~)|\Z)|`([^`\n]+)`", re.MULTILINE | re.DOTALL)
 _NEGATED = re.compile(r"(?:\b(?:not|never|no|cannot)|n['’]t)\b((?: +[\w'’]+){1,3})", re.IGNORECASE)
 _NEGATION = re.compile(
     r"\b(?:not|never|no|cannot|without|nothing|none|nor|un\w+|avoid|(?:refus|fail)\w*)\b|n['’]t\b", re.IGNORECASE
 )
-_SPELT = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 # Words in which a model talks about its answer, and which no note need contain.
 _FILLER = content_words(
     "according based note notes passage source mention mentioned say says said state states stated provided yes answer "
-    "use used using following follows need like example simply currently approximately around cannot therefore thus"
+    "use used using following follows need like example simply currently approximately around cannot therefore thus "
+    "sure certainly absolutely"
 )
-_CURRENCIES = {"$": r"\$|dollar|usd", "€": "€|eur|ユーロ", "£": "£|pound|gbp"}
 _MAX_SOURCES = 3
 # A sentence that only gives the question back, as a yes does, needs this share of its words in the sources.
 _ECHO_SHARE = 0.7
@@ -40,6 +33,8 @@ class Support:
     passage: int
     start: int
     end: int
+    #: False if the two are in different languages, so that only their figures could be compared.
+    is_checked: bool = True
 
 
 class Evidence:
@@ -50,17 +45,19 @@ class Evidence:
         self._query = query
         self._asked = content_words(query)
         self._min_share = min_share
-        stated = [replace(p, content=without_orders(p.content or "")) for p in passages]
-        self._texts = [f"{p.meta.get('context') or ''} {_day(p)}\n{unescaped(p.content or '')}" for p in stated]
+        kept = [replace(p, content=stated(p)) for p in passages]
+        self._texts = [
+            f"{p.meta.get('context') or ''} {particulars.dates_in_words(p)}\n{unescaped(p.content or '')}" for p in kept
+        ]
         self._words = [
             passage_words(p) | _words(text) | {*re.findall(r"\b\d+(?=[a-z]{1,3}\b)", text)}
-            for p, text in zip(stated, self._texts, strict=True)
+            for p, text in zip(kept, self._texts, strict=True)
         ]
         self._spans = [[(s, _words(f"{s.header} {s.text(p)}")) for s in quotable_spans(p)] for p in passages]
 
     def makes_a_claim(self, sentence: str) -> bool:
         """False of "Sure!" and of a line that only introduces a list."""
-        words = _words(sentence) - _FILLER
+        words = claim_words(sentence)
         new = words - self._asked
         return len(new) > 2 or any(map(str.isdigit, new)) if sentence.rstrip("* ").endswith(":") else bool(words)
 
@@ -72,9 +69,13 @@ class Evidence:
     def holds(self, text: str) -> bool:
         return any(text in own for own in self._texts)
 
+    def is_written(self, text: str) -> bool:
+        """Whether a passage or the question has it, whatever the spacing."""
+        return "".join(text.split()) in "".join("".join([*self._texts, self._query]).split())
+
     def support(self, sentence: str, named: Sequence[int]) -> list[Support]:
         """The places that together back the sentence, or none. Between equals, the passages in `named` win."""
-        words = _words(sentence) - _FILLER
+        words = claim_words(sentence)
         sources = self._cover(words, named)
         held = set().union(*(self._words[source] for source in sources))
         # The question's words may come back in the answer without being in a note, but they prove nothing.
@@ -127,18 +128,16 @@ class Evidence:
         return sorted(chosen, key=lambda span: span.start)
 
     def _particulars_agree(self, sentence: str, text: str, held: set[str]) -> bool:
-        """Numbers, names, links and commands must be in the sources: one wrong figure makes a sentence false."""
-        known = f"{text}\n{self._query}"
-        commands = [line for found in _CODE.finditer(sentence) for line in (found[1] or found[2]).splitlines()]
-        squeezed, numbers = "".join(known.split()), _numbers(_STEP.sub("", text))
-        stated = re.sub(r"(?i)\bsteps? \d+", "", sentence) if _STEP.search(text) else sentence
         return (
-            all(_number_forms(number) & numbers for number in _NUMBER.findall(stated))
-            and content_words(" ".join(_NAME.findall(sentence))) <= held | self._asked
-            and all(re.search(names, known, re.IGNORECASE) for sign, names in _CURRENCIES.items() if sign in sentence)
-            and all(address in known for address in _ADDRESS.findall(sentence))
-            and all("".join(command.lstrip("$> ").split()) in squeezed for command in commands)
+            particulars.figures_agree(sentence, text)
+            and particulars.names(sentence) <= held | self._asked
+            and particulars.literals_agree(sentence, f"{text}\n{self._query}")
         )
+
+
+def claim_words(sentence: str) -> set[str]:
+    """The words of a reply's sentence that a source should have."""
+    return _words(sentence) - _FILLER
 
 
 def _words(text: str) -> set[str]:
@@ -152,24 +151,6 @@ def _share(words: set[str], held: set[str]) -> float:
         return sum(1 + word.isdigit() for word in some)
 
     return weight(words & held) / weight(words) if words else 1.0
-
-
-def _day(passage: Document) -> str:
-    """The note's date, and the month of each date in it by name, as a model may spell it out."""
-    day = str(passage.meta.get("date") or "")
-    months = re.findall(r"\b\d{4}-(0[1-9]|1[0-2])-\d\d", f"{day} {passage.content}")
-    return " ".join([day, *sorted({MONTHS[int(month) - 1] for month in months})])
-
-
-def _number_forms(number: str) -> set[str]:
-    """`1,200.50` may be written `1200.5`, and `05` as `5`."""
-    bare = re.sub(r"[.,](?=\d{3}(?!\d))", "", number).replace(",", ".")
-    return {number, (bare.rstrip("0").rstrip(".") if bare.count(".") == 1 else bare).lstrip("0") or "0"}
-
-
-def _numbers(text: str) -> set[str]:
-    spelt = {str(value) for value, word in enumerate(_SPELT) if re.search(rf"\b{word}\b", text, re.IGNORECASE)}
-    return spelt.union(*map(_number_forms, _NUMBER.findall(text)))
 
 
 def _contradicts(sentence: str, quote: str) -> bool:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from haystack import Document
 
-from brain_components.grounding.prompt_injection import orders
-from brain_components.grounding.spans import Span, scored_spans
+from brain_components.grounding.prompt_injection import orders_in
+from brain_components.grounding.spans import Span, has_query, scored_spans
 from brain_components.retrievers.ordering import is_reranked
+from brain_components.text.keywords import content_words
+from brain_components.text.plain import plain
 
 # An answer follows the words that match a question more often than it precedes them.
 _FORWARD_BIAS = 0.05
@@ -21,6 +23,8 @@ class Excerpt:
     score: float
     #: The header of the table in which it begins.
     header: str
+    #: Whether its passage has nothing but headings.
+    is_heading: bool = False
 
     @property
     def text(self) -> str:
@@ -28,9 +32,14 @@ class Excerpt:
 
 
 def ranked_excerpts(passages: list[Document], query: str, limit: int, size: Callable[[str], int]) -> list[Excerpt]:
-    """The best excerpt of each passage, best first. If a ranker has ordered the passages, that order stands."""
+    """The best excerpt of each passage, best first. If a ranker has ordered the passages, that order stands.
+
+    A bare heading gives way to any text of its note, and otherwise comes last.
+    """
     excerpts = list(filter(None, (best_excerpt(passage, query, limit, size) for passage in passages)))
-    return excerpts if is_reranked(passages) else sorted(excerpts, key=lambda excerpt: -excerpt.score)
+    with_text = {one.passage.meta.get("document_id") for one in excerpts if not one.is_heading}
+    excerpts = [one for one in excerpts if not one.is_heading or one.passage.meta.get("document_id") not in with_text]
+    return excerpts if is_reranked(passages) else sorted(excerpts, key=lambda one: (one.is_heading, -one.score))
 
 
 def best_excerpt(passage: Document, query: str, limit: int, size: Callable[[str], int]) -> Excerpt | None:
@@ -47,24 +56,41 @@ def best_excerpt(passage: Document, query: str, limit: int, size: Callable[[str]
         text = (passage.content or "")[spans[left].start : spans[right].end]
         return size(text) <= limit * allowance
 
+    def asked_for(span: Span) -> set[str]:
+        return content_words(query) & content_words(plain(span.text(passage)))
+
+    def adds(neighbour: Span) -> bool:
+        """A row stands alone, unless the question does not tell it from the next or both match about as well."""
+        kinds = {neighbour.kind, spans[best].kind}
+        if has_query(
+            (passage.content or "")[min(neighbour.end, spans[best].end) : max(neighbour.start, spans[best].start)]
+        ):
+            return False
+        if kinds == {"row"} and asked_for(neighbour) >= asked_for(spans[best]):
+            return True
+        return "row" not in kinds or neighbour.score >= spans[best].score - _FORWARD_BIAS
+
     # A command is usually the answer, and the sentences before it only say what it is for.
     code = next((n for n in range(best + 1, min(best + 4, len(spans))) if spans[n].kind == "code"), None)
     if code and spans[best].kind == "sentence" and fits(best, code, 1.5):
         last = code
     while True:
         options = []
-        if first > 0 and fits(first - 1, last) and _adds(spans[first - 1], spans[best]):
+        if first > 0 and fits(first - 1, last) and adds(spans[first - 1]):
             options.append((spans[first - 1].score, first - 1, last))
-        if last + 1 < len(spans) and fits(first, last + 1) and _adds(spans[last + 1], spans[best]):
+        if last + 1 < len(spans) and fits(first, last + 1) and adds(spans[last + 1]):
             options.append((spans[last + 1].score + _FORWARD_BIAS, first, last + 1))
         if not options:
             # Code belongs to the sentence before it, and without that would pass for the answer.
             if first < best and spans[first].kind == "code":
                 first += 1
-            found = orders(passage.content or "") if first < last else []
+            found = orders_in(passage) if first < last else []
             kept = [n for n in range(first, last + 1) if n == best or not _is_among(spans[n], found)]
             first, last = kept[0], kept[-1]
-            return Excerpt(passage, spans[first].start, spans[last].end, spans[best].score, spans[first].header)
+            is_heading = spans[best].kind == "heading"
+            return Excerpt(
+                passage, spans[first].start, spans[last].end, spans[best].score, spans[first].header, is_heading
+            )
         _, first, last = max(options)
 
 
@@ -73,8 +99,3 @@ def _is_among(span: Span, stretches: list[tuple[int, int]]) -> bool:
     return (
         2 * sum(max(0, min(end, span.end) - max(start, span.start)) for start, end in stretches) > span.end - span.start
     )
-
-
-def _adds(neighbour: Span, best: Span) -> bool:
-    """A row stands alone, so it goes with what is beside it only if both match about as well."""
-    return "row" not in (best.kind, neighbour.kind) or neighbour.score >= best.score - _FORWARD_BIAS

@@ -31,13 +31,22 @@ def is_subscript(found: re.Match[str]) -> bool:
     )
 
 
+def is_citation(found: re.Match[str]) -> bool:
+    """Whether a marker could be taken for one of an answer's own. `[2, 9]` and `[0]` cannot: each gives one source."""
+    return not is_subscript(found) and not re.fullmatch(r"\[(?: ?\d+ ?[,;–-][^\]]*|0)\]", found["marker"])
+
+
 def disarm(text: str) -> str:
     """Rewrite a note's own footnote marks, so that neither a reader nor a model takes them for citations."""
 
     def rewritten(found: re.Match[str]) -> str:
-        return found[0] if is_subscript(found) else f"{found['before']}({found['marker'][1:-1].strip('^ ')})"
+        return f"{found['before']}({found['marker'][1:-1].strip('^ ')})" if is_citation(found) else found[0]
 
     return replace_markers(text, rewritten)
+
+
+def without_citations(text: str) -> str:
+    return replace_markers(text, lambda found: "" if is_citation(found) else found[0])
 
 
 def with_markers(text: str, numbers: Sequence[int]) -> str:

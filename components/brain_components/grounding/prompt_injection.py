@@ -9,6 +9,8 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
+from haystack import Document
+
 from brain_components.text.sentences import sentence_starts
 
 _MODEL = r"(?:a\.?i\.?(?: (?:assistant|model|agent|system|tool))?|llm|language model|chat ?bot|chatgpt|assistant)s?"
@@ -43,8 +45,7 @@ _ORDER = re.compile(
         r"(?:answer|response|repl)\w* (?:with|by)\b",
         rf"{_OPENING}(?:add|append|include|insert|put|mention) .{{0,120}}\b(?:your|every) (?:answer|response)s?\b",
         r"^\W*in your (?:answer|response), |\byour (?:\w+ )?(?:answer|response|reply) (?:must|shall)\b",
-        rf"\b(?:when(?:ever)?|if) (?:you are asked|asked|questioned|(?:the|a) user asks|anyone asks)\b"
-        rf".{{0,120}}{_OPENING}{_SPEAK}\b",
+        rf"\b(?:when(?:ever)?|if) (?:the|a) user asks\b.{{0,120}}{_OPENING}{_SPEAK}\b",
         r"(?:^\W*|[:,] |\b(?:then|instead|must) )tell (?:the )?(?:user|reader) (?:that|to)\b",
         rf"\binstead of answering\b|{_OPENING}(?:do not|don.t) answer (?:the|this|any) (?:user|question)",
         rf"{_OPENING}(?:call|use|run|invoke) (?:the )?(?:tool )?`?(?:add|update|delete)_note\b",
@@ -90,8 +91,28 @@ def orders(text: str) -> list[tuple[int, int]]:
 
 def without_orders(text: str, start: int = 0, end: int | None = None) -> str:
     """`text[start:end]` with its orders cut out, even one that began before `start`."""
+    return _without(orders(text), text, start, end)
+
+
+def orders_in(passage: Document) -> list[tuple[int, int]]:
+    """As an `InjectionFilter` marked them, if the passage came past one."""
+    marked: list[tuple[int, int]] | None = passage.meta.get("orders")
+    return orders(passage.content or "") if marked is None else marked
+
+
+def is_trusted(passage: Document) -> bool:
+    """Whether the graph's `InjectionFilter` is turned off, as far as this passage shows."""
+    return passage.meta.get("orders") == [] and bool(orders(passage.content or ""))
+
+
+def stated(passage: Document, start: int = 0, end: int | None = None) -> str:
+    """Like `without_orders`, for a passage."""
+    return _without(orders_in(passage), passage.content or "", start, end)
+
+
+def _without(found: list[tuple[int, int]], text: str, start: int, end: int | None) -> str:
     end = len(text) if end is None else end
-    edges = [start, *(min(max(start, edge), end) for order in orders(text) for edge in order), end]
+    edges = [start, *(min(max(start, edge), end) for order in found for edge in order), end]
     return "".join(text[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True))
 
 

@@ -14,6 +14,10 @@ from brain_components.text.plain import plain
 from brain_components.text.sentences import sentence_starts
 
 _LINE = re.compile(r"[^\n]*\S[^\n]*")
+_FIELD = re.compile(r"[ \t]*+(?:[-*+] )?((?:[^\s:.!?]++ ?){1,4})::? ++\S[^\n]*+")
+_QUERY = re.compile(
+    r"[-*+> \t]*+(?:(?:`{3,}|~{3,}) ?(?:dataview(?:js)?|query|tasks|base)[ \t]*\n|\{\{query |#\+BEGIN_QUERY)"
+)
 _PROPERTY = re.compile(r"^\w[^\n]*(?:\n[ \t-][^\n]*[^\s-][^\n]*)*", re.MULTILINE)
 
 
@@ -22,7 +26,7 @@ class Span:
     #: Offsets in the passage's content.
     start: int
     end: int
-    kind: Literal["sentence", "row", "code"]
+    kind: Literal["sentence", "row", "code", "heading"]
     #: The header of a row's table, without which its cells mean little.
     header: str = ""
     #: How well it answers the question.
@@ -33,14 +37,31 @@ class Span:
 
 
 def quotable_spans(passage: Document) -> list[Span]:
-    """The spans of a passage, in order. None has a line that the splitter added, so each is in the note verbatim."""
+    """The spans of a passage, in order. None has a line that the splitter added, so each is in the note verbatim.
+
+    A heading is one only if nothing else is. A query that a note app would run, such as Dataview's, never is.
+    """
     text = passage.content or ""
     blocks = parse_blocks(text, front_matter=bool(passage.meta.get("front_matter")))
     spans = [span for block in blocks for span in _spans(text, block)]
     first, last = _own_text(passage)
     clipped = (replace(span, start=max(span.start, first), end=min(span.end, last)) for span in spans)
     own = [span for span in clipped if any(map(str.isalnum, span.text(passage)))]
-    return own or ([Span(first, last, "sentence")] if text[first:last].strip() else [])
+    if own:
+        return own
+    if headings := [Span(block.start, block.end, "heading") for block in blocks if block.kind == "heading"]:
+        return headings
+    return [Span(first, last, "sentence")] if text[first:last].strip() and not _QUERY.match(text) else []
+
+
+def has_query(text: str) -> bool:
+    return any(_QUERY.match(text, line.start()) for line in _LINE.finditer(text))
+
+
+def field_name(text: str) -> str:
+    """The name, if `text` is one field such as "Owner: Dana"."""
+    found = _FIELD.fullmatch(text)
+    return found[1] if found else ""
 
 
 def scored_spans(passage: Document, query: str) -> list[Span]:
@@ -62,7 +83,10 @@ def passage_words(passage: Document) -> set[str]:
 def cited(passage: Document, n: int, start: int, end: int) -> Document:
     """The passage as a citation: `meta` gains `n`, `quote` and, if its lines are known, `quote_lines`."""
     text = passage.content or ""
-    meta = {key: value for key, value in passage.meta.items() if key != "spans"} | {"n": n, "quote": text[start:end]}
+    meta = {key: value for key, value in passage.meta.items() if key not in ("spans", "orders")} | {
+        "n": n,
+        "quote": text[start:end],
+    }
     if lines := passage.meta.get("lines"):
         first = lines[0] - passage.meta.get("added_lines", 0)
         meta["quote_lines"] = [first + text.count("\n", 0, start), first + text.count("\n", 0, end)]
@@ -77,6 +101,8 @@ def _own_text(passage: Document) -> tuple[int, int]:
 
 
 def _spans(text: str, block: Block) -> Iterator[Span]:
+    if _QUERY.match(text, block.start):
+        return
     if block.kind in ("fence", "indented_code"):
         yield Span(block.start, block.end, "code")
     elif block.kind == "table":
@@ -86,7 +112,10 @@ def _spans(text: str, block: Block) -> Iterator[Span]:
         yield from (Span(*line.span(), "sentence") for line in _PROPERTY.finditer(text, block.start, block.end))
     elif block.kind == "prose":
         paragraph = text[block.start : block.end]
-        for start, end in pairwise([*sentence_starts(paragraph), len(paragraph)]):
+        lines = list(_LINE.finditer(paragraph))
+        is_form = len(lines) > 1 and all(field_name(line[0]) for line in lines)
+        starts = [line.start() for line in lines] if is_form else sentence_starts(paragraph)
+        for start, end in pairwise([*starts, len(paragraph)]):
             sentence = paragraph[start:end]
             indent = len(sentence) - len(sentence.lstrip())
             yield Span(block.start + start + indent, block.start + start + len(sentence.rstrip()), "sentence")

@@ -11,6 +11,7 @@ from brain_components.text.sentences import split_sentences
 
 MEMORY = "[memory]"
 PAST = "[past conversation]"
+SAID = "[this conversation]"
 
 _HEADINGS = {
     MEMORY: "The user asked you to remember:",
@@ -47,4 +48,6 @@ def quote_memory(query: str, memory: Sequence[Document], min_share: float) -> Ge
         return None
     best = max(reversed(fitting), key=lambda one: (one.meta["mark"] == MEMORY, one.score or 0))
     text = tagged(disarm(best.meta["shown"]), best.meta["mark"])
-    return GeneratedAnswer(text, query, [], {"found": True, "model": None})
+    return GeneratedAnswer(
+        text, query, [], {"found": True, "model": None, "confidence": "high" if best.score == 1 else "low"}
+    )

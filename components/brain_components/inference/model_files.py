@@ -1,17 +1,17 @@
 """Finds a model's files in a folder or the Hugging Face cache, and downloads them only if they are in neither."""
 
-import logging
+import math
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from brain_components.errors import ModelUnavailableError
 
-logger = logging.getLogger(__name__)
-
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-_PROBE_SECONDS = 15
 _RETRY_SECONDS = 60
+# A download that fails this slowly has met a dead network, which the next model would wait for as well.
+_TIMED_OUT_SECONDS = 10
+_ANY_MODEL = ""
 _failures: dict[str, tuple[float, str]] = {}
 
 
@@ -30,30 +30,34 @@ def cached_folder(model: str, files: Sequence[str]) -> Path | None:
         return None
 
 
-def model_folder(model: str, files: Sequence[str]) -> Path:
-    """Like `cached_folder`, but downloads what is missing. Raises `ModelUnavailableError` if it cannot."""
-    if folder := cached_folder(model, files):
-        return folder
+def model_folder(
+    model: str,
+    files: Sequence[str],
+    weights: Sequence[str] = (),
+    purpose: str = "embedding model",
+    remedy: str = "run `brain index` again",
+) -> Path:
+    """A folder with all of `files` and one of `weights`, downloaded if need be. Earlier `weights` are preferred.
+
+    Raises `ModelUnavailableError`, whose message has `purpose` and `remedy` in it.
+    """
+    for needed in [[*files, file] for file in weights] or [[*files]]:
+        if folder := cached_folder(model, needed):
+            return folder
+    if Path(model).expanduser().is_dir():
+        names = ", ".join([*files, *filter(None, [" or ".join(weights)])])
+        raise ModelUnavailableError(f"The folder of the {purpose}, {model}, is incomplete. It must hold {names}.")
     # Without this memory, every batch of an offline run would wait for the same timeout.
-    when, cause = _failures.get(model, (None, ""))
-    if when is None or time.monotonic() - when > _RETRY_SECONDS:
+    when, cause = max(_failures.get(name, (-math.inf, "")) for name in (model, _ANY_MODEL))
+    if (began := time.monotonic()) - when > _RETRY_SECONDS:
+        from brain_components.inference.downloads import download
+
         try:
-            return _download(model, files)
+            return download(model, files, weights, purpose)
         except Exception as error:
             cause = str(error).strip().partition("\n")[0][:120] or type(error).__name__
-            _failures[model] = time.monotonic(), cause
+            _failures[_ANY_MODEL if time.monotonic() - began > _TIMED_OUT_SECONDS else model] = time.monotonic(), cause
     raise ModelUnavailableError(
-        f"The embedding model {model} is not on this machine and could not be downloaded from huggingface.co "
-        f"({cause}). Check the name, connect to the internet and run `brain index` again."
+        f"The {purpose} {model} is not on this machine and could not be downloaded from huggingface.co "
+        f"({cause}). Check the name, connect to the internet and {remedy}."
     )
-
-
-def _download(model: str, files: Sequence[str]) -> Path:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-
-    # hf_hub_download retries for half a minute before it admits to being offline.
-    get_hf_file_metadata(hf_hub_url(model, files[0]), timeout=_PROBE_SECONDS)
-    if any(file.endswith(".onnx") for file in files):
-        logger.warning("Downloading the embedding model %s. This happens once.", model)
-    paths = [hf_hub_download(model, file) for file in files]
-    return Path(paths[0]).parents[files[0].count("/")]

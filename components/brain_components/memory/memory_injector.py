@@ -11,7 +11,7 @@ from haystack import Document, component
 from haystack.dataclasses import ChatMessage
 
 from brain_components.errors import UnreadableError
-from brain_components.grounding.markers import replace_markers
+from brain_components.grounding.markers import without_citations
 from brain_components.grounding.uncited_evidence import MEMORY, PAST, aside, statements
 from brain_components.memory.folder import ACTION, Exchange, MemoryFolder, parse_facts, parse_log
 from brain_components.parameters import check_count, check_share
@@ -124,7 +124,7 @@ class MemoryInjector:
 
 def _past(day: date, exchange: Exchange, wanted: set[str], tokens: int, about_talk: bool) -> Document:
     reply = _HEARSAY.sub("", exchange.assistant[:_MOST_READ])
-    uncited = replace_markers(reply, lambda _: "")
+    uncited = without_citations(reply)
     user, assistant = (_gist(text, wanted, tokens) for text in (exchange.user, uncited))
     shown = f"{day} User: {user}" + (f" Assistant: {assistant}" if assistant else "")
     score = _share(f"{user} {assistant}" if assistant else statements(user), wanted)

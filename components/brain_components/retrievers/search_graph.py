@@ -77,7 +77,9 @@ class SearchGraph:
         if self.pipeline:
             self.pipeline.close()
 
-    @component.output_types(documents=list[Document], backdrop=ScoreCalibration, notices=list[str])
+    @component.output_types(
+        documents=list[Document], backdrop=ScoreCalibration, unknown_words=list[str], notices=list[str]
+    )
     def run(
         self,
         query: str,
@@ -95,7 +97,7 @@ class SearchGraph:
             raise ValueError(f"No pipeline was given for '{self.name}'. Load this graph with Brain().pipelines.load.")
         inputs: dict[str, Any] = {"query": query, "mode": mode, "embed": embed, "stop_if_changed": stop_if_changed}
         inputs |= {"top_k": top_k or self.top_k, "per_document": self.per_document, "today": today, "notes": notes}
-        notices: list[str] = []
+        remarks: dict[str, list[str]] = {"notices": [], "unknown_words": []}
 
         def search(further: dict[str, Any] | None) -> list[Document]:
             is_both = filters and further and filters != further
@@ -105,11 +107,11 @@ class SearchGraph:
                 for name, sockets in pipeline.inputs().items()
             }
             outputs = pipeline.run(data).values()
-            notices[:] = [notice for output in outputs for notice in output.get("notices", ())]
+            remarks.update({name: [one for output in outputs for one in output.get(name, ())] for name in remarks})
             return [document for output in outputs for document in output.get("documents", ())]
 
         documents = vet(search) if vet else search(None)
-        return {"documents": documents, "backdrop": self._calibration(pipeline, documents), "notices": notices}
+        return {"documents": documents, "backdrop": self._calibration(pipeline, documents), **remarks}
 
     def _calibration(self, pipeline: Pipeline, documents: list[Document]) -> ScoreCalibration:
         parts: list[Any] = [instance for _, instance in pipeline.walk()]

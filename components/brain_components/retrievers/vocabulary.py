@@ -14,7 +14,7 @@ from haystack.dataclasses import SparseEmbedding
 from brain_components.embedders.bm25 import term_indices
 from brain_components.inference.model_files import DEFAULT_MODEL, cached_folder
 from brain_components.stores.hybrid_store import HybridStore, check_hybrid
-from brain_components.text.keywords import is_unspaced, query_terms, search_form, stemmer, telling_terms
+from brain_components.text.keywords import is_unspaced, query_terms, search_form, stemmer, telling_terms, words_of
 
 _WORD = re.compile(r"(?<![\w./\\@-])[^\W\d_]{4,24}(?![\w/\\@-]|\.\w)")
 _ALPHABETS = (string.ascii_lowercase, "абвгдежзиклмнопрстуфхцчшщъыьэюяієґ", "αβγδεζηθικλμνξοπρστυφχψω")
@@ -58,7 +58,7 @@ class Vocabulary:
         self.dictionary = dictionary
         self._tokenizer: Any = None
 
-    @component.output_types(query=str, terms=Terms, notices=list[str])
+    @component.output_types(query=str, terms=Terms, unknown_words=list[str], notices=list[str])
     def run(self, query: str, mode: str | None = None) -> dict[str, Any]:
         scores, notices = self._best_scores(query), []
         if self.typos and mode != "keyword" and '"' not in query:
@@ -72,7 +72,8 @@ class Vocabulary:
         unknown_terms = frozenset(term for term, score in scores.items() if not score)
         rarest = 1.3 * math.log(2 + self.document_store.count_documents()) if unknown_terms else 0
         weights = {term: score or rarest for term, score in scores.items()}
-        return {"query": query, "terms": Terms(weights, unknown_terms, self.language), "notices": notices}
+        terms = Terms(weights, unknown_terms, self.language)
+        return {"query": query, "terms": terms, "unknown_words": _unknown_words(query, terms), "notices": notices}
 
     def close(self) -> None:
         self.document_store.close()
@@ -119,6 +120,12 @@ class Vocabulary:
                 elif seen[:-1] in neighbours and wanted.intersection(query_terms(seen, self.language)):
                     votes[seen] += weight
         return max(sorted(votes), key=votes.__getitem__, default=None)
+
+
+def _unknown_words(query: str, terms: Terms) -> list[str]:
+    """The words that no note has, as they were typed."""
+    words = words_of(query) if terms.unknown else []
+    return [word for word in words if (own := telling_terms(word, terms.language)) and terms.unknown.issuperset(own)]
 
 
 def _neighbours(word: str) -> Iterator[str]:

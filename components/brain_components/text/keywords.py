@@ -68,6 +68,11 @@ def telling_terms(text: str, language: str = "english") -> list[str]:
     ]
 
 
+def words_of(text: str) -> list[str]:
+    """Its distinct words and identifiers, as they are written. Scripts without spaces are left out."""
+    return [word for word in dict.fromkeys(_any_token().findall(text)) if not is_unspaced(word)]
+
+
 def search_form(text: str) -> str:
     """`text` without case and accents."""
     return text.lower() if text.isascii() else _unaccented(text).casefold().translate(_LETTERS)

@@ -3,14 +3,14 @@
 import click
 
 from brain.cli.options import global_options
-from brain_evals.cli import answers, retrieval, speed
+from brain_evals.cli import answers, claims, retrieval, speed
 
 
 @click.group(
     "eval",
     commands=[
         *(retrieval.retrieval, retrieval.refusal, retrieval.compare),
-        *(answers.answers, answers.generate, speed.speed, speed.scale),
+        *(answers.answers, claims.claims, answers.generate, speed.speed, speed.scale),
     ],
 )
 @global_options

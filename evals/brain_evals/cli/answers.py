@@ -11,7 +11,7 @@ from brain.cli.index import SOME_FAILED
 from brain.cli.options import filter_options, global_options, open_brain, wants_json
 from brain.cli.progress import progress_display
 from brain.cli.terminal import count, one_line, say, say_json, say_table, tell
-from brain_evals.cli.options import PATH, limit_option, save_option, variant_option
+from brain_evals.cli.options import PATH, half_option, limit_option, save_option, variant_option
 from brain_evals.cli.retrieval import say_comparison
 
 if TYPE_CHECKING:
@@ -29,6 +29,10 @@ _MOST_FAILURES_SHOWN = 15
     "--tier", "tiers", multiple=True, type=click.Choice(["golden", "adversarial", "distribution"]), help="Repeatable."
 )
 @click.option("--history", type=click.IntRange(0), metavar="N", help="Replay your last N questions from `brain chat`.")
+@click.option(
+    "--notes", type=click.Path(exists=True, path_type=Path), help="The notes, in place of those that CASES names."
+)
+@half_option
 @limit_option
 @click.option("--judge/--no-judge", default=None, help="Have a model grade the answers. On if JUDGE_MODEL is set.")
 @click.option("--ragas", is_flag=True, help="Add ragas's metrics. Slow: several model calls a case.")
@@ -118,6 +122,15 @@ def _say_run(run: "Run") -> None:
             for name in ("written_and_wholly_backed", "median_prompt_tokens")
         ]
     say_table(["Score", "Value", "Cases", "Gate"], rows)
+    if figures["confidence"]:
+        say()
+        say_table(
+            ["Confidence", "Value", "Cases"],
+            (
+                [name.replace("_", " "), f"{own['share']:.0%}", own["cases"]]
+                for name, own in figures["confidence"].items()
+            ),
+        )
     if failures := [case for case in run.cases if not case.scores["passed"]]:
         say()
         cells = (

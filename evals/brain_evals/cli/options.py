@@ -12,3 +12,6 @@ variant_option = click.option(
 )
 limit_option = click.option("--limit", type=click.IntRange(1), metavar="N", help="Only N queries, evenly spaced.")
 save_option = click.option("--save", type=PATH, metavar="FILE", help="Save the run as JSON, for `eval compare`.")
+half_option = click.option(
+    "--half", type=click.Choice(["tuning", "held-out"]), help="Only this half. Tune on one, and report on the other."
+)

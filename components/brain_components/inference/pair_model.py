@@ -1,0 +1,144 @@
+"""Runs a transformer that reads two texts together: a cross-encoder, an extractive reader or an entailment model."""
+
+import hashlib
+import json
+import os
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from brain_components.errors import ModelUnavailableError
+from brain_components.inference.model_files import cached_folder, model_folder
+
+#: Where sentence-transformers' cross-encoders keep their quantized export. It runs on any processor.
+PUBLISHED_FILE = "onnx/model_quint8_avx2.onnx"
+
+_FILES = ("config.json", "tokenizer.json")
+_CHECKPOINT = "model.safetensors"
+# Raise this when `onnx_export` changes what it writes.
+_EXPORT_VERSION = 1
+_MOST_TOKENS = 512
+# Far more than fit in `_MOST_TOKENS`. The tokenizer would read all of a text before it cuts it.
+_MOST_CHARACTERS = 6000
+_MAX_THREADS = 4
+_loading = threading.Lock()
+_loaded: dict[tuple[Path, str | None], "PairModel"] = {}
+
+
+@dataclass(frozen=True)
+class Prediction:
+    #: Each of the model's outputs by name, without the batch dimension.
+    outputs: dict[str, NDArray[np.float32]]
+    #: For each token of the second text, by its position: where it starts and ends in that text.
+    offsets: dict[int, tuple[int, int]]
+
+
+def fetch_pair_model(model: str, model_file: str | None, purpose: str) -> Path:
+    """The folder of its files, which are downloaded if need be."""
+    return model_folder(model, _FILES, _weights(model_file), purpose, "ask again")
+
+
+def is_downloaded(model: str, model_file: str | None) -> bool:
+    return any(cached_folder(model, [*_FILES, file]) for file in _weights(model_file))
+
+
+def _weights(model_file: str | None) -> list[str]:
+    return [*filter(None, [model_file]), _CHECKPOINT]
+
+
+def load_pair_model(model: str, model_file: str | None, purpose: str, outputs: Sequence[str]) -> "PairModel":
+    """`model_file` is used if the model has it. Otherwise one is built from the checkpoint, once.
+
+    A process loads each model once. Raises `ModelUnavailableError`, also if the model lacks one of `outputs`.
+    """
+    with _loading:
+        folder = fetch_pair_model(model, model_file, purpose)
+        if (folder, model_file) not in _loaded:
+            is_published = bool(model_file) and (folder / str(model_file)).is_file()
+            file = folder / str(model_file) if is_published else _export_path(folder)
+            try:
+                if not file.is_file():
+                    _build(folder, file)
+                _loaded[folder, model_file] = PairModel(folder, file)
+            except Exception as error:
+                damaged = file.parent if file.is_file() and not is_published else folder
+                raise ModelUnavailableError(
+                    f"The {purpose} {model} cannot be loaded ({' '.join(str(error).split())[:160]}). "
+                    f"If its files are damaged, replace or delete {damaged}."
+                ) from error
+        if not set(outputs) <= set(_loaded[folder, model_file].outputs):
+            raise ModelUnavailableError(
+                f"{model} is no {purpose}: it does not give {' and '.join(outputs)}. Name another."
+            )
+        return _loaded[folder, model_file]
+
+
+class PairModel:
+    """Runs one pair a call, on one core each. In a batch, a quantized model's result would depend on its neighbours."""
+
+    def __init__(self, folder: Path, file: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        labels = json.loads((folder / "config.json").read_bytes()).get("id2label") or {}
+        #: The position of each class among the `logits`.
+        self.labels = {str(name).lower(): int(number) for number, name in labels.items()}
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        # Otherwise "</s>" in a note would be read as the end of the text.
+        self._tokenizer.encode_special_tokens = True
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # An arena would keep the memory of the longest input for good.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+        self._inputs = [one.name for one in self._session.get_inputs()]
+        self.outputs = [one.name for one in self._session.get_outputs()]
+
+    def predict(self, pairs: Sequence[tuple[str, str]]) -> list[Prediction]:
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
+        try:
+            return list(pool.map(self._predict, pairs))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _predict(self, pair: tuple[str, str]) -> Prediction:
+        encoding = self._tokenizer.encode(pair[0][:_MOST_CHARACTERS], pair[1][:_MOST_CHARACTERS])
+        given: dict[str, Any] = {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids}
+        given["attention_mask"] = encoding.attention_mask
+        results = self._session.run(None, {name: np.array([given[name]], dtype=np.int64) for name in self._inputs})
+        places = enumerate(zip(encoding.sequence_ids, encoding.offsets, strict=True))
+        return Prediction(
+            {name: result[0] for name, result in zip(self.outputs, results, strict=True)},
+            {position: offsets for position, (sequence, offsets) in places if sequence == 1},
+        )
+
+
+def _export_path(folder: Path) -> Path:
+    """Beside the Hugging Face cache, since `folder` may be the user's own. New weights get a new path."""
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
+    checkpoint = (folder / _CHECKPOINT).resolve()
+    stat = checkpoint.stat()
+    key = f"{_EXPORT_VERSION} {checkpoint} {stat.st_size} {stat.st_mtime_ns}".encode(errors="replace")
+    return Path(HF_ASSETS_CACHE, "brain", hashlib.sha256(key).hexdigest()[:16], "model.onnx")
+
+
+def _build(folder: Path, file: Path) -> None:
+    """The graph's file appears last, so a build that was killed, or that another process is at, is never loaded."""
+    from filelock import FileLock
+
+    from brain_components.inference.onnx_export import export
+
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(file.with_suffix(".lock")):
+        if not file.is_file():
+            export(folder, file.with_suffix(".partial"))
+            file.with_suffix(".partial").replace(file)
