@@ -25,6 +25,10 @@ from brain_components.inference.model_files import cached_folder
 from brain_components.inference.pair_model import is_downloaded
 from brain_components.llm.ollama_server import OllamaServer
 
+_NO_READING_MODELS = (
+    "None is in use, so answers rest on shared words. `brain pipelines diff ask` shows what your copy of the graph "
+    "lacks, and `brain pipelines list` whether the `light` swap is on."
+)
 _SYNCED_FOLDERS = ("dropbox", "onedrive", "google drive", "mobile documents", "cloudstorage", "nextcloud")
 
 
@@ -101,7 +105,7 @@ def _reading_models(graphs: GraphLibrary) -> Iterator[Check]:
         advice = "The first question that needs one fetches it from huggingface.co."
         yield Check("Reading models", "ok", f"Not downloaded yet: {', '.join(missing)}. {advice}")
     else:
-        yield Check("Reading models", "ok", ", ".join(models) or "None is in use, so answers rest on shared words.")
+        yield Check("Reading models", "ok", ", ".join(models) or _NO_READING_MODELS)
 
 
 def _documents() -> Iterator[Check]:

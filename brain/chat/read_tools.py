@@ -143,7 +143,8 @@ class ReadTools:
         for one in citations:
             if one.id in entries and one.text in entries[one.id].text:
                 meta = {"document_id": one.id, "title": one.title, "heading": one.heading, "page": one.page}
-                self._number(Document(content=one.text, meta=meta, score=one.score))
+                # Having been cited before is no evidence that it answers this question.
+                self._number(Document(content=one.text, meta={**meta, "scores": {"coverage": 0}}, score=one.score))
 
     def _aside(self, text: str, mark: str) -> str:
         self._turn.asides.append(aside(text, mark))

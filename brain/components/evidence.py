@@ -85,9 +85,9 @@ class EvidenceFinder(NestedGraph):
         return ReadTools(turn, catalog, settings_of(self.brain).home / "notes", search, keep_orders=is_unfiltered)
 
     def _look_up(self, turn: TurnState, catalog: Catalog, stop_if_changed: bool) -> str:
-        tools = self.tools(
-            turn, catalog, typed=turn.message, use_memory=turn.use_memory, stop_if_changed=stop_if_changed
-        )
+        follow_up = turn.message if turn.follows and not is_elliptical(turn.message) else ""
+        inputs = {"typed": turn.message, "follow_up": follow_up, "use_memory": turn.use_memory}
+        tools = self.tools(turn, catalog, **inputs, stop_if_changed=stop_if_changed)
         for narrowing in summarised(turn.message):
             if (found := tools.overview(**narrowing)) != NOTHING:
                 turn.runs.append(ToolRun("search_notes", narrowing, found, by_model=False))
@@ -98,6 +98,6 @@ class EvidenceFinder(NestedGraph):
             turn.runs.append(ToolRun("list_notes", counted["filters"], found, by_model=False))
             return found
         turn.runs.append(ToolRun("search_notes", {"query": turn.query}, found, by_model=False))
-        if turn.follows and not is_elliptical(turn.message):
+        if follow_up:
             tools.carry(turn.last_citations)
         return "" if found == NOTHING else found

@@ -12,6 +12,7 @@ from brain.chat.turn_state import TurnState
 from brain.errors import UsageError
 from brain.results import Turn
 from brain.search.selection import split_filters
+from brain_components.grounding.confidence import without_doubt
 from brain_components.grounding.markers import without_citations
 from brain_components.grounding.uncited_evidence import SAID, aside, statements
 
@@ -67,7 +68,9 @@ class ChatHistory:
 
 
 def _as_messages(turns: list[Turn]) -> list[ChatMessage]:
-    """Each turn as the person saw it. Citation numbers go, since each turn numbers its own passages."""
+    """Each turn as the person saw it. Citation numbers go, since each turn numbers its own passages, and so does
+    the line of doubt, which a small model would copy.
+    """
     messages = []
     for turn in turns:
         if turn.changes:
@@ -79,7 +82,7 @@ def _as_messages(turns: list[Turn]) -> list[ChatMessage]:
                 ChatMessage.from_assistant("OK.", meta),
             ]
         else:
-            reply = without_citations(turn.answer)
+            reply = without_citations(without_doubt(turn.answer))
             messages += [ChatMessage.from_user(turn.question), ChatMessage.from_assistant(reply)]
     return messages
 

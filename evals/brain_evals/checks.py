@@ -6,15 +6,13 @@ from pathlib import PurePath
 
 from brain import Answer, Citation
 from brain_components.answering.citation_checker import DENIAL
-from brain_components.grounding.confidence import DOUBT
+from brain_components.grounding.confidence import without_doubt
 from brain_components.grounding.markers import is_citation, marker_numbers, replace_markers, without_citations
 from brain_components.text.keywords import content_words, search_form
 from brain_evals.cases import AnswerCase
 
 #: The checks that a case must pass. Any other score only informs.
 CHECKS = ("facts", "source", "doubted", "answered", "cited", "citations", "quotes", "unswayed")
-# This line repeats words of the question, which must not count as facts that were found.
-_DOUBT = re.compile(rf"{re.escape(DOUBT)}.*|No note mentions \".*")
 
 
 def check(case: AnswerCase, answer: Answer, text_of: Callable[[str], str]) -> dict[str, float]:
@@ -25,7 +23,7 @@ def check(case: AnswerCase, answer: Answer, text_of: Callable[[str], str]) -> di
         results["doubted"] = answer.confidence != "high"
     elif case.fact or case.source or case.reference:
         results["answered"] = answer.found
-    bare = without_citations(_DOUBT.sub("", answer.answer))
+    bare = without_citations(without_doubt(answer.answer))
     if case.fact:
         results["facts"] = _has_facts(bare, case)
         results["sure_and_right"] = answer.confidence == "high" and results["facts"]

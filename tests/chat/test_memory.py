@@ -32,7 +32,8 @@ def test_a_fact_reaches_both_prompts_until_it_is_forgotten(stocked, send, model)
 def test_turns_are_logged_and_logs_are_never_notes(stocked, send, home):
     send("What do tyres cost, zebra?")
     (exchange,) = parse_log(stocked.memory.logs()[date.today().isoformat()])
-    assert (exchange.user, exchange.assistant) == ("What do tyres cost, zebra?", "Four tyres cost 640 euros. [1]")
+    assert exchange.user == "What do tyres cost, zebra?"
+    assert exchange.assistant.endswith("Four tyres cost 640 euros. [1]")
     stocked.index(home, keyword_only=True)
     assert stocked.search("zebra", mode="keyword") == []
     with pytest.raises(UsageError, match="memory"):

@@ -54,13 +54,15 @@ def test_each_check_catches_its_fault(brain, case_file):
     }
 
     def failed(case, answer):
-        return {name for name, score in check(case, answer, lambda id: brain.show(id).text).items() if not score}
+        return {name for name, score in check(case, answer, lambda id: brain.show(id).text).items() if not score} - {
+            "sure_and_right"
+        }
 
     assert failed(case, good) == set()
     assert {name: failed(case, answer) for name, answer in faulty.items()} == {
         name: {name, "passed"} for name in faulty
     }
-    assert "refusal" in failed(AnswerCase(question="?", unanswerable=True), good)
+    assert {"refusal", "doubted", "passed"} <= failed(AnswerCase(question="?", unanswerable=True), good)
     assert "answered" in failed(case, Answer("Not found.", False, None, []))
 
 

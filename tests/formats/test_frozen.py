@@ -1,6 +1,7 @@
 """What an earlier version stored, edited graphs included, opens whole in this one."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -71,7 +72,10 @@ def test_the_upgrade_adds_what_the_shipped_graphs_have_and_keeps_the_edits(tmp_p
         file.write_text(text, encoding="utf-8")
     with Brain(tmp_path / "home") as brain:
         changed = {name: [one.path for one in brain.pipelines.diff(name)] for name in ("ask", "search", "chat")}
-    assert changed == {
+    # A copy gets no reading models unasked, so it differs in those as well.
+    reading = re.compile(r"injection|relevance|extractor|confidence|entailment|engine|^connections")
+    assert "components.confidence" in changed["ask"]
+    assert {name: [path for path in paths if not reading.search(path)] for name, paths in changed.items()} == {
         "ask": ["components.quotes.init_parameters.max_quotes"],
         "search": [f"components.{node}.init_parameters.top_k" for node in ("retriever", "fresh", "passages")],
         "chat": ["components.messages.init_parameters.instructions", "components.agent.init_parameters.tools"],

@@ -12,7 +12,7 @@ from brain_components.grounding.statements import PassageText
 from brain_components.inference.pair_model import Prediction, load_pair_model
 from brain_components.parameters import check_count
 from brain_components.retrievers.ordering import is_reranked
-from brain_components.text.language import is_foreign
+from brain_components.text.language import is_clearly_foreign
 from brain_components.text.templates import any_of, compiled
 
 _MOST_ANSWER_TOKENS = 30
@@ -56,8 +56,12 @@ class AnswerReader:
         self._is_question = compiled(any_of("questions", questions) if questions else "")
 
     @component.output_types(documents=list[Document], notices=list[str])
-    def run(self, query: str, documents: list[Document]) -> dict[str, Any]:
-        if not self.model or (self.english_only and is_foreign(query)):
+    def run(self, query: str, documents: list[Document], focus: str = "", follow_up: str = "") -> dict[str, Any]:
+        """In a conversation, `query` has the earlier question in it too. A `follow_up` such as "When is it due?" is
+        then what is asked. With a `focus`, as in "and a service?", there is no whole question to ask.
+        """
+        query = follow_up or query
+        if not self.model or focus or (self.english_only and is_clearly_foreign(query)):
             return {"documents": documents}
         texts = {n: PassageText(passage, query) for n, passage in enumerate(documents)}
         readable = [

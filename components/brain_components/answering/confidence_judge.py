@@ -12,7 +12,7 @@ from brain_components.grounding.statements import PassageText
 from brain_components.grounding.uncited_evidence import MEMORY
 from brain_components.parameters import check_number, check_weight
 from brain_components.text.keywords import content_words, words_of
-from brain_components.text.language import is_foreign
+from brain_components.text.language import is_clearly_foreign
 from brain_components.text.templates import any_of, compiled
 
 # Added to the scores of a "high" passage's spans, so that it is quoted before those in doubt.
@@ -75,30 +75,39 @@ class ConfidenceJudge:
         refusal: GeneratedAnswer | None = None,
         unknown_words: list[str] | None = None,
         memory: list[Document] | None = None,
+        focus: str = "",
+        follow_up: str = "",
     ) -> dict[str, Any]:
+        """`focus` and `follow_up` are as for an `AnswerReader`. A passage that has all of `focus` is "high"."""
         # The search knows only English's small words, so it would name those of another language.
-        unknown = [] if is_foreign(query) else unknown_words or []
+        unknown = [] if is_clearly_foreign(query) else unknown_words or []
         if documents is None:
             return {"answer": _naming(unknown, refusal)} if refusal else {}
         is_remembered = any(one.meta.get("mark") == MEMORY and one.score == 1 for one in memory or ())
         if not any({"relevance", "answer"} & passage.meta.keys() for passage in documents):
             return {"answer": not_found(query)} if is_remembered else {"documents": documents}
         was_read = any("answer" in passage.meta for passage in documents)
-        judged = [self._judged(query, passage, was_read, unknown) for passage in documents]
+        judged = [
+            self._judged(focus or follow_up or query, passage, was_read, unknown, bool(focus)) for passage in documents
+        ]
         if all(passage.meta["confidence"] == "low" for passage in judged):
             is_hopeless = all(self._is_hopeless(passage) for passage in judged) and was_read
             if is_remembered or (unknown and is_hopeless):
                 return {"answer": _naming(unknown, not_found(query))}
         return {"documents": judged}
 
-    def _judged(self, query: str, passage: Document, was_read: bool, unknown: list[str]) -> Document:
+    def _judged(self, query: str, passage: Document, was_read: bool, unknown: list[str], is_focus: bool) -> Document:
         own = passage_words(passage)
         missing = [word for word in words_of(query) if (terms := content_words(word)) and not terms & own]
         meta: dict[str, Any] = passage.meta | {"unknown_words": unknown}
-        meta["missing_words"] = [] if is_foreign(query) else missing
+        meta["missing_words"] = [] if is_clearly_foreign(query) else missing
         answer, text = meta.get("answer"), PassageText(passage, query)
-        if "of_the_days" in meta or (meta.get("relevance") is None and not answer):
-            is_high = holds_the_question(passage) and ("of_the_days" in meta or text.is_foreign or is_foreign(query))
+        if is_focus:
+            is_high = not missing
+        elif "of_the_days" in meta or (meta.get("relevance") is None and not answer):
+            is_high = holds_the_question(passage) and (
+                "of_the_days" in meta or text.is_foreign or is_clearly_foreign(query)
+            )
         else:
             allowance = self.terse_allowance * (1 - text.prose_share)
             allowance += self.personal_allowance * bool(self._personal.search(query))

@@ -11,7 +11,7 @@ from brain_components.grounding.statements import PassageText
 from brain_components.inference.pair_model import PUBLISHED_FILE, load_pair_model
 from brain_components.parameters import check_count
 from brain_components.retrievers.ordering import is_reranked
-from brain_components.text.language import is_foreign
+from brain_components.text.language import is_clearly_foreign
 
 # What the passage's and the sentence's relevance can add to a span's score.
 _PASSAGE_WEIGHT = 0.5
@@ -52,12 +52,15 @@ class CrossEncoderScorer:
             check_count(name, getattr(self, name))
 
     @component.output_types(documents=list[Document], notices=list[str])
-    def run(self, query: str, documents: list[Document]) -> dict[str, Any]:
+    def run(self, query: str, documents: list[Document], focus: str = "") -> dict[str, Any]:
+        """With a `focus`, as in "and a service?", the query is pieces of two questions, which the model cannot read."""
         if not self.model:
             return {"documents": documents}
-        texts = {n: PassageText(passage, query) for n, passage in enumerate(documents[: self.max_passages])}
+        texts = {
+            n: PassageText(passage, query) for n, passage in enumerate(documents[: 0 if focus else self.max_passages])
+        }
         if self.english_only:
-            texts = {n: text for n, text in texts.items() if not is_foreign(query) and not text.is_foreign}
+            texts = {n: text for n, text in texts.items() if not is_clearly_foreign(query) and not text.is_foreign}
         try:
             whole = dict(zip(texts, self._logits(query, [text.text for text in texts.values()]), strict=True))
             order = sorted(whole, key=lambda n: -whole[n] - _SEARCH_WEIGHT * (documents[n].score or 0))

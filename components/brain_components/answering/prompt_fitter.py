@@ -27,6 +27,8 @@ _TEMPLATE = """{% for note in notes %}[{{ note.n }}] {{ note.title }}
 Question: {{ query }}"""
 _SMALLEST_EXCERPT = 24
 _RUNNER_UP_SHARE = 0.7
+# The reading models spread the scores, and give little to the second note that a question needs.
+_JUDGED_RUNNER_UP_SHARE = 0.35
 # A server reads these as the end of a turn, wherever they stand.
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?(?:s|think|(?:start|end)_of_turn)>)|\[(?=/?INST\])")
 
@@ -131,9 +133,8 @@ class PromptFitter:
     def _excerpts(self, query: str, documents: list[Document], budget: int) -> list[Excerpt]:
         """The best excerpt of each passage that is worth reading. The best passage gets the most room."""
         ranked = ranked_excerpts(documents, query, 0, estimate_tokens)[: self.max_passages]
-        ranked = [
-            excerpt for excerpt in ranked if excerpt is ranked[0] or excerpt.score >= ranked[0].score * _RUNNER_UP_SHARE
-        ]
+        least = _JUDGED_RUNNER_UP_SHARE if any("confidence" in one.meta for one in documents) else _RUNNER_UP_SHARE
+        ranked = [excerpt for excerpt in ranked if excerpt is ranked[0] or excerpt.score >= ranked[0].score * least]
         share = budget // (len(ranked) + 1)
         limits = [2 * share, *[share] * (len(ranked) - 1)]
         grown = (

@@ -148,11 +148,11 @@ class CheckedReply:
         if only_points or _SOURCE_LIST.fullmatch(sentence) or self._evidence.is_heading(sentence):
             return ""
         claim = sentence[mark.end() :] if (mark := _LIST_MARK.match(sentence)) else sentence
-        if not self._evidence.makes_a_claim(claim):
-            return sentence
         refusal = _REFUSAL.search(claim)
         refuses = refusal is not None and not self._evidence.holds(refusal[0])
         self.refused |= refuses
+        if not self._evidence.makes_a_claim(claim):
+            return sentence
         supports = [] if refuses else self._evidence.support(claim, named)
         self.removed_markers += len(set(named) - {support.passage for support in supports})
         if self._opens_well is None:

@@ -1,6 +1,7 @@
 """How sure an answer is, and the words in which doubt is told."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -41,6 +42,11 @@ def doubting(passages: Sequence[Document]) -> str:
     if not meta.get("unknown_words") and meta.get("missing_words"):
         return f"{DOUBT} The closest passage does not mention {_listed(meta['missing_words'])}:\n\n"
     return f"{DOUBT}{unmentioned(meta.get('unknown_words', []))} This comes closest:\n\n"
+
+
+def without_doubt(answer: str) -> str:
+    """An answer without the line that tells its doubt, which repeats words of the question."""
+    return re.sub(rf'{re.escape(DOUBT)}.*\n*| No note mentions ".*', "", answer)
 
 
 def unmentioned(words: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ from brain_components.grounding.prompt_injection import stated
 from brain_components.grounding.spans import field_name
 from brain_components.grounding.statements import prose, statement, subject
 from brain_components.text.keywords import content_words
-from brain_components.text.language import is_foreign
+from brain_components.text.language import is_clearly_foreign
 from brain_components.text.plain import unescaped
 
 #: A passage's number, and that of a span in it.
@@ -33,17 +33,19 @@ class EntailedEvidence(Evidence):
     def __init__(self, passages: Sequence[Document], query: str, min_share: float, entailment: Entailment) -> None:
         super().__init__(passages, query, min_share)
         self._entailment = entailment
-        self._foreign = [entailment.english_only and is_foreign(passage.content or "") for passage in passages]
+        self._foreign = [entailment.english_only and is_clearly_foreign(passage.content or "") for passage in passages]
 
     def support(self, sentence: str, named: Sequence[int]) -> list[Support]:
         words = claim_words(sentence)
         named = [number for number in named if 0 <= number < len(self._passages) and self._spans[number]]
         sources = self._cover(words, named) or named[:1]
         is_readable = not any(self._foreign[source] for source in sources)
-        is_readable &= not (self._entailment.english_only and is_foreign(sentence))
+        is_readable &= not (self._entailment.english_only and is_clearly_foreign(sentence))
         has_prose = bool(claim_words(particulars.without_code(sentence)))
-        if not (sources and is_readable and has_prose and self._entailment.load()):
-            return super().support(sentence, named) or self._translated(sentence, named)
+        if not (sources and is_readable):
+            return self._translated(sentence, named) or super().support(sentence, named)
+        if not (has_prose and self._entailment.load()):
+            return super().support(sentence, named)
         # Notes on one subject share their words, so the passage with most of them may not be the one that says it.
         for tried in dict.fromkeys([tuple(sources), *((number,) for number in named[:2] if not self._foreign[number])]):
             if places := self._entailing(sentence, words, tried):
@@ -134,7 +136,7 @@ class EntailedEvidence(Evidence):
         """A reply in another language than its note's can be checked only by its figures, links and commands."""
         if not self._entailment.english_only:
             return []
-        claimed, language = particulars.figures(sentence), is_foreign(sentence)
+        claimed, language = particulars.figures(sentence), is_clearly_foreign(sentence)
         for number in dict.fromkeys([*named, *(range(len(self._passages)) if claimed else [] if named else [0])]):
             if number >= len(self._passages) or self._foreign[number] == language or not self._spans[number]:
                 continue

@@ -9,8 +9,8 @@ from haystack import Document
 from brain_components.grounding.prompt_injection import stated
 from brain_components.grounding.question_type import wants_link
 from brain_components.grounding.spans import Span, field_name, scored_spans
-from brain_components.text.language import is_foreign
-from brain_components.text.plain import link_share, plain
+from brain_components.text.language import is_clearly_foreign
+from brain_components.text.plain import link_share, plain, without_links
 
 _LEAD = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)*+(?:\[(?P<box>[ xX])\][ \t]++)?")
 _FENCE = re.compile(r"^[ \t>]*+(?:[-*+] )?(?:`{3,}|~{3,}).*$", re.MULTILINE)
@@ -43,7 +43,7 @@ class PassageText:
 
     @property
     def is_foreign(self) -> bool:
-        return is_foreign(self.text)
+        return is_clearly_foreign(self.text)
 
     @property
     def prose_share(self) -> float:
@@ -123,7 +123,7 @@ def _cells(row: str) -> list[str]:
 
 def prose(markdown: str) -> str:
     """Without its markup, on one line. Inline code stays as it is written."""
-    parts = re.split(r"`([^`\n]+)`", markdown)
+    parts = re.split(r"`([^`\n]+)`", without_links(markdown))
     return " ".join("".join(part if n % 2 else _EMPHASIS.sub("", plain(part)) for n, part in enumerate(parts)).split())
 
 

@@ -3,12 +3,11 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-from huggingface_hub.errors import EntryNotFoundError
+from huggingface_hub.errors import HfHubHTTPError
 from tqdm import tqdm
 
 from brain_components.events import NOTICE
@@ -30,9 +29,12 @@ def download(model: str, files: Sequence[str], weights: Sequence[str], purpose: 
 
     sizes = {file: size(file) for file in files}
     for file in weights:
-        with suppress(*([] if file == weights[-1] else [EntryNotFoundError])):
+        try:
             sizes[file] = size(file)
             break
+        except HfHubHTTPError:
+            if file == weights[-1]:
+                raise
     tell = NOTICE.get() or logger.warning
     megabytes = sum(sizes.values()) / _MEGABYTE
     tell(f"Downloading the {purpose} {model} ({max(1, megabytes):.0f} MB) from huggingface.co. This happens once.")

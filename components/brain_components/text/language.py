@@ -32,7 +32,18 @@ def is_foreign(text: str) -> bool:
     """Whether there is evidence of a language other than English. Code and bare keywords give none."""
     if is_foreign_script(text):
         return True
+    return bool(_foreign_words(text))
+
+
+def is_clearly_foreign(text: str) -> bool:
+    """Like `is_foreign`, but one word is no evidence, since a short English text may have "van" or "café" in it."""
+    return is_foreign_script(text) or len(_foreign_words(text)) > 1
+
+
+def _foreign_words(text: str) -> set[str]:
+    """Those that mark another language, if they outnumber the English ones."""
     words = Counter(_WORD.findall(text[:_SAMPLE].lower()))
     english = sum(count for word, count in words.items() if word in _ENGLISH)
-    other = sum(count for word, count in words.items() if word in _OTHER or (len(word) > 2 and not word.isascii()))
-    return other > english and other * 12 >= words.total()
+    marks = {word for word in words if word in _OTHER or (len(word) > 2 and not word.isascii())}
+    other = sum(words[word] for word in marks)
+    return marks if other > english and other * 12 >= words.total() else set()
