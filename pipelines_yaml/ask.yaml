@@ -132,11 +132,11 @@ components:
   confidence:
     type: brain_components.answering.confidence_judge.ConfidenceJudge
     init_parameters:
-      threshold: 4.0
+      threshold: 4.5
       floor: -15.0
       reader_weight: 0.7
       # The models give lower scores to lists, tables and code, and to questions in the first person.
-      terse_allowance: 4.0
+      terse_allowance: 4.5
       personal_allowance: 5.0
       personal: [I, me, my, we, our]
       short_answer_margin: 5.0
@@ -144,7 +144,7 @@ components:
       no_short_answer:
         - *yes_or_no
         - how (to|do|does|did|can|should|would)
-        - ^why
+        - ^(why|what are)
 
   # The answer when there is no model: the short answer or the doubt, then the best sentences, verbatim.
   quotes:

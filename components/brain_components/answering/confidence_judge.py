@@ -40,10 +40,10 @@ class ConfidenceJudge:
 
     def __init__(
         self,
-        threshold: float = 4.0,
+        threshold: float = 4.5,
         floor: float = -15.0,
         reader_weight: float = 0.7,
-        terse_allowance: float = 4.0,
+        terse_allowance: float = 4.5,
         personal_allowance: float = 5.0,
         personal: list[str] | None = None,
         short_answer_margin: float = 5.0,
