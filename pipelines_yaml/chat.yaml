@@ -100,10 +100,11 @@ components:
           - (,|;|.|-|–|—) (what|how|why)
           - (,|;|.|-|–|—) (when|where) (is|was|are|were)
           - (what|when|where|why|how|who|which) (did|does|do I|do we|was it|was that|is it|is that)
-        # Greetings, and remarks about oneself that look for nothing, go to the model without search results.
+        # A greeting goes to the model without search results.
         greeting:
           - (hi|hello|hey|thanks|thank you|cheers|ok|okay|great|good (morning|afternoon|evening|night)|bye|goodbye)
           - (how are you|who are you|there|never mind|forget [about] (it|that)|what can you do|again|a lot|very much)
+        # A remark about oneself that looks for nothing is searched too, but is never told "not found".
         about_self: [I, my, we]
         looking: [know, find, looking, wonder, wondered, wondering, forgot, I forget, need, want]
 

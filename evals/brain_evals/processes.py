@@ -33,11 +33,11 @@ def _environment(home: Path) -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _LEFT_OUT} | {"BRAIN_HOME": str(home)}
 
 
-def measure(home: Path, module: str, *arguments: str | Path) -> Cost:
+def measure(home: Path, module: str, *arguments: str | Path, python: str = sys.executable) -> Cost:
     """Run `python -m module` with `home` as BRAIN_HOME."""
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
-        command = [sys.executable, "-m", module, *arguments]
+        command = [python, "-m", module, *arguments]
         with subprocess.Popen(command, env=_environment(home), stdout=output, stderr=output) as process:
             megabytes = None
             if sys.platform != "win32":
@@ -52,15 +52,15 @@ def measure(home: Path, module: str, *arguments: str | Path) -> Cost:
 
 
 @contextmanager
-def served(home: Path) -> Iterator[None]:
-    """`brain serve`, once it answers."""
-    command = [sys.executable, "-m", "brain", "serve"]
+def served(home: Path, python: str = sys.executable) -> Iterator[int]:
+    """The process id of `brain serve`, once it answers."""
+    command = [python, "-m", "brain", "serve"]
     with subprocess.Popen(
         command, env=_environment(home), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as process:
         try:
             if not process.stdout or not process.stdout.readline():
                 raise BrainError("`brain serve` did not start. Run it by itself to see why.")
-            yield
+            yield process.pid
         finally:
             process.terminate()
