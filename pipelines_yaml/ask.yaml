@@ -127,8 +127,8 @@ components:
         - &yes_or_no ^(is|are|am|was|were|do|does|did|can|could|will|would|should|has|have|may|must)
       as_question: What is the {}
 
-  # A passage is `high` if its relevance, plus the reader's margin times its weight, plus the allowances reach the
-  # threshold. Raise that to be sure less often, and wrong less often. docs/answers.md has the figures.
+  # A passage is `high` if its relevance, plus the reader's margin times its weight, plus the allowances, reach
+  # the threshold. Raise that to be sure less often, and wrong less often. docs/answers.md has the figures.
   confidence:
     type: brain_components.answering.confidence_judge.ConfidenceJudge
     init_parameters:
@@ -139,6 +139,9 @@ components:
       terse_allowance: 4.5
       personal_allowance: 5.0
       personal: [I, me, my, we, our]
+      # The reader finds some words for nearly any of these, whether or not they settle it.
+      yes_or_no_penalty: 5.0
+      yes_or_no: [*yes_or_no]
       short_answer_margin: 5.0
       # A few words of the note would not answer these, so the quote comes first.
       no_short_answer:

@@ -26,8 +26,9 @@ class ConfidenceJudge:
     A passage's evidence is its relevance plus `reader_weight` times the reader's margin. Both models were trained on
     impersonal questions about prose, and score right answers of other kinds lower. So a passage gains up to
     `terse_allowance` for being a list, a table, code or jottings, and `personal_allowance` if the question has one of
-    the phrases in `personal`. At `threshold` it is "high". A passage in a language that the models do not read is
-    judged by the question's words in it, and passages that came past no model get no confidence.
+    the phrases in `personal`. The reader finds words for nearly any question that has one of the phrases in
+    `yes_or_no`, so those lose `yes_or_no_penalty`. At `threshold` it is "high". A passage in a language that the models
+    do not read is judged by the question's words in it, and passages that came past no model get no confidence.
 
     An `answer` of "not found" comes out in their place if the question has a word that no note has and all evidence is
     below `floor`, or if no passage is "high" and a remembered fact holds the whole question. A `refusal` is passed on.
@@ -46,6 +47,8 @@ class ConfidenceJudge:
         terse_allowance: float = 4.5,
         personal_allowance: float = 5.0,
         personal: list[str] | None = None,
+        yes_or_no_penalty: float = 5.0,
+        yes_or_no: list[str] | None = None,
         short_answer_margin: float = 5.0,
         no_short_answer: list[str] | None = None,
     ) -> None:
@@ -58,13 +61,16 @@ class ConfidenceJudge:
         self.terse_allowance = terse_allowance
         self.personal_allowance = personal_allowance
         self.personal = personal
+        self.yes_or_no_penalty = yes_or_no_penalty
+        self.yes_or_no = yes_or_no
         self.short_answer_margin = short_answer_margin
         self.no_short_answer = no_short_answer
         for name in ("threshold", "floor", "short_answer_margin"):
             check_number(name, getattr(self, name))
-        for name in ("reader_weight", "terse_allowance", "personal_allowance"):
+        for name in ("reader_weight", "terse_allowance", "personal_allowance", "yes_or_no_penalty"):
             check_weight(name, getattr(self, name))
         self._personal = compiled(any_of("personal", personal or ()))
+        self._yes_or_no = compiled(any_of("yes_or_no", yes_or_no or ()))
         self._no_short_answer = compiled(any_of("no_short_answer", no_short_answer or ()))
 
     @component.output_types(documents=list[Document], answer=GeneratedAnswer)
@@ -111,6 +117,7 @@ class ConfidenceJudge:
         else:
             allowance = self.terse_allowance * (1 - text.prose_share)
             allowance += self.personal_allowance * bool(self._personal.search(query))
+            allowance -= self.yes_or_no_penalty * bool(self._yes_or_no.search(query))
             meta["evidence"] = self._evidence(passage) + allowance
             is_high = meta["evidence"] >= self.threshold and bool(answer or not was_read)
         is_high &= any(span.kind != "heading" for span in text.spans)
