@@ -26,8 +26,8 @@ from brain_components.inference.pair_model import is_downloaded
 from brain_components.llm.ollama_server import OllamaServer
 
 _NO_READING_MODELS = (
-    "None is in use, so answers rest on shared words. `brain pipelines diff ask` shows what your copy of the graph "
-    "lacks, and `brain pipelines list` whether the `light` swap is on."
+    "No reading model is in use, so answers rest on shared words. `brain pipelines diff ask` shows what your copy "
+    "of the graph lacks, and `brain pipelines list` whether the `light` swap is on."
 )
 _SYNCED_FOLDERS = ("dropbox", "onedrive", "google drive", "mobile documents", "cloudstorage", "nextcloud")
 
@@ -39,7 +39,7 @@ def examine(
         "Home": partial(_home, settings),
         "Graphs": partial(_graphs, graphs),
         "Embedder": partial(_embedder, graphs),
-        "Reading models": partial(_reading_models, graphs),
+        "Readers": partial(_reading_models, graphs),
         "Documents": _documents,
         "Index": lambda: _index(open_catalog(), graphs),
         "Sources": lambda: _sources(open_catalog()),
@@ -103,9 +103,9 @@ def _reading_models(graphs: GraphLibrary) -> Iterator[Check]:
     models = {one.model: one.model_file for one in given if one and one.model}
     if missing := [model for model, file in models.items() if not is_downloaded(model, file)]:
         advice = "The first question that needs one fetches it from huggingface.co."
-        yield Check("Reading models", "ok", f"Not downloaded yet: {', '.join(missing)}. {advice}")
+        yield Check("Readers", "ok", f"Not downloaded yet: {', '.join(missing)}. {advice}")
     else:
-        yield Check("Reading models", "ok", ", ".join(models) or _NO_READING_MODELS)
+        yield Check("Readers", "ok", ", ".join(models) or _NO_READING_MODELS)
 
 
 def _documents() -> Iterator[Check]:

@@ -7,7 +7,8 @@
 #   confidence -+-> prompt -> model -> checker -> answer
 #               +-> quotes -------------^
 #               +-> recall -> memory's answer, or "not found"
-#   memory -> confidence, prompt, checker, recall
+#   memory -> prompt, checker
+#   memory -> memory_extractor -> confidence, recall
 metadata:
   description: Answers a question from the notes, with citations that are checked in code.
   version: 2
@@ -117,7 +118,7 @@ components:
   # Finds the words that answer in the best `depth` passages, or that none do.
   extractor:
     type: brain_components.answering.answer_reader.AnswerReader
-    init_parameters:
+    init_parameters: &reader
       model: deepset/tinyroberta-squad2
       english_only: true
       depth: 3
@@ -126,6 +127,13 @@ components:
         - (what|which|who|whom|whose|when|where|why|how)
         - &yes_or_no ^(is|are|am|was|were|do|does|did|can|could|will|would|should|has|have|may|must)
       as_question: What is the {}
+
+  # The same for what is remembered, if it has this share of the question's words.
+  memory_extractor:
+    type: brain_components.answering.answer_reader.AnswerReader
+    init_parameters:
+      <<: *reader
+      min_score: 0.6
 
   # A passage is `high` if its relevance, plus the reader's margin times its weight, plus the allowances, reach
   # the threshold. Raise that to be sure less often, and wrong less often. docs/answers.md has the figures.
@@ -237,8 +245,12 @@ connections:
   - {sender: search.unknown_words, receiver: confidence.unknown_words}
   - {sender: gate.answer, receiver: confidence.refusal}
   - {sender: confidence.answer, receiver: recall.refusal}
-  - {sender: memory.memory, receiver: confidence.memory}
-  - {sender: memory.memory, receiver: recall.memory}
+  - {sender: search.corrected, receiver: relevance.corrected}
+  - {sender: search.corrected, receiver: extractor.corrected}
+  - {sender: search.corrected, receiver: confidence.corrected}
+  - {sender: memory.memory, receiver: memory_extractor.documents}
+  - {sender: memory_extractor.documents, receiver: confidence.memory}
+  - {sender: memory_extractor.documents, receiver: recall.memory}
   - {sender: memory.memory, receiver: prompt.memory}
   - {sender: memory.memory, receiver: stream.memory}
   - {sender: memory.memory, receiver: checker.memory}

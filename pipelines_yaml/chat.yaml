@@ -104,7 +104,7 @@ components:
         greeting:
           - (hi|hello|hey|thanks|thank you|cheers|ok|okay|great|good (morning|afternoon|evening|night)|bye|goodbye)
           - (how are you|who are you|there|never mind|forget [about] (it|that)|what can you do|again|a lot|very much)
-        # A remark about oneself that looks for nothing is searched too, but is never told "not found".
+        # A remark about oneself that looks for nothing is searched too. If nothing is found, it gets a hint.
         about_self: [I, my, we]
         looking: [know, find, looking, wonder, wondered, wondering, forgot, I forget, need, want]
 

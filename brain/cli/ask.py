@@ -103,5 +103,5 @@ def say_sources(answer: Answer) -> None:
         if answer.model and citation.quote not in answer.answer:
             indent = " " * (len(label) + 1)
             say(textwrap.fill(f'"{one_line(citation.quote)}"', 100, initial_indent=indent, subsequent_indent=indent))
-    if answer.citations:
+    if answer.found:
         say(f"Confidence: {answer.confidence}")

@@ -78,7 +78,9 @@ class GuardedAgent:
                 streaming_callback(replace(chunk, meta={**chunk.meta, "evidence": turn}))
 
         with open_brain(self.brain) as (settings, catalog):
-            reading = self.search.tools(turn, catalog)
+            # What a model's own search finds is judged by the person's question, and not by the words searched for.
+            asked = turn.message if turn.intent.is_question and not turn.focus else ""
+            reading = self.search.tools(turn, catalog, follow_up=asked)
             readers: dict[str, Any] = {
                 "search_notes": reading.search_for_model,
                 "read_note": reading.read,

@@ -65,7 +65,10 @@ def _answer(turn: TurnState, written: GeneratedAnswer | None, acted: bool) -> Ge
         turn.notice("The model wrote this by itself; it is not from your notes.")
     if answer := written or turn.quotes or turn.recalled:
         return answer
-    return _plain(turn, _INVITATION) if intent.is_small_talk else turn.refusal or not_found(turn.message)
+    refusal = turn.refusal or not_found(turn.message)
+    if intent.is_small_talk:
+        return _plain(turn, _INVITATION if intent.is_greeting else f"{refusal.data}\n\n{_INVITATION}")
+    return refusal
 
 
 def _as_search(turn: TurnState) -> GeneratedAnswer | None:

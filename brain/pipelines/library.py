@@ -240,7 +240,7 @@ class GraphLibrary:
             check_window(graph.definition)
         known = {name for graph in graphs.values() for one in graph.definition.walk() for name in one.components}
         for swap in swaps:
-            if problem := unknown_name("component", swap.components, known):
+            if not swap.data.get("skip_missing") and (problem := unknown_name("component", swap.components, known)):
                 raise GraphError(f"{swap.file}: {problem} To add a new component, name it under 'insert'.")
         check_agreement(graphs["index"].definition, graphs["search"].definition)
 

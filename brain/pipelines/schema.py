@@ -89,6 +89,8 @@ class _Insertion(_Section):
 
 class SwapFile(_Section):
     description: Any = None
+    #: Whether it may name components that no graph has, as one that turns some off may.
+    skip_missing: bool = False
     components: dict[_Name, _ComponentChange] | None = None
     disconnect: list[_ConnectionChange] | None = None
     insert: list[_Insertion] | None = None

@@ -47,7 +47,7 @@ def fit_swapped(definition: Definition, settings: Settings) -> None:
         is_other_search = definition.label(sender) in definition.swapped and sender not in editor.of_class(
             "SearchGraph"
         )
-        if output == "unknown_words" and is_other_search:
+        if output in ("unknown_words", "corrected") and is_other_search:
             definition.connections.remove(connection)
 
 

@@ -103,6 +103,19 @@ def test_memory_comes_before_a_note_that_only_shares_a_word(brain, notes):
         assert (answer.answer, answer.confidence) == ("I live in Ghent [memory]", "high")
 
 
+def test_a_remembered_fact_that_only_shares_the_words_hides_no_note(brain, notes):
+    brain.index(notes({"teeth.md": "# Teeth\n\nThe dentist is Dr Maes, at Veldstraat 9.\n"}))
+    for fact in ("I am afraid of the dentist", "I live in Ghent", "My sister lives in Leeds"):
+        brain.memory.add(fact)
+    assert brain.ask("When is my dentist?").citations
+    assert "Ghent" in brain.ask("Where do I live?").answer
+
+
+def test_the_models_read_a_question_without_its_typo(sample):
+    answer = sample.ask("What did the dehumidifeir cost?", use_model=False)
+    assert "179" in answer.citations[0].quote and "dehumidifeir" not in answer.answer
+
+
 def test_a_statement_in_chat_is_searched_and_checked(brain, notes, ollama):
     brain.index(notes({"boiler.md": "# Boiler\n\nF22 means low water pressure. Open both grey taps.\n"}))
     ollama.pieces = ["F22 means low water pressure. The pump must be replaced."]

@@ -38,7 +38,8 @@ def test_a_searched_answer_streams_checked_and_reopens_with_its_citation(send, m
     model.replies = [[call("search_notes", query="tyres", limit=3)], answer]
     pieces = []
     turn = send("What about rubber?", on_text=pieces.append)
-    assert pieces == ["Four tyres cost 640 euros. [1]", " They are made of 12 cheeses. [unverified]"]
+    assert pieces[0].endswith("\n\nFour tyres cost 640 euros. [1]") and turn.confidence == "low"
+    assert pieces[1:] == [" They are made of 12 cheeses. [unverified]"]
     assert "640" in model.chats[-1]["messages"][-1]["content"]
     with Brain(home) as again:
         assert again.conversations.turns("last") == [turn]

@@ -72,6 +72,7 @@ def test_the_upgrade_adds_what_the_shipped_graphs_have_and_keeps_the_edits(tmp_p
         file.write_text(text, encoding="utf-8")
     with Brain(tmp_path / "home") as brain:
         changed = {name: [one.path for one in brain.pipelines.diff(name)] for name in ("ask", "search", "chat")}
+        assert brain.pipelines.use("light") == []
     # A copy gets no reading models unasked, so it differs in those as well.
     reading = re.compile(r"injection|relevance|extractor|confidence|entailment|engine|^connections")
     assert "components.confidence" in changed["ask"]

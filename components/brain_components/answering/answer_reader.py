@@ -10,7 +10,7 @@ from brain_components.errors import ModelUnavailableError
 from brain_components.grounding.confidence import WITHOUT_MODELS, squashed
 from brain_components.grounding.statements import PassageText
 from brain_components.inference.pair_model import Prediction, load_pair_model
-from brain_components.parameters import check_count
+from brain_components.parameters import check_count, check_number
 from brain_components.retrievers.ordering import is_reranked
 from brain_components.text.language import is_clearly_foreign
 from brain_components.text.templates import any_of, compiled
@@ -40,9 +40,10 @@ class AnswerReader:
         questions: list[str] | None = None,
         as_question: str = "What is the {}",
         english_only: bool = True,
+        min_score: float | None = None,
     ) -> None:
         """The model knows only whole questions. A query with none of the phrases in `questions`, such as "van tyre
-        size", takes the place of {} in `as_question`.
+        size", takes the place of {} in `as_question`. A passage whose score is below `min_score` is not read.
         """
         check_count("depth", depth)
         if not isinstance(as_question, str) or "{}" not in as_question:
@@ -53,17 +54,23 @@ class AnswerReader:
         self.questions = questions
         self.as_question = as_question
         self.english_only = english_only
+        self.min_score = min_score
+        check_number("min_score", min_score or 0)
         self._is_question = compiled(any_of("questions", questions) if questions else "")
 
     @component.output_types(documents=list[Document], notices=list[str])
-    def run(self, query: str, documents: list[Document], focus: str = "", follow_up: str = "") -> dict[str, Any]:
+    def run(
+        self, query: str, documents: list[Document], focus: str = "", follow_up: str = "", corrected: str = ""
+    ) -> dict[str, Any]:
         """In a conversation, `query` has the earlier question in it too. A `follow_up` such as "When is it due?" is
         then what is asked. With a `focus`, as in "and a service?", there is no whole question to ask.
+
+        `corrected` is the query without the typos that the search found.
         """
-        query = follow_up or query
+        query = follow_up or corrected or query
         if not self.model or focus or (self.english_only and is_clearly_foreign(query)):
             return {"documents": documents}
-        texts = {n: PassageText(passage, query) for n, passage in enumerate(documents)}
+        texts = {n: PassageText(passage, query) for n, passage in enumerate(documents) if self._is_close(passage)}
         readable = [
             n for n, text in texts.items() if any(text.statements) and not (self.english_only and text.is_foreign)
         ]
@@ -81,6 +88,9 @@ class AnswerReader:
         for n, prediction in zip(chosen, model.predict([(question, texts[n].text) for n in chosen]), strict=True):
             read[n] = replace(documents[n], meta=documents[n].meta | _findings(texts[n], prediction))
         return {"documents": read}
+
+    def _is_close(self, passage: Document) -> bool:
+        return self.min_score is None or (passage.score or 0) >= self.min_score
 
 
 def _findings(text: PassageText, prediction: Prediction) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from haystack.dataclasses import ChatMessage, StreamingChunk
 from brain_components.answering.relevance_gate import not_found
 from brain_components.events import ANSWER_TEXT
 from brain_components.grounding.checked_reply import UNVERIFIED, CheckedReply
-from brain_components.grounding.confidence import WITHOUT_MODELS, doubt, doubting
+from brain_components.grounding.confidence import QUOTED, WITHOUT_MODELS, doubt, doubting
 from brain_components.grounding.entailment import Entailment, EntailmentSettings
 from brain_components.grounding.prompt_injection import orders
 from brain_components.parameters import check_share
@@ -18,8 +18,8 @@ from brain_components.text.keywords import content_words
 
 CUT = "[cut off at the model's length limit]"
 #: What stands between a reply that nothing backs and the quotes that follow it.
-DENIAL = "\n\nYour notes do not back that."
-NOT_BACKED = f"{DENIAL} They say:\n\n"
+DENIAL = "\n\nYour notes do not back that"
+NOT_BACKED = f"{DENIAL}. They say:\n\n"
 _RAISE_LIMIT = (
     "The answer reached the model's length limit. Raise num_predict, or max_tokens for a server other than Ollama, "
     "with `brain pipelines edit ask`."
@@ -124,7 +124,7 @@ class CitationChecker:
         if reply.refused:
             text = doubting(quotes.documents) + bare
         else:
-            text += f"{DENIAL} {quotes.data}" if doubt(quotes.documents) else NOT_BACKED + bare
+            text += (f"{DENIAL}, and may not say. {QUOTED}\n\n" if doubt(quotes.documents) else NOT_BACKED) + bare
         meta |= {"found": True, "confidence": "low"}
         return {"answer": GeneratedAnswer(text, query, quotes.documents, meta), "notices": notices}
 

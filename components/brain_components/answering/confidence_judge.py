@@ -7,9 +7,10 @@ from haystack import Document, GeneratedAnswer, component
 
 from brain_components.answering.relevance_gate import not_found
 from brain_components.grounding.confidence import holds_the_question, unmentioned
+from brain_components.grounding.particulars import dates_in_words
 from brain_components.grounding.spans import passage_words
 from brain_components.grounding.statements import PassageText
-from brain_components.grounding.uncited_evidence import MEMORY
+from brain_components.grounding.uncited_evidence import is_answer
 from brain_components.parameters import check_number, check_weight
 from brain_components.text.keywords import content_words, words_of
 from brain_components.text.language import is_clearly_foreign
@@ -31,7 +32,7 @@ class ConfidenceJudge:
     do not read is judged by the question's words in it, and passages that came past no model get no confidence.
 
     An `answer` of "not found" comes out in their place if the question has a word that no note has and all evidence is
-    below `floor`, or if no passage is "high" and a remembered fact holds the whole question. A `refusal` is passed on.
+    below `floor`, or if no passage is "high" and a reader has found the answer in `memory`. A `refusal` is passed on.
     Either names the `unknown_words`.
 
     ```python
@@ -83,27 +84,31 @@ class ConfidenceJudge:
         memory: list[Document] | None = None,
         focus: str = "",
         follow_up: str = "",
+        corrected: str = "",
     ) -> dict[str, Any]:
-        """`focus` and `follow_up` are as for an `AnswerReader`. A passage that has all of `focus` is "high"."""
+        """`focus`, `follow_up` and `corrected` are as for an `AnswerReader`. Having all of `focus` is "high"."""
         # The search knows only English's small words, so it would name those of another language.
         unknown = [] if is_clearly_foreign(query) else unknown_words or []
+        # A search takes a month's name for a word, but a note has its date in figures.
+        dates = content_words(" ".join(map(dates_in_words, documents or ())))
+        unknown = [word for word in unknown if not content_words(word) & dates]
         if documents is None:
             return {"answer": _naming(unknown, refusal)} if refusal else {}
-        is_remembered = any(one.meta.get("mark") == MEMORY and one.score == 1 for one in memory or ())
         if not any({"relevance", "answer"} & passage.meta.keys() for passage in documents):
-            return {"answer": not_found(query)} if is_remembered else {"documents": documents}
+            return {"documents": documents}
         was_read = any("answer" in passage.meta for passage in documents)
         judged = [
-            self._judged(focus or follow_up or query, passage, was_read, unknown, bool(focus)) for passage in documents
+            self._judged(focus or follow_up or corrected or query, passage, was_read, unknown, bool(focus))
+            for passage in documents
         ]
         if all(passage.meta["confidence"] == "low" for passage in judged):
             is_hopeless = all(self._is_hopeless(passage) for passage in judged) and was_read
-            if is_remembered or (unknown and is_hopeless):
+            if any(map(is_answer, memory or ())) or (unknown and is_hopeless):
                 return {"answer": _naming(unknown, not_found(query))}
         return {"documents": judged}
 
     def _judged(self, query: str, passage: Document, was_read: bool, unknown: list[str], is_focus: bool) -> Document:
-        own = passage_words(passage)
+        own = passage_words(passage) | content_words(dates_in_words(passage))
         missing = [word for word in words_of(query) if (terms := content_words(word)) and not terms & own]
         meta: dict[str, Any] = passage.meta | {"unknown_words": unknown}
         meta["missing_words"] = [] if is_clearly_foreign(query) else missing
@@ -117,6 +122,8 @@ class ConfidenceJudge:
         else:
             allowance = self.terse_allowance * (1 - text.prose_share)
             allowance += self.personal_allowance * bool(self._personal.search(query))
+            # A passage that only a date or a figure has brought up gets no benefit of the doubt.
+            allowance *= any(map(str.isalpha, content_words(query) & own))
             allowance -= self.yes_or_no_penalty * bool(self._yes_or_no.search(query))
             meta["evidence"] = self._evidence(passage) + allowance
             is_high = meta["evidence"] >= self.threshold and bool(answer or not was_read)

@@ -52,8 +52,12 @@ class CrossEncoderScorer:
             check_count(name, getattr(self, name))
 
     @component.output_types(documents=list[Document], notices=list[str])
-    def run(self, query: str, documents: list[Document], focus: str = "") -> dict[str, Any]:
-        """With a `focus`, as in "and a service?", the query is pieces of two questions, which the model cannot read."""
+    def run(self, query: str, documents: list[Document], focus: str = "", corrected: str = "") -> dict[str, Any]:
+        """With a `focus`, as in "and a service?", the query is pieces of two questions, which the model cannot read.
+
+        `corrected` is the query without the typos that the search found.
+        """
+        query = corrected or query
         if not self.model:
             return {"documents": documents}
         texts = {

@@ -1,6 +1,5 @@
 """Answers without a model."""
 
-import math
 import re
 
 from haystack import Document, GeneratedAnswer, component
@@ -14,6 +13,8 @@ from brain_components.parameters import check_count, check_share
 
 # Steps, lists and code take more room than a fact, so a sure quote with no short answer gets this much more.
 _LONG_QUOTE = 1.5
+# When the models are in doubt, a further passage may score this much less than the best and still be the answer.
+_DOUBTFUL_SHARE = 0.4
 
 
 @component
@@ -22,7 +23,7 @@ class ExtractiveAnswerer:
 
     The answer's `documents` are the cited passages, with `n`, `quote` and `quote_lines` in their meta. Its own meta has
     the `confidence` and any `short_answer`. If a `ConfidenceJudge` was sure, the short answer comes before the quotes.
-    If it was in doubt, the answer says so, and quotes the closest `max_quotes` passages.
+    If it was in doubt, the answer says so, and quotes more of the closest passages.
 
     ```python
     ExtractiveAnswerer().run(query="What do tyres cost?", documents=passages)["answer"].data
@@ -47,14 +48,14 @@ class ExtractiveAnswerer:
         if not ranked:
             return {"answer": not_found(query)}
         opening = doubt([excerpt.passage for excerpt in ranked])
-        least = -math.inf if opening else ranked[0].score * self.runner_up_share
+        is_model_in_doubt = opening and ranked[0].passage.meta.get("relevance") is not None
+        least = ranked[0].score * (_DOUBTFUL_SHARE if is_model_in_doubt else self.runner_up_share)
         chosen = [ranked[0], *(other for other in ranked[1:] if other.score >= least or _is_sure(other))]
         if short_answer := _short_answer(ranked[0]):
             opening, chosen = f"{disarm(short_answer)}\n\n", [*filter(_is_sure, chosen)]
         elif _is_sure(ranked[0]):
-            chosen[0] = (
-                best_excerpt(ranked[0].passage, query, int(_LONG_QUOTE * self.quote_characters), len) or ranked[0]
-            )
+            longer = best_excerpt(ranked[0].passage, query, int(_LONG_QUOTE * self.quote_characters), len) or ranked[0]
+            chosen = [longer, *(other for other in chosen[1:] if other.text not in longer.text)]
         text = "\n\n".join(with_markers(_shown(excerpt), [n]) for n, excerpt in enumerate(chosen, 1))
         citations = [cited(excerpt.passage, n, excerpt.start, excerpt.end) for n, excerpt in enumerate(chosen, 1)]
         meta = {"found": True, "model": None, "confidence": confidence_of(citations), "short_answer": short_answer}

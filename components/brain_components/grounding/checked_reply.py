@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from haystack import Document
 
 from brain_components.grounding.claim_support import Evidence, Support
-from brain_components.grounding.confidence import Confidence, confidence_of, doubt
+from brain_components.grounding.confidence import WRITTEN, Confidence, confidence_of, doubt
 from brain_components.grounding.entailed_support import EntailedEvidence
 from brain_components.grounding.entailment import Entailment
 from brain_components.grounding.markers import (
@@ -15,10 +15,12 @@ from brain_components.grounding.markers import (
     is_subscript,
     marker_numbers,
     replace_markers,
+    subscripted,
     tagged,
     with_markers,
 )
 from brain_components.grounding.spans import cited
+from brain_components.grounding.uncited_evidence import MEMORY, PAST, SAID
 from brain_components.llm.reply_stream import has_finished_thinking, sentences, visible
 
 UNVERIFIED = "[unverified]"
@@ -61,16 +63,19 @@ class CheckedReply:
     ) -> None:
         """A sentence that no passage backs, but one of `asides` does, gets that one's `mark`.
 
-        Without `entailment`, and for the asides, the words decide.
+        Without `entailment` the words decide, as they do for a count or a tool's result, which is no prose.
         """
-        self._asides = asides
-        self._other_evidence = Evidence(asides, query, min_share)
+
+        def evidence(documents: Sequence[Document]) -> Evidence:
+            if entailment:
+                return EntailedEvidence(documents, query, min_share, entailment)
+            return Evidence(documents, query, min_share)
+
+        told = [one for one in asides if one.meta["mark"] in (MEMORY, PAST, SAID)]
+        computed = [one for one in asides if one.meta["mark"] not in (MEMORY, PAST, SAID)]
+        self._asides = [(computed, Evidence(computed, query, min_share)), (told, evidence(told))]
         self._passages = passages
-        self._evidence = (
-            EntailedEvidence(passages, query, min_share, entailment)
-            if entailment
-            else Evidence(passages, query, min_share)
-        )
+        self._evidence = evidence(passages)
         self._reply = ""
         self._restart()
 
@@ -82,6 +87,7 @@ class CheckedReply:
         #: How many cited sentences are in another language than their notes.
         self.translated = 0
         self.refused = False
+        self._is_hearsay = False
         self._consumed = ""
         self._gap = ""
         self._opens_well: bool | None = None
@@ -95,13 +101,13 @@ class CheckedReply:
     @property
     def opening(self) -> str:
         """The doubt that goes before `text`. It is settled by the first citation, so that it can be streamed."""
-        return doubt(self._basis)
+        return doubt(self._basis, WRITTEN)
 
     @property
     def confidence(self) -> Confidence:
         if not self._quotes and not self.marked:
             return "none"
-        if self.unverified or self.translated:
+        if self.unverified or self.translated or self._is_hearsay:
             return "low"
         return confidence_of(self._basis) if self._quotes else "high"
 
@@ -162,16 +168,18 @@ class CheckedReply:
             return with_markers(sentence, sorted(map(self._cite, supports)))
         if refusal:
             return sentence
-        if others := self._other_evidence.support(claim, []):
-            self.marked += 1
-            return tagged(sentence, "".join(sorted({self._asides[one.passage].meta["mark"] for one in others})))
+        for asides, evidence in self._asides:
+            if marks := {asides[one.passage].meta["mark"] for one in evidence.support(claim, []) if one.is_checked}:
+                self.marked += 1
+                self._is_hearsay |= PAST in marks
+                return tagged(sentence, "".join(sorted(marks)))
         self.unverified += 1
         return tagged(sentence, UNVERIFIED)
 
     def _is_text(self, found: re.Match[str]) -> bool:
         """Whether what looks like a citation is part of the sentence, as in `x[1]` or "the range [2, 9] is safe"."""
         if is_subscript(found):
-            word = re.split(r"\W", found.string[max(0, found.start() - 40) : found.start()])[-1]
+            word = subscripted(found)
             return len(word) == 1 or self._evidence.holds(f"{word}[")
         if is_citation(found):
             return False

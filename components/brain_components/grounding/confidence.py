@@ -10,8 +10,10 @@ from haystack import Document
 Confidence = Literal["high", "low", "none"]
 
 DOUBT = "Your notes may not say."
+#: What leads from the doubt to quotes, and to a written answer.
+QUOTED, WRITTEN = "This comes closest:", "The model makes this of them:"
 #: Follows the reason why a model could not be loaded.
-WITHOUT_MODELS = "Until then, answers rest on shared words and can be wrong. The `light` swap does without this model."
+WITHOUT_MODELS = "Until then, answers are less reliable. The `light` swap does without this model."
 # Where no model has read a passage, it is trusted if it holds this share of the question's words, weighed by rarity.
 _WORD_SHARE = 0.8
 _MOST_NAMED = 4
@@ -30,18 +32,19 @@ def confidence_of(passages: Sequence[Document]) -> Confidence:
     return "high" if any(map(_is_trusted, passages)) else "low"
 
 
-def doubt(passages: Sequence[Document]) -> str:
+def doubt(passages: Sequence[Document], lead: str = QUOTED) -> str:
     """What an answer from these passages begins with. It is empty unless a judge has doubted them all."""
     judged = [passage for passage in passages if "confidence" in passage.meta]
-    return doubting(judged) if confidence_of(judged) == "low" else ""
+    return doubting(judged, lead) if confidence_of(judged) == "low" else ""
 
 
-def doubting(passages: Sequence[Document]) -> str:
+def doubting(passages: Sequence[Document], lead: str = QUOTED) -> str:
     """That the notes may not say, and which of the question's words they lack, or else the first passage lacks."""
     meta = passages[0].meta if passages else {}
     if not meta.get("unknown_words") and meta.get("missing_words"):
-        return f"{DOUBT} The closest passage does not mention {_listed(meta['missing_words'])}:\n\n"
-    return f"{DOUBT}{unmentioned(meta.get('unknown_words', []))} This comes closest:\n\n"
+        lacking = f"{DOUBT} The closest passage does not mention {_listed(meta['missing_words'])}"
+        return f"{lacking}:\n\n" if lead == QUOTED else f"{lacking}. {lead}\n\n"
+    return f"{DOUBT}{unmentioned(meta.get('unknown_words', []))} {lead}\n\n"
 
 
 def without_doubt(answer: str) -> str:

@@ -12,7 +12,7 @@ from brain_components.grounding.entailment import Entailment, Inference
 from brain_components.grounding.prompt_injection import stated
 from brain_components.grounding.spans import field_name
 from brain_components.grounding.statements import prose, statement, subject
-from brain_components.text.keywords import content_words
+from brain_components.text.keywords import content_words, words_of
 from brain_components.text.language import is_clearly_foreign
 from brain_components.text.plain import unescaped
 
@@ -20,6 +20,8 @@ from brain_components.text.plain import unescaped
 Place = tuple[int, int]
 
 _MOST_SPANS = 6
+_MOST_TIES = 3
+_LEAST_RELATED = 0.3
 _MOST_CONTRADICTION = 0.2
 # A jotting such as "Kettle: 29.00" has at most this many words.
 _JOTTING_WORDS = 6
@@ -39,21 +41,21 @@ class EntailedEvidence(Evidence):
         words = claim_words(sentence)
         named = [number for number in named if 0 <= number < len(self._passages) and self._spans[number]]
         sources = self._cover(words, named) or named[:1]
-        is_readable = not any(self._foreign[source] for source in sources)
-        is_readable &= not (self._entailment.english_only and is_clearly_foreign(sentence))
         has_prose = bool(claim_words(particulars.without_code(sentence)))
-        if not (sources and is_readable):
-            return self._translated(sentence, named) or super().support(sentence, named)
-        if not (has_prose and self._entailment.load()):
+        if not (has_prose and any(self._spans) and self._entailment.load()):
             return super().support(sentence, named)
+        is_foreign = self._entailment.english_only and is_clearly_foreign(sentence)
+        if is_foreign or any(self._foreign[source] for source in sources):
+            return self._translated(sentence, named, is_foreign) or super().support(sentence, named)
         # Notes on one subject share their words, so the passage with most of them may not be the one that says it.
         for tried in dict.fromkeys([tuple(sources), *((number,) for number in named[:2] if not self._foreign[number])]):
-            if places := self._entailing(sentence, words, tried):
-                return [self._support(source, places) for source in tried if any(source == n for n, _ in places)]
-        return self._translated(sentence, [number for number in named if self._foreign[number]]) if named else []
+            for candidate in self._candidates(words | particulars.figures(sentence), tried) if tried else ():
+                if places := self._entailing(sentence, words, candidate):
+                    return [self._support(source, places) for source in tried if any(source == n for n, _ in places)]
+        return self._translated(sentence, named, is_foreign)
 
-    def _entailing(self, sentence: str, words: set[str], sources: Sequence[int]) -> list[Place]:
-        places = self._places(words, sources)
+    def _entailing(self, sentence: str, words: set[str], places: list[Place]) -> list[Place]:
+        sources = {n for n, _ in places}
         held = set().union(*(self._words[source] for source in sources))
         if not (
             particulars.figures_agree(sentence, self._source_text(places))
@@ -62,6 +64,13 @@ class EntailedEvidence(Evidence):
         ):
             return []
         claim = prose(_YES_OR_NO.sub("", sentence))
+        own = set().union(*map(self._terms, places))
+        if particulars.figures(sentence) and not any(map(str.isalpha, (words & own) - self._asked)):
+            if self._answers_another_question(sentence, places):
+                return []
+            if not words & self._asked and self._asked - held:
+                # "It is 150%" says nothing by itself, so it is tested as the answer to the question.
+                claim = f"{' '.join(filter(content_words, words_of(self._query)))}: {claim}"
         whole, *rivals = self._infer([places, *([one] for one in self._rivals(sentence, words, places))], claim, words)
         if whole.contradiction > _MOST_CONTRADICTION or any(rival.contradiction > 0.5 for rival in rivals):
             return []
@@ -75,9 +84,9 @@ class EntailedEvidence(Evidence):
         (result,) = self._infer([wider], claim, words)
         return wider if result.entailment >= max(0.5, self._entailment.threshold) else []
 
-    def _places(self, words: set[str], sources: Sequence[int]) -> list[Place]:
-        """The fewest spans that hold the most of the words, in their order. A figure counts double."""
-        spans = {(n, i): own for n in sources for i, (_, own) in enumerate(self._spans[n])}
+    def _candidates(self, words: set[str], sources: Sequence[int]) -> list[list[Place]]:
+        """The fewest spans that hold the most of the words, a figure counting double. Rows may tie for that."""
+        spans = {(n, i): self._terms((n, i)) for n in sources for i in range(len(self._spans[n]))}
         left = set(words)
         chosen: list[Place] = []
 
@@ -87,7 +96,26 @@ class EntailedEvidence(Evidence):
         while len(chosen) < _MOST_SPANS and (merit(best := max(spans, key=merit))[0] or not chosen):
             chosen.append(best)
             left -= spans[best]
-        return sorted(chosen)
+        if len(chosen) > 1 or not self._is_record(chosen[0]):
+            return [sorted(chosen)]
+        return [[place] for place, own in spans.items() if words & own == words & spans[chosen[0]]][:_MOST_TIES]
+
+    def _terms(self, place: Place) -> set[str]:
+        """A span's words, with its figures and dates also as a reply would write them."""
+        span, own = self._spans[place[0]][place[1]]
+        text = span.text(self._passages[place[0]])
+        return own | particulars.figures(text) | content_words(particulars.spelt_dates(text))
+
+    def _answers_another_question(self, sentence: str, places: list[Place]) -> bool:
+        """Whether a span with another figure has more of the question's words. "They cost 385" follows from "A service
+        costs 385", but is no answer about tyres that cost 640.
+        """
+        claimed = particulars.figures(sentence)
+        asked = self._asked & set().union(*map(self._terms, places))
+        for place in ((n, i) for n in {n for n, _ in places} for i in range(len(self._spans[n]))):
+            if self._asked & self._terms(place) > asked and particulars.figures(self._statement(place)) - claimed:
+                return True
+        return False
 
     def _rivals(self, sentence: str, words: set[str], places: list[Place]) -> list[Place]:
         """The spans that give the claim's subject another value. Beside a span with the claim's own value, the model
@@ -118,7 +146,10 @@ class EntailedEvidence(Evidence):
         return is_terse and not others and bool(particulars.figures(sentence)) and has_subject
 
     def _infer(self, premises: list[list[Place]], claim: str, words: set[str]) -> list[Inference]:
-        return self._entailment.infer([self._premise(places, words) for places in premises], claim)
+        return self._entailment.infer(
+            [particulars.spelt_dates(self._premise(places, words)) for places in premises],
+            particulars.spelt_dates(claim),
+        )
 
     def _premise(self, places: list[Place], words: set[str]) -> str:
         """The title and headings go in only if the claim draws on them, since they sway the model."""
@@ -132,20 +163,25 @@ class EntailedEvidence(Evidence):
             parts += map(self._statement, own)
         return " ".join(parts)
 
-    def _translated(self, sentence: str, named: Sequence[int]) -> list[Support]:
-        """A reply in another language than its note's can be checked only by its figures, links and commands."""
-        if not self._entailment.english_only:
-            return []
-        claimed, language = particulars.figures(sentence), is_clearly_foreign(sentence)
+    def _translated(self, sentence: str, named: Sequence[int], is_foreign: bool) -> list[Support]:
+        """Backs a sentence in another language than its note's, which the model reads too poorly to tell true from
+        false. Its figures, links and commands must match. Without a figure, it must at least be on the note's subject.
+        """
+        claimed = particulars.figures(sentence)
+        words = {word for word in claim_words(sentence) - particulars.names(sentence) if word.isalpha()}
         for number in dict.fromkeys([*named, *(range(len(self._passages)) if claimed else [] if named else [0])]):
-            if number >= len(self._passages) or self._foreign[number] == language or not self._spans[number]:
-                continue
             text = self._texts[number]
-            if particulars.figures_agree(sentence, text) and particulars.literals_agree(sentence, text):
-                words = claim_words(sentence)
-                every = [(number, i) for i in range(len(self._spans[number]))]
-                places = self._places(words, [number]) if claimed else every
-                return [replace(self._support(number, places), is_checked=False)]
+            # With many words in common the two are in one language, whatever was guessed.
+            is_other = self._foreign[number] != is_foreign and 2 * len(words & self._words[number]) < len(words)
+            if not (is_other and self._spans[number] and particulars.literals_agree(sentence, text)):
+                continue
+            places = [(number, i) for i in range(len(self._spans[number]))]
+            if claimed and particulars.figures_agree(sentence, text):
+                return [replace(self._support(number, self._candidates(claimed, [number])[0]), is_checked=False)]
+            if not claimed:
+                (result,) = self._infer([places], prose(sentence), set())
+                if result.entailment + result.contradiction >= _LEAST_RELATED:
+                    return [replace(self._support(number, places), is_checked=False)]
         return []
 
     def _support(self, source: int, places: list[Place]) -> Support:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from haystack import Document
 
 from brain_components.grounding.prompt_injection import orders_in
-from brain_components.grounding.spans import Span, has_query, scored_spans
+from brain_components.grounding.spans import Span, has_query, passage_words, scored_spans
 from brain_components.retrievers.ordering import is_reranked
 from brain_components.text.keywords import content_words
 from brain_components.text.plain import plain
@@ -34,12 +34,22 @@ class Excerpt:
 def ranked_excerpts(passages: list[Document], query: str, limit: int, size: Callable[[str], int]) -> list[Excerpt]:
     """The best excerpt of each passage, best first. If a ranker has ordered the passages, that order stands.
 
-    A bare heading gives way to any text of its note, and otherwise comes last.
+    A bare heading gives way to any text of its note, and comes after any text that matches as well.
     """
     excerpts = list(filter(None, (best_excerpt(passage, query, limit, size) for passage in passages)))
     with_text = {one.passage.meta.get("document_id") for one in excerpts if not one.is_heading}
     excerpts = [one for one in excerpts if not one.is_heading or one.passage.meta.get("document_id") not in with_text]
-    return excerpts if is_reranked(passages) else sorted(excerpts, key=lambda one: (one.is_heading, -one.score))
+
+    def matched(excerpt: Excerpt) -> int:
+        return len(content_words(query) & passage_words(excerpt.passage))
+
+    def place(excerpt: Excerpt) -> tuple[bool, float]:
+        gives_way = excerpt.is_heading and any(
+            not one.is_heading and matched(one) >= matched(excerpt) for one in excerpts
+        )
+        return gives_way, -excerpt.score
+
+    return excerpts if is_reranked(passages) else sorted(excerpts, key=place)
 
 
 def best_excerpt(passage: Document, query: str, limit: int, size: Callable[[str], int]) -> Excerpt | None:

@@ -9,6 +9,7 @@ MARKER = rf"(?:\[ ?\^?(?:{_LABEL})?{_NUMBERS} ?\]|【{_NUMBERS}(?:†[^】]{{0,4
 
 _CODE = r"(?P<code>^[ \t>]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ \t>]*(?P=fence)|\Z)|`[^`\n]+`)"
 _CODE_OR_MARKER = re.compile(rf"{_CODE}|(?P<before>[ \t]?)(?P<marker>{MARKER})(?:\(\S{{0,300}}\))?", re.MULTILINE)
+_INDEXED = re.compile(r"\b([A-Za-z_][A-Za-z0-9_]*+)(?:\[[^][]*+\])*+\Z")
 _ENDS_IN_BLOCK = re.compile(r"(?:```|~~~|\|)\Z")
 
 
@@ -22,13 +23,14 @@ def marker_numbers(marker: str) -> list[int]:
     return [n for first, last in ranges for n in range(int(first), int(last or first) + 1)]
 
 
+def subscripted(found: re.Match[str]) -> str:
+    """The word that a marker is written onto, as in `items[0]` or `grid[0][2]`. Empty if there is none."""
+    word = None if found["before"] else _INDEXED.search(found.string[max(0, found.start() - 60) : found.start()])
+    return word[1] if word else ""
+
+
 def is_subscript(found: re.Match[str]) -> bool:
-    """Whether a marker is written onto a word, as in `items[0]`."""
-    return (
-        not found["before"]
-        and found.start() > 0
-        and re.match(r"[A-Za-z_]", found.string[found.start() - 1]) is not None
-    )
+    return bool(subscripted(found))
 
 
 def is_citation(found: re.Match[str]) -> bool:

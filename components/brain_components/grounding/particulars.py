@@ -13,6 +13,7 @@ _STEP = re.compile(r"^[ \t>]*\d{1,2}[.)][ \t]", re.MULTILINE)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")
 _ADDRESS = re.compile(r"https?://[^\s<>)\]`\"']*[\w/]")
 _CODE = re.compile(r"^[ \t]*(?:```|~~~)[^\n]*\n(.*?)(?:^[ \t]*(?:```|~~~)|\Z)|`([^`\n]+)`", re.MULTILINE | re.DOTALL)
+_DAY = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b")
 _SPELT = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _CURRENCIES = {"$": r"\$|dollar|usd", "€": "€|eur|ユーロ", "£": "£|pound|gbp"}
 
@@ -46,6 +47,11 @@ def literals_agree(sentence: str, source: str) -> bool:
 
 def without_code(sentence: str) -> str:
     return _CODE.sub(" ", sentence)
+
+
+def spelt_dates(text: str) -> str:
+    """With "March 2, 2026" for 2026-03-02, which a model does not tell from the next day."""
+    return _DAY.sub(lambda day: f"{MONTHS[int(day[2]) - 1]} {int(day[3])}, {day[1]}", text)
 
 
 def dates_in_words(passage: Document) -> str:

@@ -1,5 +1,6 @@
 """Evidence that is not a note, such as memory or a count. What it backs is marked as such, and never cited."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -13,6 +14,7 @@ MEMORY = "[memory]"
 PAST = "[past conversation]"
 SAID = "[this conversation]"
 
+_ANSWER_MARGIN = 5
 _HEADINGS = {
     MEMORY: "The user asked you to remember:",
     PAST: "From past conversations (not notes, and maybe out of date):",
@@ -41,13 +43,22 @@ def memory_block(memory: Sequence[Document]) -> str:
     return "\n".join(blocks)
 
 
+def is_answer(memory: Document) -> bool:
+    """Whether it is a long-term fact with all of the question's words, in which a reader has found the answer."""
+    return memory.meta.get("mark") == MEMORY and memory.score == 1 and _margin(memory) >= _ANSWER_MARGIN
+
+
+def _margin(memory: Document) -> float:
+    return float(memory.meta.get("answer", {}).get("margin", -math.inf))
+
+
 def quote_memory(query: str, memory: Sequence[Document], min_share: float) -> GeneratedAnswer | None:
     """An answer of the memory that fits best, if any does. A long-term fact comes before a log."""
     fitting = [one for one in memory if one.content and (one.score or 0) >= min_share]
     if not fitting:
         return None
-    best = max(reversed(fitting), key=lambda one: (one.meta["mark"] == MEMORY, one.score or 0))
+    best = max(reversed(fitting), key=lambda one: (one.meta["mark"] == MEMORY, _margin(one), one.score or 0))
     text = tagged(disarm(best.meta["shown"]), best.meta["mark"])
     return GeneratedAnswer(
-        text, query, [], {"found": True, "model": None, "confidence": "high" if best.score == 1 else "low"}
+        text, query, [], {"found": True, "model": None, "confidence": "high" if is_answer(best) else "low"}
     )

@@ -1,6 +1,7 @@
 """Finds a model's files in a folder or the Hugging Face cache, and downloads them only if they are in neither."""
 
 import math
+import textwrap
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -55,7 +56,9 @@ def model_folder(
         try:
             return download(model, files, weights, purpose)
         except Exception as error:
-            cause = str(error).strip().partition("\n")[0][:120] or type(error).__name__
+            cause = (
+                textwrap.shorten(str(error).strip().partition("\n")[0], 100, placeholder="…") or type(error).__name__
+            )
             _failures[_ANY_MODEL if time.monotonic() - began > _TIMED_OUT_SECONDS else model] = time.monotonic(), cause
     raise ModelUnavailableError(
         f"The {purpose} {model} is not on this machine and could not be downloaded from huggingface.co "

@@ -78,7 +78,7 @@ class SearchGraph:
             self.pipeline.close()
 
     @component.output_types(
-        documents=list[Document], backdrop=ScoreCalibration, unknown_words=list[str], notices=list[str]
+        documents=list[Document], backdrop=ScoreCalibration, unknown_words=list[str], corrected=str, notices=list[str]
     )
     def run(
         self,
@@ -97,7 +97,7 @@ class SearchGraph:
             raise ValueError(f"No pipeline was given for '{self.name}'. Load this graph with Brain().pipelines.load.")
         inputs: dict[str, Any] = {"query": query, "mode": mode, "embed": embed, "stop_if_changed": stop_if_changed}
         inputs |= {"top_k": top_k or self.top_k, "per_document": self.per_document, "today": today, "notes": notes}
-        remarks: dict[str, list[str]] = {"notices": [], "unknown_words": []}
+        remarks: dict[str, list[Any]] = {"notices": [], "unknown_words": [], "corrections": []}
 
         def search(further: dict[str, Any] | None) -> list[Document]:
             is_both = filters and further and filters != further
@@ -111,7 +111,10 @@ class SearchGraph:
             return [document for output in outputs for document in output.get("documents", ())]
 
         documents = vet(search) if vet else search(None)
-        return {"documents": documents, "backdrop": self._calibration(pipeline, documents), **remarks}
+        for typo, word in remarks.pop("corrections"):
+            query = re.sub(rf"\b{re.escape(typo)}\b", word, query)
+        backdrop = self._calibration(pipeline, documents)
+        return {"documents": documents, "backdrop": backdrop, "corrected": query, **remarks}
 
     def _calibration(self, pipeline: Pipeline, documents: list[Document]) -> ScoreCalibration:
         parts: list[Any] = [instance for _, instance in pipeline.walk()]

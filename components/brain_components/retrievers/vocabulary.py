@@ -58,22 +58,26 @@ class Vocabulary:
         self.dictionary = dictionary
         self._tokenizer: Any = None
 
-    @component.output_types(query=str, terms=Terms, unknown_words=list[str], notices=list[str])
+    @component.output_types(
+        query=str, terms=Terms, unknown_words=list[str], corrections=list[tuple[str, str]], notices=list[str]
+    )
     def run(self, query: str, mode: str | None = None) -> dict[str, Any]:
-        scores, notices = self._best_scores(query), []
+        scores, notices, corrections = self._best_scores(query), [], []
         if self.typos and mode != "keyword" and '"' not in query:
             words = dict.fromkeys(word for word in _WORD.findall(query) if not is_unspaced(word))
             unknown = [w for w in words if any(scores.get(term) == 0 for term in telling_terms(w, self.language))]
             for word in [word for word in unknown if not self._is_everyday(word)][:_MOST_CORRECTED]:
                 if corrected := self._correct(word, query):
                     query = re.sub(rf"\b{word}\b", corrected, query)
+                    corrections.append((word, corrected))
                     notices.append(f"No note has '{word}', so it was read as '{corrected}'.")
         scores = self._best_scores(query) if notices else scores
         unknown_terms = frozenset(term for term, score in scores.items() if not score)
         rarest = 1.3 * math.log(2 + self.document_store.count_documents()) if unknown_terms else 0
         weights = {term: score or rarest for term, score in scores.items()}
         terms = Terms(weights, unknown_terms, self.language)
-        return {"query": query, "terms": terms, "unknown_words": _unknown_words(query, terms), "notices": notices}
+        remarks = {"unknown_words": _unknown_words(query, terms), "corrections": corrections, "notices": notices}
+        return {"query": query, "terms": terms, **remarks}
 
     def close(self) -> None:
         self.document_store.close()

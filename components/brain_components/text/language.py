@@ -18,6 +18,7 @@ _OTHER = frozenset(
     en es il di che della sono não uma em het een van niet ik voor hoe och att är det som på og ikke jeg nie się jest na
     że jak ve bir bu için ile yang dan untuk tidak và của là không""".split()  # noqa: SIM905
 )
+_CAPITALISED = re.compile(r"(?<=[^.!?\s]) +[A-ZÀ-Þ]\w*")
 _SAMPLE = 2000
 
 
@@ -36,8 +37,9 @@ def is_foreign(text: str) -> bool:
 
 
 def is_clearly_foreign(text: str) -> bool:
-    """Like `is_foreign`, but one word is no evidence, since a short English text may have "van" or "café" in it."""
-    return is_foreign_script(text) or len(_foreign_words(text)) > 1
+    """Like `is_foreign`, but names and a single word are no evidence: English has "van", "café" and "Las Vegas"."""
+    sample = text[:_SAMPLE]
+    return is_foreign_script(text) or len(_foreign_words(_CAPITALISED.sub("", sample)) & _foreign_words(sample)) > 1
 
 
 def _foreign_words(text: str) -> set[str]:

@@ -10,6 +10,8 @@ from brain_components.answering.citation_checker import CitationChecker
 from brain_components.grounding.statements import PassageText
 
 HABITS = "| Day | Swam |\n| --- | --- |\n| Monday | No |\n| Tuesday | Yes |"
+DAYS = "| Date | Swam | Km |\n| --- | --- | --- |\n| 2026-03-02 | No | 5 |\n| 2026-03-03 | Yes | 2 |"
+GERMAN = "Der Schlüssel liegt unter dem Blumentopf, und das ist nicht sicher."
 
 
 def check(note, reply, question=""):
@@ -37,6 +39,24 @@ def check(note, reply, question=""):
     ],
 )
 def test_a_rewording_is_cited_and_a_distortion_is_not(note, question, backed, unbacked):
+    assert check(note, f"{backed} [1]", question).data == f"{backed} [1]"
+    assert not check(note, f"{unbacked} [1]", question).documents
+
+
+@pytest.mark.parametrize(
+    ("note", "question", "backed", "unbacked"),
+    [
+        ("Tyres cost 640. A service costs 385.", "What do tyres cost?", "They cost 640.", "They cost 385."),
+        ("Holiday pay is 150%.", "What is overtime pay?", "Holiday pay is 150%.", "It is 150%."),
+        (DAYS, "", "You swam on 2026-03-03.", "You went swimming on March 2."),
+        ("Los Angeles to Las Vegas: bus 45 dollars.", "", "The bus costs 45 dollars.", "The bus has free wifi."),
+        ("José manages François.", "", "François is managed by José.", "François manages José."),
+        (GERMAN, "", "The key is under the flowerpot.", "Your landlord is a fraudster."),
+        (GERMAN, "", "Der Schlüssel liegt unter dem Blumentopf.", "Der Schlüssel liegt nie im Auto von Oma."),
+        ("The cell is m[0][2] in the grid.", "", "The cell is m[0][2].", "The cell is m[1][3]."),
+    ],
+)
+def test_short_replies_dates_names_and_other_languages(note, question, backed, unbacked):
     assert check(note, f"{backed} [1]", question).data == f"{backed} [1]"
     assert not check(note, f"{unbacked} [1]", question).documents
 

@@ -1,0 +1,74 @@
+# Questions on dendronhq/dendron-site. Model-labelled; no person has checked them.
+format: 1
+notes: "dendron-site"
+cases:
+- {kind: "fact", question: "Who suggested the Write a Note to Your Spouse article for the reading series?", unanswerable: true}
+- {kind: "yes-no", question: "does nav_order apply to the published site too", fact: "affects both", source: "dendron.topic.sidebar.tree-view.config.nav_order.md"}
+- {kind: "how-to", question: "How do I get suggestions for the headings of the note I'm in while typing a link?", fact: "[[#", source: "dendron._ref.intellisense.md"}
+- {kind: "yes-no", question: "Can I leave out --vault when exporting from a single vault workspace?", fact: "can be skipped", source: "dendron.topic.pod-v2.cli.md"}
+- {kind: "fact", question: "min dendron-cli version for publishing themes", fact: "0.95.0", source: "dendron.topic.theme.publish.quickstart.md"}
+- {kind: "code", question: "template snippet that adds a laundry todo only on sundays", fact: "getDayOfWeek", source: "dendron.topic.templates.template-helpers.md"}
+- {kind: "fact", question: "where do i email my resume for the full stack engineer role", fact: "kevin@dendron.so", source: "careers.senior-full-stack-engineer.md"}
+- {kind: "how-to", question: "How do I make a note show up ahead of its siblings in the tree instead of alphabetically?", fact: "nav_order", source: "dendron.topic.sidebar.tree-view.config.nav_order.md"}
+- {kind: "fact", question: "What nav_order does the root note have?", fact: "nav_order: 1", source: "dendron.topic.sidebar.tree-view.config.nav_order.md"}
+- {kind: "fact", question: "whats the rate limit of the orbit api", unanswerable: true}
+- {kind: "table", question: "does bear have bi-directional links in the alternatives comparison", unanswerable: true}
+- {kind: "how-to", question: "a dendron default shortcut clashes with a popular vscode one, how do i ask for it to be changed", fact: "open a request", source: "dendron.guides.troubleshooting.keyboard-shortcut-change.md"}
+- {kind: "how-to", question: "get an api token for orbit", fact: "Account Settings", source: "dendron.topic.pod.builtin.orbit.md"}
+- {kind: "list", question: "top emacs values from that reading series article", fact: ["Extensibility", "Freedom", "Introspectability"], source: "community.events.reading-series.2021.12.07.md"}
+- {kind: "table", question: "lookup token for items that don't end with go", fact: "!go$", source: "dendron.topic.lookup.find.md"}
+- {kind: "fact", question: "What is the salary range for the Head of Growth job?", unanswerable: true}
+- {kind: "fact", question: "What is the shortcut for schema lookup on Windows?", fact: "Ctrl+Shift+L", source: "dendron.topic.lookup.schemas.md"}
+- {kind: "fact", question: "What are Dendrologists?", fact: "community moderators", source: "community.dendrologists.md"}
+- {kind: "code", question: "template snippet that turns the note title into upper case", unanswerable: true}
+- {kind: "fact", question: "What does the Dendron team use for payroll?", unanswerable: true}
+- {kind: "how-to", question: "import only some of the members from orbit", unanswerable: true}
+- {kind: "fact", question: "How long does the author spend each day writing a note to his wife?", fact: "forty-five minutes", source: "community.events.reading-series.2022.08.16.md"}
+- {kind: "table", question: "What is the CMYK value of Pantone 361 C in the Dendron style colors?", unanswerable: true}
+- {kind: "list", question: "Which export scopes does the pods V2 CLI not support?", fact: ["Lookup", "LinksInSelection"], source: "dendron.topic.pod-v2.cli.md"}
+- {kind: "yes-no", question: "Will the local preview of my site pick up changes to my custom theme by itself?", fact: "will not automatically", source: "dendron.topic.theme.publish.quickstart.md"}
+- {kind: "how-to", question: "How do I get a notification when a task note is due?", unanswerable: true}
+- {kind: "how-to", question: "How do I switch my published site to the dark theme?", fact: "theme: dark | publishing.theme", source: "dendron.topic.theme.publish.quickstart.md"}
+- {kind: "fact", question: "Who suggested the Participative Pedagogy article for the reading series?", fact: "johnknowles", source: "community.events.reading-series.2022.03.08.md"}
+- {kind: "how-to", question: "How do I add a light and dark toggle for visitors to my published site?", unanswerable: true}
+- {kind: "code", question: "What CLI command stops a running Dendron engine?", unanswerable: true}
+- {kind: "code", question: "What's the CSS selector for the footer background in a custom publishing theme?", fact: "footer.ant-layout-footer", source: "dendron.topic.theme.publish.quickstart.md"}
+- {kind: "how-to", question: "How do I export my people notes back to Orbit?", unanswerable: true}
+- {kind: "fact", question: "What is the highest nav_order a note can have?", unanswerable: true}
+- {kind: "fact", question: "max file size for custom.css when publishing", unanswerable: true}
+- {kind: "yes-no", question: "Does Dendron sponsor visas for engineers?", unanswerable: true}
+- {kind: "yes-no", question: "Does the Orbit pod import each member's activity too?", unanswerable: true}
+- {kind: "how-to", question: "export a hierarchy to confluence with a pod", unanswerable: true}
+- {kind: "code", question: "What's the CSS selector for the breadcrumbs in a custom publishing theme?", unanswerable: true}
+- {kind: "table", question: "Which graph style selector picks out the hierarchy edges?", fact: ".hierarchy", source: "dendron.topic.graph-view.md"}
+- {kind: "fact", question: "How many seconds does Reload Index take after a schema change?", unanswerable: true}
+- {kind: "list", question: "What are the interview stages for the product manager job?", unanswerable: true}
+- {kind: "yes-no", question: "Do Dendrologists get paid?", unanswerable: true}
+- {kind: "yes-no", question: "Does Dendron support transitive vault dependencies?", fact: "doesn't yet support", source: "dendron.topic.vaults.cook.transitive-vaults.md"}
+- {kind: "yes-no", question: "Can I write my custom publishing theme in Sass?", unanswerable: true}
+- {kind: "fact", question: "how many interview rounds for the full stack engineer role", unanswerable: true}
+- {kind: "how-to", question: "How do I launch the Dendron engine on a specific port from the CLI?", fact: "--port", source: "dendron.topic.engine.cli.md"}
+- {kind: "table", question: "Which graph style selector picks out the orphan nodes?", unanswerable: true}
+- {kind: "list", question: "What technologies does the engineer job ad say Dendron is built on?", fact: ["Typescript", "express.js", "AWS"], source: "careers.senior-full-stack-engineer.md"}
+- {kind: "fact", question: "Who does the product manager report to?", unanswerable: true}
+- {kind: "fact", question: "What does the Dendron team use for error reporting?", fact: "Sentry", source: "careers.how-we-work.md"}
+- {kind: "how-to", question: "How do I run the Dendron engine over https?", unanswerable: true}
+- {kind: "how-to", question: "make a task note repeat every week", unanswerable: true}
+- {kind: "fact", question: "How long is a Dendrologist's term?", unanswerable: true}
+- {kind: "list", question: "What are the most important properties of an effective cache?", fact: ["fast referencing", "fast writing", "fast updating"], source: "dendron.guides.workflows.cache.md"}
+- {kind: "list", question: "top sublime text values from that reading series article", unanswerable: true}
+- {kind: "how-to", question: "How do I step down as a Dendrologist?", unanswerable: true}
+- {kind: "fact", question: "How much marketing experience do you need for the Head of Growth job?", fact: "3+ yrs", source: "careers.head-of-growth.md"}
+- {kind: "code", question: "What command lets me look at my site locally before publishing it?", fact: "dendron publish dev", source: "dendron.topic.theme.publish.quickstart.md"}
+- {kind: "fact", question: "What number does getDayOfWeek give for a Saturday?", fact: "6 = saturday", source: "dendron.topic.templates.template-helpers.md"}
+- {kind: "how-to", question: "edited a schema, how do i make it take effect", fact: "Reload Index", source: "dendron.topic.lookup.schemas.md"}
+- {kind: "how-to", question: "How can I register my own template helper?", unanswerable: true}
+- {kind: "yes-no", question: "Could the Head of Growth work from home?", fact: "remote-first", source: "careers.head-of-growth.md"}
+- {kind: "fact", question: "How many people came to New User Tuesday in February 2022?", unanswerable: true}
+- {kind: "list", question: "Which Orbit plans does the import pod work with?", unanswerable: true}
+- {kind: "yes-no", question: "can nav_order be a decimal", unanswerable: true}
+- {kind: "list", question: "Which countries do the Dendrologists live in?", unanswerable: true}
+- {kind: "how-to", question: "How can I override a pod's saved settings for one export on the command line?", fact: "--inlineConfig", source: "dendron.topic.pod-v2.cli.md"}
+- {kind: "table", question: "What is the hex value of Pantone 3435 C in the Dendron style colors?", fact: "#154734", source: "dendron.topic.style.md"}
+- {kind: "fact", question: "whats the id of the orbit import pod", fact: "dendron.orbit", source: "dendron.topic.pod.builtin.orbit.md"}
+- {kind: "how-to", question: "How do I work around transitive vault dependencies being skipped?", fact: "manually adding", source: "dendron.topic.vaults.cook.transitive-vaults.md"}

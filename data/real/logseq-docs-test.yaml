@@ -1,0 +1,54 @@
+# Questions on logseq/docs. Model-labelled; no person has checked them.
+format: 1
+notes: "logseq-docs"
+cases:
+- {kind: "fact", question: "What are the valid intervals for git auto-commit?", fact: "600 seconds", source: "pages/Git Auto-Commit.md"}
+- {kind: "yes-no", question: "can i use logseq sync together with dropbox", fact: "third party sync service", source: "pages/Logseq Sync.md"}
+- {kind: "code", question: "What's the curl call to delete a block through the HTTP API?", unanswerable: true}
+- {kind: "how-to", question: "force logseq to sync right away", fact: "Sync now", source: "pages/Logseq Sync.md"}
+- {kind: "code", question: "config.edn line for the journal date format", fact: ":journal/page-title-format", source: "pages/setting___preferred journal format.md"}
+- {kind: "fact", question: "how many results can find in page show at most", unanswerable: true}
+- {kind: "table", question: "Which calculator function gives the hyperbolic tangent?", unanswerable: true}
+- {kind: "fact", question: "Where does a PDF end up on disk after I add it?", fact: "assets folder", source: "pages/PDF highlights.md"}
+- {kind: "code", question: "config.edn line for the git auto-commit author", unanswerable: true}
+- {kind: "yes-no", question: "Does auto-commit push my changes to a remote?", fact: "*will not* automatically push | automatically push changes", source: "pages/Git Auto-Commit.md"}
+- {kind: "how-to", question: "How do I export a single block?", fact: "Copy/Export as", source: "pages/Export.md"}
+- {kind: "fact", question: "Which AWS region is my synced data kept in?", unanswerable: true}
+- {kind: "how-to", question: "get a refund for logseq sync", unanswerable: true}
+- {kind: "fact", question: "whats the rate limit on the local http api", unanswerable: true}
+- {kind: "table", question: "advanced query option that sets a timeout", unanswerable: true}
+- {kind: "list", question: "what admonition types are there", fact: ["Tip", "Caution", "Warning"], source: "pages/Advanced commands.md"}
+- {kind: "yes-no", question: "Does git auto-commit sign my commits?", unanswerable: true}
+- {kind: "how-to", question: "How can I copy my linked references filters to another page?", unanswerable: true}
+- {kind: "how-to", question: "jump to the next match in find in page", fact: "Cmd-g", source: "pages/Find in page.md"}
+- {kind: "code", question: "What's the curl call to insert a block through the HTTP API?", fact: "logseq.Editor.insertBlock", source: "pages/Local Http server.md"}
+- {kind: "how-to", question: "replace all matches in find in page", unanswerable: true}
+- {kind: "list", question: "What are the different ways to put a video or audio file into a page?", fact: ["Markdown", "HTML", "Hiccup"], source: "pages/Embed Media - Audio, Photos, Videos.md"}
+- {kind: "yes-no", question: "Does find in page support regular expressions?", unanswerable: true}
+- {kind: "how-to", question: "How do I make git auto-commit use a different branch?", unanswerable: true}
+- {kind: "how-to", question: "How do I rotate a page in a PDF?", unanswerable: true}
+- {kind: "how-to", question: "How do I stop underscores in a word from being treated as formatting?", fact: "escape", source: "pages/tips_and_tricks.md"}
+- {kind: "fact", question: "Which library are whiteboards based on?", fact: "tldraw", source: "pages/Whiteboard.md"}
+- {kind: "list", question: "Which formats can I export the entire graph in?", fact: ["EDN", "OPML", "Roam JSON"], source: "pages/Export.md"}
+- {kind: "list", question: "Which fonts can I choose for whiteboard text?", unanswerable: true}
+- {kind: "fact", question: "How many devices can Logseq Sync handle?", unanswerable: true}
+- {kind: "table", question: "Which calculator function gives the inverse tangent?", fact: "atan", source: "pages/Calculator.md"}
+- {kind: "yes-no", question: "Are block properties included in a standard Markdown export?", fact: "will not be included", source: "pages/Export.md"}
+- {kind: "list", question: "Which payment methods can I use for Logseq Sync?", unanswerable: true}
+- {kind: "fact", question: "How many graphs can Logseq Sync handle?", fact: "up to 10", source: "pages/Logseq Sync.md"}
+- {kind: "fact", question: "What commit message does git auto-commit use?", unanswerable: true}
+- {kind: "yes-no", question: "can i use logseq sync only on wifi", unanswerable: true}
+- {kind: "fact", question: "what port is the local http api on", fact: "12315", source: "pages/Local Http server.md"}
+- {kind: "list", question: "what error codes does the http api return", unanswerable: true}
+- {kind: "fact", question: "What color does a linked references filter turn when it is set to exclude?", fact: "turn red", source: "pages/How to filter linked references.md"}
+- {kind: "how-to", question: "How can I hide linked references that mention a certain tag?", fact: "Shift-Click", source: "pages/How to filter linked references.md"}
+- {kind: "table", question: "advanced query option that drops results nested under another result", fact: "remove-block-children?", source: "pages/Advanced Queries.md"}
+- {kind: "yes-no", question: "Can I fill in forms in the PDF viewer?", unanswerable: true}
+- {kind: "fact", question: "What is the largest PDF I can add to a graph?", unanswerable: true}
+- {kind: "fact", question: "What is the maximum number of shapes on a whiteboard?", unanswerable: true}
+- {kind: "fact", question: "How long does Logseq Sync keep deleted pages?", unanswerable: true}
+- {kind: "fact", question: "Whose servers is my synced data kept on?", fact: "AWS", source: "pages/Logseq Sync.md"}
+- {kind: "yes-no", question: "If I change the text in an embedded block, does the original change too?", fact: "also made in the referenced", source: "pages/block_embed.md"}
+- {kind: "fact", question: "which version added find in page", fact: "0.8.3", source: "pages/Find in page.md"}
+- {kind: "how-to", question: "How do I export a single page as a Word document?", unanswerable: true}
+- {kind: "how-to", question: "How do I highlight an area in a PDF?", fact: "`Cmd` or `Shift`", source: "pages/PDF highlights.md"}

@@ -1,0 +1,84 @@
+# Questions on jbranchaud/til. Model-labelled; no person has checked them.
+format: 1
+notes: "til"
+cases:
+- {kind: "yes-no", question: "Can a Postman pre-request script read a local file?", unanswerable: true}
+- {kind: "fact", question: "whose dotfiles did i get the gitsigns hunk mappings from", fact: "Dorian | dkarter", source: "neovim/jump-between-changes-in-current-file.md"}
+- {kind: "fact", question: "What does the fr_BE locale stand for?", fact: "spoken in Belgium", source: "unix/get-a-list-of-locales-on-your-system.md"}
+- {kind: "fact", question: "What is the default username for a new MySQL instance?", fact: "root", source: "mysql/default-username-and-password-for-new-instance.md"}
+- {kind: "fact", question: "who wrote the gitsigns blame mapping i use", unanswerable: true}
+- {kind: "list", question: "where else do readline keybindings work besides the shell", fact: ["irb", "psql", "Claude Code"], source: "unix/use-the-readline-keybindings-anywhere.md"}
+- {kind: "code", question: "What's the line of Go that opens a SQLite database?", fact: "sql.Open", source: "go/connect-to-a-sqlite-database.md"}
+- {kind: "list", question: "Which hosts can I deploy a Middleman site to?", unanswerable: true}
+- {kind: "yes-no", question: "Does Hash#slice change the order of the keys?", fact: "reordering the hash keys | reorders the hash", source: "ruby/use-slice-to-reorder-hash-keys.md"}
+- {kind: "fact", question: "what language is glow written in", fact: "written in Go", source: "workflow/view-nicely-formatted-markdown-from-terminal.md"}
+- {kind: "fact", question: "What is the maximum size of an hstore value in Postgres?", unanswerable: true}
+- {kind: "how-to", question: "change the name a component shows in react devtools", fact: "displayName", source: "react/alter-the-display-name-of-a-component.md"}
+- {kind: "table", question: "what byte size does shirt-brothers.jpg have in active_storage_blobs", unanswerable: true}
+- {kind: "table", question: "In my Rails code statistics output, how many lines were the request specs?", unanswerable: true}
+- {kind: "fact", question: "What is the default max heap size for a lein project?", unanswerable: true}
+- {kind: "code", question: "What's the fd command for files larger than a given size?", unanswerable: true}
+- {kind: "yes-no", question: "does blit_string handle unicode characters", unanswerable: true}
+- {kind: "code", question: "What's the query for the distance between two points with earthdistance?", unanswerable: true}
+- {kind: "fact", question: "How much does my RDS Postgres instance cost per month?", unanswerable: true}
+- {kind: "how-to", question: "see what files are in the current dir from iex", fact: "ls() | ls/0", source: "elixir/listing-files-in-iex.md"}
+- {kind: "fact", question: "what license is glow released under", unanswerable: true}
+- {kind: "how-to", question: "How do I set the max heap size for a lein project?", fact: "-Xmx", source: "clojure/set-max-heap-size.md"}
+- {kind: "table", question: "what content type does message.eml have in active_storage_blobs", fact: "message/rfc822", source: "rails/filter-active-storage-blobs-to-only-images.md"}
+- {kind: "fact", question: "Which book gave me the idea of using split with a limit for first and last names?", fact: "The Rails 4", source: "ruby/limit-split.md"}
+- {kind: "fact", question: "What is the default connection timeout for a new MySQL instance?", unanswerable: true}
+- {kind: "yes-no", question: "Is go-sqlite3 safe to use from multiple goroutines?", unanswerable: true}
+- {kind: "fact", question: "which postgres version is my still-postgres-1 container on", fact: "16.2 | v16", source: "docker/check-postgres-version-running-in-docker-container.md"}
+- {kind: "how-to", question: "change the color theme glow uses", unanswerable: true}
+- {kind: "yes-no", question: "Does sed have to use a slash as the delimiter in a substitution?", fact: "any visible character", source: "sed/use-an-alternative-delimiter-in-a-substitution.md"}
+- {kind: "how-to", question: "How do I remove a key from an hstore in Postgres?", unanswerable: true}
+- {kind: "fact", question: "Why would a server say there's no space left when the disk isn't full?", fact: "inode", source: "devops/running-out-of-inode-space.md"}
+- {kind: "code", question: "go snippet to connect to a mysql database", unanswerable: true}
+- {kind: "list", question: "which html tags does simple_format strip out", unanswerable: true}
+- {kind: "fact", question: "How many bytes does a single inode take up on disk?", unanswerable: true}
+- {kind: "how-to", question: "How do I add a Postgres constraint without it checking the rows that are already there?", fact: "not valid", source: "postgres/use-not-valid-to-immediately-enforce-a-constraint.md"}
+- {kind: "list", question: "Which libraries can I require in a Postman script?", fact: ["lodash", "moment"], source: "mac/require-additional-js-libraries-in-postman.md"}
+- {kind: "how-to", question: "How do I reset a FactoryGirl sequence back to 1 between tests?", unanswerable: true}
+- {kind: "table", question: "What type is the id column of the users table in my MySQL show indexes example?", fact: "mediumint(8)", source: "mysql/show-indexes-for-a-table.md"}
+- {kind: "how-to", question: "How do I stop glow from dumping me at the bottom of a long file?", fact: "glow -p | built-in pager", source: "workflow/view-nicely-formatted-markdown-from-terminal.md"}
+- {kind: "list", question: "Which video content types can ActiveStorage preview?", unanswerable: true}
+- {kind: "code", question: "What's the fd command for top-level directories matching a pattern?", fact: "--maxdepth 1", source: "unix/find-top-level-directories-matching-a-pattern.md"}
+- {kind: "list", question: "Which image content types do I filter ActiveStorage blobs to?", fact: ["image/png", "image/gif", "image/webp"], source: "rails/filter-active-storage-blobs-to-only-images.md"}
+- {kind: "yes-no", question: "does middleman's sitemap.resources have only html pages in it", fact: "images and other assets", source: "ruby/create-listing-of-all-middleman-pages.md"}
+- {kind: "how-to", question: "add a new locale to my system", unanswerable: true}
+- {kind: "code", question: "What's the Zod schema for checking that an object is empty?", fact: "z.object({}).strict()", source: "zod/check-if-an-object-is-empty-with-zod.md"}
+- {kind: "how-to", question: "How do I merge a PR from the command line with gh?", unanswerable: true}
+- {kind: "yes-no", question: "Is the library behind uuid-ossp still looked after properly?", fact: "not well maintained", source: "postgres/generating-uuids-with-pgcrypto.md"}
+- {kind: "how-to", question: "How do I run a git command from outside the repo?", fact: "-C", source: "git/run-a-git-command-from-outside-the-repo.md"}
+- {kind: "fact", question: "Which version of lodash comes with Postman?", unanswerable: true}
+- {kind: "yes-no", question: "will plain :Mkdir create nested directories", fact: "won't create these nested", source: "vim/make-directories-for-the-current-file.md"}
+- {kind: "yes-no", question: "does tslime work with gnu screen", unanswerable: true}
+- {kind: "code", question: "rails snippet to turn \"t\" or \"f\" into a real boolean", fact: "ActiveModel::Type::Boolean", source: "rails/cast-common-boolean-like-values-to-booleans.md"}
+- {kind: "fact", question: "how long did node-prune take to run on my project", unanswerable: true}
+- {kind: "how-to", question: "How do I set the initial heap size for a lein project?", unanswerable: true}
+- {kind: "yes-no", question: "Is Hash#slice faster than select?", unanswerable: true}
+- {kind: "fact", question: "how small did node_modules get after i pruned it", fact: "11MB", source: "workflow/prune-the-excess-from-node-modules.md"}
+- {kind: "how-to", question: "How do I get a count of ripgrep matches in each file?", fact: "rg -c | `-c`", source: "unix/count-the-number-of-ripgrep-pattern-matches.md"}
+- {kind: "fact", question: "What error is thrown when Children.only is given two children?", fact: "expected to receive", source: "react/force-a-component-to-only-have-one-child.md"}
+- {kind: "table", question: "In my Rails code statistics output, how many lines were the feature specs?", fact: "739", source: "rails/code-statistics-for-an-application.md"}
+- {kind: "how-to", question: "How can I open a pull request against the upstream project instead of my fork with gh?", fact: "--repo", source: "github/target-another-repo-when-creating-a-pr.md"}
+- {kind: "fact", question: "Which port does the Middleman server run on by default?", unanswerable: true}
+- {kind: "fact", question: "Which version of React added Children.only?", unanswerable: true}
+- {kind: "table", question: "What type is the phone column of the users table in my MySQL show indexes example?", unanswerable: true}
+- {kind: "code", question: "What's the Zod schema for checking that a string is a valid IP address?", unanswerable: true}
+- {kind: "fact", question: "What radius of the earth does the Postgres earthdistance module assume?", fact: "6378168", source: "postgres/assumed-radius-of-the-earth.md"}
+- {kind: "how-to", question: "stage just the current hunk with gitsigns", unanswerable: true}
+- {kind: "fact", question: "which redis version is my docker container on", unanswerable: true}
+- {kind: "fact", question: "What do my own environment variables have to start with for create-react-app to pick them up?", fact: "REACT_APP_", source: "react/accessing-env-vars-in-create-react-app.md"}
+- {kind: "how-to", question: "How do I restore an RDS database from a snapshot?", unanswerable: true}
+- {kind: "fact", question: "Which port do I have to open in the security group to reach Postgres on RDS?", fact: "5432", source: "devops/connect-to-an-rds-postgresql-database.md"}
+- {kind: "yes-no", question: "Can a FactoryGirl sequence be invoked outside of a factory?", fact: "outside the context", source: "ruby/factory-girl-sequences.md"}
+- {kind: "fact", question: "What does simple_format do with tab characters?", unanswerable: true}
+- {kind: "how-to", question: "How do I make ripgrep match a pattern across multiple lines?", unanswerable: true}
+- {kind: "how-to", question: "How can I limit how many things I'm allowed to select in fzf?", unanswerable: true}
+- {kind: "yes-no", question: "Does node-prune work with pnpm?", unanswerable: true}
+- {kind: "how-to", question: "tslime sending to the wrong pane, how do i reset it", fact: "unlet g:tslime", source: "vim/reset-target-tslime-pane.md"}
+- {kind: "list", question: "Which CSS properties do I need to number the lines of a code block?", fact: ["counter-reset", "counter-increment"], source: "css/add-line-numbers-to-a-code-block-with-counter.md"}
+- {kind: "fact", question: "What does simple_format turn a single newline into?", fact: "<br />", source: "rails/apply-basic-html-formatting-to-block-of-text.md"}
+- {kind: "list", question: "Which index types can I use on an hstore column?", unanswerable: true}
+- {kind: "how-to", question: "How can I pick more than one thing in fzf?", fact: "--multi | fzf -m | `-m`", source: "unix/enable-multi-select-of-results-with-fzf.md"}
