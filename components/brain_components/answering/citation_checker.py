@@ -120,6 +120,9 @@ class CitationChecker:
         is_judged = quotes is not None and any("confidence" in passage.meta for passage in quotes.documents)
         if not quotes or not quotes.documents or (reply.refused and not is_judged):
             return {"answer": replace(not_found(query), meta=meta), "notices": notices}
+        if not (reply.refused or reply.unverified):
+            # A bare "No" makes no claim that could be checked, so the notes speak for themselves.
+            return {"answer": replace(quotes, meta=meta | quotes.meta), "notices": notices}
         bare = quotes.data.removeprefix(quotes.meta.get("opening", ""))
         if reply.refused:
             text = doubting(quotes.documents) + bare

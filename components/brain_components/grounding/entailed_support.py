@@ -21,6 +21,7 @@ Place = tuple[int, int]
 
 _MOST_SPANS = 6
 _MOST_TIES = 3
+_CLEAR = 0.5
 _LEAST_RELATED = 0.3
 _MOST_CONTRADICTION = 0.2
 # A jotting such as "Kettle: 29.00" has at most this many words.
@@ -72,9 +73,11 @@ class EntailedEvidence(Evidence):
                 # "It is 150%" says nothing by itself, so it is tested as the answer to the question.
                 claim = f"{' '.join(filter(content_words, words_of(self._query)))}: {claim}"
         whole, *rivals = self._infer([places, *([one] for one in self._rivals(sentence, words, places))], claim, words)
-        if whole.contradiction > _MOST_CONTRADICTION or any(rival.contradiction > 0.5 for rival in rivals):
+        if whole.contradiction > _MOST_CONTRADICTION or any(rival.contradiction > _CLEAR for rival in rivals):
             return []
-        if whole.entailment >= self._entailment.threshold or self._is_jotted(sentence, words, places):
+        # A model readily repeats what the question supposes. If the note lacks those words, it must clearly say so.
+        least = max(_CLEAR, self._entailment.threshold) if (words & self._asked) - held else self._entailment.threshold
+        if whole.entailment >= least or self._is_jotted(sentence, words, places):
             return places
         # A sentence may lean on its neighbours, as one that begins with "It" does.
         wider = sorted({(n, i + step) for n, i in places for step in (-1, 0, 1) if 0 <= i + step < len(self._spans[n])})
@@ -82,7 +85,7 @@ class EntailedEvidence(Evidence):
         if wider == places:
             return []
         (result,) = self._infer([wider], claim, words)
-        return wider if result.entailment >= max(0.5, self._entailment.threshold) else []
+        return wider if result.entailment >= max(_CLEAR, self._entailment.threshold) else []
 
     def _candidates(self, words: set[str], sources: Sequence[int]) -> list[list[Place]]:
         """The fewest spans that hold the most of the words, a figure counting double. Rows may tie for that."""

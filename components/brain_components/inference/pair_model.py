@@ -27,6 +27,8 @@ _MOST_TOKENS = 512
 # Far more than fit in `_MOST_TOKENS`. The tokenizer would read all of a text before it cuts it.
 _MOST_CHARACTERS = 6000
 _MAX_THREADS = 4
+# One for all models, since the allocator keeps the freed memory of each thread apart.
+_pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS), "pair-model")
 _loading = threading.Lock()
 _loaded: dict[tuple[Path, str | None], "PairModel"] = {}
 
@@ -103,11 +105,7 @@ class PairModel:
         self.outputs = [one.name for one in self._session.get_outputs()]
 
     def predict(self, pairs: Sequence[tuple[str, str]]) -> list[Prediction]:
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
-        try:
-            return list(pool.map(self._predict, pairs))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        return list(_pool.map(self._predict, pairs))
 
     def _predict(self, pair: tuple[str, str]) -> Prediction:
         encoding = self._tokenizer.encode(pair[0][:_MOST_CHARACTERS], pair[1][:_MOST_CHARACTERS])

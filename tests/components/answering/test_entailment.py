@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brain_components.answering.citation_checker import CitationChecker
+from brain_components.answering.extractive_answerer import ExtractiveAnswerer
 from brain_components.grounding.statements import PassageText
 
 HABITS = "| Day | Swam |\n| --- | --- |\n| Monday | No |\n| Tuesday | Yes |"
@@ -59,6 +60,13 @@ def test_a_rewording_is_cited_and_a_distortion_is_not(note, question, backed, un
 def test_short_replies_dates_names_and_other_languages(note, question, backed, unbacked):
     assert check(note, f"{backed} [1]", question).data == f"{backed} [1]"
     assert not check(note, f"{unbacked} [1]", question).documents
+
+
+def test_a_bare_no_gives_way_to_the_quote():
+    notes = [Document(content="Taxis are not covered.")]
+    quotes = ExtractiveAnswerer().run("Are taxis covered?", notes)["answer"]
+    checked = CitationChecker(entailment={}).run("Are taxis covered?", notes, [ChatMessage.from_assistant("No")], quotes)
+    assert checked["answer"].data == "Taxis are not covered. [1]"
 
 
 def test_the_citation_is_the_sentence_that_entails_the_claim():
