@@ -106,7 +106,9 @@ def completion(shell: str) -> None:
 
 def main() -> None:
     # Importing Haystack makes so many objects that the collector's usual pace costs a tenth of a search.
-    gc.set_threshold(200_000, 20, 20)
+    # A command that stays running keeps that pace, or its garbage would pile up.
+    if not {"serve", "ui", "mcp", "chat"} & set(sys.argv[1:]):
+        gc.set_threshold(200_000, 20, 20)
     atexit.register(gc.freeze)
     speed_up_imports()
     # Redirected output on Windows would otherwise be in a code page that most notes do not fit.

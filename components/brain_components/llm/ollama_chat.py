@@ -12,6 +12,7 @@ from ollama import ChatResponse, Client, ResponseError
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
 from brain_components.errors import GeneratorError, NoToolsError
+from brain_components.llm.ollama_listing import client_options
 from brain_components.llm.ollama_server import OllamaServer
 from brain_components.llm.thinking import ReplyBuilder
 
@@ -34,7 +35,7 @@ class StreamingOllamaChat(OllamaChatGenerator):
         self, server: OllamaServer, messages: list[ChatMessage], tools: ToolsType | None, callback: StreamingCallbackT
     ) -> ChatMessage:
         self._thinks = server.thinks(self.model)
-        self._client = _UntruncatedClient(host=self.url, timeout=self.timeout, trust_env=server.trust_env)
+        self._client = _UntruncatedClient(host=self.url, timeout=self.timeout, **client_options(server.trust_env))
         try:
             return self.run(messages, tools=tools, streaming_callback=callback)["replies"][0]
         except httpx.TimeoutException as error:

@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 
 from brain_components.errors import GeneratorError
-from brain_components.llm.ollama_listing import PROBE_SECONDS, find_model, list_models, model_name
+from brain_components.llm.ollama_listing import PROBE_SECONDS, client_options, find_model, list_models, model_name
 from brain_components.privacy import is_cloud_model, is_on_this_machine
 
 SUGGESTED_MODEL = "llama3.2"
@@ -95,7 +95,10 @@ class OllamaServer:
         if model not in self._capabilities:
             try:
                 response = httpx.post(
-                    f"{self.url}/api/show", json={"model": model}, timeout=PROBE_SECONDS, trust_env=self.trust_env
+                    f"{self.url}/api/show",
+                    json={"model": model},
+                    timeout=PROBE_SECONDS,
+                    **client_options(self.trust_env),
                 )
                 self._capabilities[model] = list(response.raise_for_status().json().get("capabilities") or ())
             except (httpx.HTTPError, ValueError):

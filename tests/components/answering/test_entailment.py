@@ -65,7 +65,9 @@ def test_short_replies_dates_names_and_other_languages(note, question, backed, u
 def test_a_bare_no_gives_way_to_the_quote():
     notes = [Document(content="Taxis are not covered.")]
     quotes = ExtractiveAnswerer().run("Are taxis covered?", notes)["answer"]
-    checked = CitationChecker(entailment={}).run("Are taxis covered?", notes, [ChatMessage.from_assistant("No")], quotes)
+    checked = CitationChecker(entailment={}).run(
+        "Are taxis covered?", notes, [ChatMessage.from_assistant("No")], quotes
+    )
     assert checked["answer"].data == "Taxis are not covered. [1]"
 
 
