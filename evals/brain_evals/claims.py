@@ -28,8 +28,8 @@ class Claim(BaseModel):
     claim: str = Field(min_length=1)
     backed: bool
     #: The note's title, and the question that the claim answers.
-    title: str = ""
-    question: str = ""
+    title: str | None = None
+    question: str | None = None
 
 
 def shipped_claims() -> Path:
@@ -82,7 +82,7 @@ def evaluate_claims(
             on_progress(Progress("Checking", done, len(claims), "claims"))
             passage = Document(content=well_formed(one.passage), meta={"title": one.title, "context": one.title})
             reply = ChatMessage.from_assistant(f"{well_formed(one.claim)} [1]")
-            checked = checker.run(query=one.question, documents=[passage], replies=[reply])
+            checked = checker.run(query=one.question or "", documents=[passage], replies=[reply])
             if failures := [text for text in checked.get("notices", ()) if text.endswith(WITHOUT_MODELS)]:
                 raise BrainError(f"No figure would hold. {failures[0]}")
             is_passed = bool(checked["answer"].documents) and not checked["answer"].meta.get("unverified")
