@@ -33,7 +33,7 @@ class Hub:
         (self._repository / "refs" / "main").write_text(revision, encoding="utf-8")
         return snapshot
 
-    def download(self, model, files):
+    def download(self, model, files, *_):
         if not self.upstream:
             raise ModelUnavailableError("Offline.")
         return self.fetch(self.upstream, files)
@@ -46,7 +46,7 @@ class Hub:
 def hub(tmp_path, monkeypatch):
     hub = Hub(tmp_path / "hub")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setattr(model_files, "_download", hub.download)
+    monkeypatch.setattr("brain_components.inference.downloads.download", hub.download)
     monkeypatch.setattr(model_files, "_failures", {})
     return hub
 

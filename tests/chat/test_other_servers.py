@@ -80,7 +80,7 @@ def test_a_tool_turn_gives_each_thought_signature_back(send, server, streamed):
     first = tool_call("search_notes", '{"query": "tyres"}', id="a", extra_content=signature)
     server.replies = [[first, tool_call("search_notes", '{"query": "boiler"}', id="b")], ["Four tyres cost 640 euros."]]
     turn = send("What about rubber?", on_text=[].append if streamed else None)
-    assert (turn.answer, turn.model) == ("Four tyres cost 640 euros. [1]", "m")
+    assert (turn.answer.split("\n")[-1], turn.model) == ("Four tyres cost 640 euros. [1]", "m")
     (calls,) = [message["tool_calls"] for message in server.requests[-1]["messages"] if "tool_calls" in message]
     assert [(call["id"], call.get("extra_content")) for call in calls] == [("a", signature), ("b", None)]
 

@@ -28,7 +28,8 @@ def test_the_json_of_each_command_has_the_promised_fields(sample, cli):
 def test_ask_from_indexes_first_and_prints_the_answer_with_its_sources(cli, notes):
     folder = notes({"van.md": "# Van\n\n## Tyres\n\nFour tyres for the van cost 640 euros.\n"})
     run = cli("ask", "--from", folder, TYRES)
-    assert run.out == f"Four tyres for the van cost 640 euros. [1]\n\n[1] Van > Tyres\n    {folder / 'van.md'}:5\n"
+    answer = "640 euros\n\nFour tyres for the van cost 640 euros. [1]"
+    assert run.out == f"{answer}\n\n[1] Van > Tyres\n    {folder / 'van.md'}:5\nConfidence: high\n"
     assert "1 added" in run.err and "ollama pull" in run.err and "quotes your notes" in run.err
 
 

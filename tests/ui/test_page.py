@@ -69,7 +69,7 @@ def test_a_visit(page, served, notes, cli):
         an_empty_brain_leads_to_a_first_answer_without_a_model(page, notes(FILES))
         a_citation_opens_its_passage_in_the_document(page, served, notes())
         served.ollama.models, loaded = [model("scripted")], served.count("model")
-        a_second_answer_streams_through_a_rerun_and_loads_nothing(page, served, brain)
+        a_second_answer_streams_through_a_rerun_and_loads_only_the_checkers_model(page, served, brain)
         notes_and_answers_stay_text(page, served)
         served.ollama.models = []
         a_delete_is_rejected_and_then_approved(page, brain)
@@ -111,7 +111,7 @@ def a_citation_opens_its_passage_in_the_document(page, served, folder):
     assert served.count(f"launch {folder / 'van.md'}") == 1
 
 
-def a_second_answer_streams_through_a_rerun_and_loads_nothing(page, served, brain):
+def a_second_answer_streams_through_a_rerun_and_loads_only_the_checkers_model(page, served, brain):
     seen = threading.Event()
     served.ollama.replies = [
         ["The yearly service costs 120 euros [1]. ", "It is", lambda: seen.wait(300), " due in October."]
@@ -127,7 +127,8 @@ def a_second_answer_streams_through_a_rerun_and_loads_nothing(page, served, brai
         seen.set()
     expect(answer.get_by_role("button")).to_contain_text("Boiler")
     expect(answer).to_contain_text("October")
-    assert served.count("model") == loaded
+    expect(answer).to_contain_text("Confidence: high")
+    assert served.count("model") == loaded + 1
     assert (len(served.ollama.chats), len(brain.conversations.turns("last"))) == (1, 2)
 
 
