@@ -151,6 +151,7 @@ def test_big_results_are_cut_and_say_so(call, brain, notes):
 def test_asking_cites_and_leaves_no_trace(call, van, ollama, brain):
     ollama.pieces = ["Four tyres cost 640 euros [1]."]
     answer = call("ask_notes", question="What do tyres cost for the van?")
+    assert (answer["confidence"], answer["short_answer"]) == ("high", "640 euros")
     assert (answer["model"], answer["citations"][0]["path"]) == ("scripted:latest", van.path)
     assert "640" in answer["citations"][0]["quote"]
     assert not call("ask_notes", question="Remember that I live on Mars", use_model=False)["found"]

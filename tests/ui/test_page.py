@@ -81,7 +81,8 @@ def test_a_visit(page, served, notes, cli):
         a_database_is_a_table(page)
         memory_is_edited_without_losing_a_fact(page, brain)
         an_upload_and_a_conversation_are_removed(page, brain)
-    assert served.count("model") == loaded > 0
+    # The entailment model, which the first written answer needs, is the only one to be loaded later.
+    assert served.count("model") - 1 == loaded > 0
 
 
 def an_empty_brain_leads_to_a_first_answer_without_a_model(page, folder):

@@ -63,7 +63,8 @@ class AtomicCodeSplitter:
         if self._loaded or not self.tokenizer:
             return
         try:
-            self._loaded = TokenCounter(model_folder(self.tokenizer, ["tokenizer.json"]) / "tokenizer.json")
+            folder = model_folder(self.tokenizer, ["tokenizer.json"], purpose="tokenizer of")
+            self._loaded = TokenCounter(folder / "tokenizer.json")
         except ModelUnavailableError:
             self._unavailable = (
                 f"The tokenizer of {self.tokenizer} could not be fetched, so chunk sizes were estimated."
