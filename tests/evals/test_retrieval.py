@@ -52,7 +52,8 @@ def test_a_second_run_embeds_nothing_and_a_tried_swap_is_not_kept(brain, judged)
     second = evaluate_retrieval(
         brain, JudgedSet(judged), "rank-fusion", on_progress=lambda s: stages[1].append(s.stage)
     )
-    assert "Embedding" in stages[0] and set(stages[1]) == {"Searching"}
+    # Files that were written a moment before the first run are looked at again.
+    assert "Embedding" in stages[0] and set(stages[1]) - {"Reading files"} == {"Searching"}
     assert "fusion: ranks" in second.setup["graphs"]["search"] and "fusion: scores" in first.setup["graphs"]["search"]
     assert first.metrics["recall@10"] == 1 and brain.pipelines.active_swaps() == []
 

@@ -8,6 +8,7 @@ from haystack import Document, GeneratedAnswer, component
 from brain_components.answering.relevance_gate import not_found
 from brain_components.grounding.confidence import holds_the_question, unmentioned
 from brain_components.grounding.particulars import dates_in_words
+from brain_components.grounding.question_type import wants_figure
 from brain_components.grounding.spans import passage_words
 from brain_components.grounding.statements import PassageText
 from brain_components.grounding.uncited_evidence import is_answer
@@ -54,7 +55,8 @@ class ConfidenceJudge:
         no_short_answer: list[str] | None = None,
     ) -> None:
         """The reader's words become a "high" passage's `meta["short_answer"]` if its margin reaches
-        `short_answer_margin` and the question has none of the phrases in `no_short_answer`.
+        `short_answer_margin` and the question has none of the phrases in `no_short_answer`. A figure that was asked for
+        needs no margin in a passage with all the question's words.
         """
         self.threshold = threshold
         self.floor = floor
@@ -131,7 +133,8 @@ class ConfidenceJudge:
         meta["confidence"] = "high" if is_high else "low"
         if is_high and "spans" in meta:
             meta["spans"] = [span | {"score": span["score"] + _TRUST_BONUS} for span in meta["spans"]]
-        if is_high and answer and answer["margin"] >= self.short_answer_margin:
+        is_plain_figure = answer and not missing and wants_figure(query) and any(map(str.isdigit, answer["text"]))
+        if is_high and answer and (answer["margin"] >= self.short_answer_margin or is_plain_figure):
             meta["short_answer"] = None if self._no_short_answer.search(query) else answer["text"] or None
         return replace(passage, meta=meta)
 
