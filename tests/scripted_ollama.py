@@ -1,9 +1,10 @@
 """Speaks Ollama's protocol on loopback, and says what a test tells it to."""
 
 import json
-import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.scripted_server import ScriptedServer
 
 
 def call(tool, /, **arguments):
@@ -11,7 +12,7 @@ def call(tool, /, **arguments):
     return {"tool_calls": [{"function": {"name": tool, "arguments": arguments}}]}
 
 
-class ScriptedOllama:
+class ScriptedOllama(ScriptedServer):
     """`pieces` is the reply. A piece is text, the fields of a message, or a function to call at that point."""
 
     def __init__(self):
@@ -27,17 +28,7 @@ class ScriptedOllama:
         self.failures = []
         self.error = "the runner crashed"
         self.chats = []
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.script = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(_Handler)
 
     @property
     def prompt(self):

@@ -1,12 +1,13 @@
 """Streams OpenAI's chat protocol on loopback, with the habits of Gemini's endpoint."""
 
 import json
-import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.scripted_server import ScriptedServer
 
 
-class ScriptedOpenAI:
+class ScriptedOpenAI(ScriptedServer):
     """Each of `replies` is a list of pieces (text, or the fields of a delta), or an HTTP status and a message."""
 
     def __init__(self):
@@ -15,17 +16,7 @@ class ScriptedOpenAI:
         #: Tokens of unseen thinking, which count towards `max_tokens`.
         self.thinking_tokens = 0
         self.requests = []
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.script = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(_Handler, "/v1")
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -104,11 +104,11 @@ def _findings(text: PassageText, prediction: Prediction) -> dict[str, Any]:
     # The first token stands for "no answer".
     margin = float(scores[first, last] - starts[0] - ends[0])
     words, holder = text.words(prediction.offsets[tokens[first]][0], prediction.offsets[tokens[last]][1])
-    spans = list(text.spans)
-    # Alone, the reader picks an id or a neighbouring row too often. So other nodes must favour the same span.
-    if holder is not None and (text.best(1) != [holder] or spans[holder].kind == "code"):
-        words = ""
+    spans, start = list(text.spans), None
     if holder is not None:
+        # Alone, the reader picks an id or a neighbouring row too often. So other nodes must favour the same span.
+        if text.best(1) != [holder] or spans[holder].kind == "code":
+            words = ""
+        start = spans[holder].start
         spans[holder] = replace(spans[holder], score=spans[holder].score + _ANSWER_WEIGHT * squashed(margin))
-    start = None if holder is None else spans[holder].start
     return {"answer": {"text": words, "start": start, "margin": margin}, "spans": [*map(asdict, spans)]}

@@ -12,7 +12,6 @@ from brain_components.grounding.entailment import Entailment
 from brain_components.grounding.markers import (
     MARKER,
     is_citation,
-    is_subscript,
     marker_numbers,
     replace_markers,
     subscripted,
@@ -178,8 +177,7 @@ class CheckedReply:
 
     def _is_text(self, found: re.Match[str]) -> bool:
         """Whether what looks like a citation is part of the sentence, as in `x[1]` or "the range [2, 9] is safe"."""
-        if is_subscript(found):
-            word = subscripted(found)
+        if word := subscripted(found):
             return len(word) == 1 or self._evidence.holds(f"{word}[")
         if is_citation(found):
             return False

@@ -76,7 +76,8 @@ class EntailedEvidence(Evidence):
         if whole.contradiction > _MOST_CONTRADICTION or any(rival.contradiction > _CLEAR for rival in rivals):
             return []
         # A model readily repeats what the question supposes. If the note lacks those words, it must clearly say so.
-        least = max(_CLEAR, self._entailment.threshold) if (words & self._asked) - held else self._entailment.threshold
+        clear = max(_CLEAR, self._entailment.threshold)
+        least = clear if (words & self._asked) - held else self._entailment.threshold
         if whole.entailment >= least or self._is_jotted(sentence, words, places):
             return places
         # A sentence may lean on its neighbours, as one that begins with "It" does.
@@ -85,7 +86,7 @@ class EntailedEvidence(Evidence):
         if wider == places:
             return []
         (result,) = self._infer([wider], claim, words)
-        return wider if result.entailment >= max(_CLEAR, self._entailment.threshold) else []
+        return wider if result.entailment >= clear else []
 
     def _candidates(self, words: set[str], sources: Sequence[int]) -> list[list[Place]]:
         """The fewest spans that hold the most of the words, a figure counting double. Rows may tie for that."""
