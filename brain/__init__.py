@@ -8,6 +8,7 @@ from brain.errors import BrainError
 from brain.events import Progress
 from brain.options import Filters, NotionOptions
 from brain.results import (
+    Aggregate,
     Answer,
     Change,
     Check,
@@ -20,9 +21,11 @@ from brain.results import (
     IndexReport,
     Note,
     Problem,
+    Rows,
     SourceInfo,
     Status,
     Table,
+    Task,
     ToolRun,
     Turn,
 )
@@ -34,6 +37,7 @@ for _old in ("filters", "notion_options", "progress"):
     import_module(f"brain.{_old}")
 
 __all__ = [
+    "Aggregate",
     "Answer",
     "Brain",
     "BrainError",
@@ -51,9 +55,11 @@ __all__ = [
     "NotionOptions",
     "Problem",
     "Progress",
+    "Rows",
     "SourceInfo",
     "Status",
     "Table",
+    "Task",
     "ToolRun",
     "Turn",
 ]

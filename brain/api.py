@@ -9,9 +9,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from brain.client.service_client import ServiceClient
-from brain.events import OnNotice, OnProgress
+from brain.events import OnNotice, OnProgress, summary_progress
 from brain.options import Filters, NotionOptions, notion_id
-from brain.results import Answer, Check, FullNote, Group, Hit, IndexReport, Note, SourceInfo, Status, Table
+from brain.results import (
+    Aggregate,
+    Rows,
+    Task,
+    Answer,
+    Check,
+    FullNote,
+    Group,
+    Hit,
+    IndexReport,
+    Note,
+    SourceInfo,
+    Status,
+    Table,
+)
 from brain.settings import Settings
 
 if TYPE_CHECKING:
@@ -241,8 +255,9 @@ class Brain:
         use_model: bool = True,
         on_text: Callable[[str], None] | None = None,
         on_notice: OnNotice | None = None,
+        on_progress: OnProgress | None = None,
     ) -> Answer:
-        """A cited answer from the best `k` documents.
+        """A cited answer from the best `k` documents, or from all of a table or of what is to be summarised.
 
         `on_text` receives the answer as it is written, in checked pieces that add up to it. If the model breaks off or
         takes back what it began with, the last piece is the whole answer, after a blank line.
@@ -262,14 +277,64 @@ class Brain:
 
         options: dict[str, Any] = {"filters": filters or Filters(), "k": k, "mode": mode, "rerank": rerank}
         if self._use_service and not pipeline:
-            answer = ServiceClient(self.home, notice).ask(question, on_text=stream, use_model=use_model, **options)
+            listeners: dict[str, Any] = {"on_text": stream, "on_progress": on_progress}
+            answer = ServiceClient(self.home, notice).ask(question, use_model=use_model, **listeners, **options)
             if answer is not None:
                 return answer
         streaming = stream if on_text and not pieces else None
-        answer = self._searcher(notice, pipeline, options).ask(question, use_model, streaming)
+        with summary_progress(on_progress):
+            answer = self._searcher(notice, pipeline, options).ask(question, use_model, streaming)
         shown = "".join(pieces)
         stream(answer.answer[len(shown) :] if answer.answer.startswith(shown) else f"\n\n{answer.answer}")
         return replace(answer, notices=notices)
+
+    def summarize(
+        self,
+        *references: StrPath,
+        filters: Filters | None = None,
+        pipeline: StrPath | None = None,
+        use_model: bool = True,
+        on_notice: OnNotice | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> Answer:
+        """A cited summary of all that is named, as far as it passes the filters, or else of all that passes them.
+
+        A reference is an id, a path, a title or a Notion link, or the name of a folder or a tag. If it could mean
+        several things, the answer lists them, and is not `found`.
+        """
+        notices: list[str] = []
+
+        def notice(text: str) -> None:
+            notices.append(text)
+            (on_notice or self._notice)(text)
+
+        options = {"filters": filters or Filters(), "k": None, "mode": None, "rerank": False}
+        with summary_progress(on_progress):
+            answer = self._searcher(notice, pipeline, options).summarize([*map(os.fspath, references)], use_model)
+        return replace(answer, notices=notices)
+
+    summarise = summarize
+
+    def tasks(self, filters: Filters | None = None, *, done: bool = False) -> list[Task]:
+        """The open checkboxes and TODO items of the documents that pass, the soonest due first, or else the `done`."""
+        from brain.search.tasks import list_tasks
+
+        entries = self._select(filters).entries
+        return list_tasks(self._catalog, entries, done, lambda ids: self._reindex(ids, self._notice), self._notice)
+
+    def sql(self, query: str | None = None, *, timeout: float = 10) -> Rows:
+        """Run one read-only statement, for at most `timeout` seconds. Without one, list the tables and their columns."""
+        from brain.search.sql import run_sql
+
+        return run_sql(self._catalog, query, timeout, lambda ids: self._reindex(ids, self._notice), self._notice)
+
+    def aggregate(
+        self, function: str, property: str, filters: Filters | None = None, *, by: str | None = None
+    ) -> list[Aggregate]:
+        """The "sum", "avg", "min" or "max" of a property in the documents that pass, or `by` each value of another."""
+        from brain.search.aggregates import aggregate
+
+        return aggregate(self._select(filters), function, property, by, self._notice)
 
     def documents(self, filters: Filters | None = None, *, sort: str = "title", descending: bool = False) -> list[Note]:
         """Every document that passes the filters, sorted by a property or by title, date or modified."""

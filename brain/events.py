@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from brain_components.events import PARTS_READ, listening
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -23,6 +25,18 @@ class Progress:
 OnProgress = Callable[[Progress], None]
 #: Receives what the user should know although nothing failed.
 OnNotice = Callable[[str], None]
+
+
+@contextmanager
+def summary_progress(on_progress: OnProgress | None) -> Iterator[None]:
+    """Within the block, the steps of a model's summary are reported."""
+
+    def report(done: int, total: int) -> None:
+        if on_progress:
+            on_progress(Progress("Summarising", done, total, "parts"))
+
+    with listening(PARTS_READ, report):
+        yield
 
 
 class Notices:

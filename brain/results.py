@@ -89,6 +89,12 @@ class Answer(_Result):
     confidence: Literal["high", "low", "none"] = field(default="low", kw_only=True)
     #: The few words of a note that answer, if it is "high" and there are such words.
     short_answer: str | None = field(default=None, kw_only=True)
+    #: For an answer that was computed from a table: its `table`, the `query` in words, the result as `columns` and
+    #: `rows`, whether those are `sorted`, and the counts `rows_covered`, `rows_total` and `unreadable_cells`.
+    computed: dict[str, Any] | None = field(default=None, kw_only=True)
+    #: For a summary or a comparison: how many documents were read whole, and how many its subject has.
+    documents_read: int | None = field(default=None, kw_only=True)
+    documents_total: int | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.found == (self.confidence == "none"):
@@ -173,6 +179,45 @@ class Group(_Result):
     #: None for the documents in which the property is empty.
     value: Any
     count: int
+
+
+@dataclass(frozen=True)
+class Aggregate(_Result):
+    """A figure that was worked out from a property of many documents."""
+
+    #: "sum", "avg", "min" or "max".
+    function: str
+    property: str
+    #: A number; for the "min" and "max" of dates, a day. None if no document has a value.
+    value: float | str | None
+    #: Such as "€" or "km". Amounts in different units get an aggregate each.
+    unit: str
+    #: How many documents it rests on, and in how many the property could not be read.
+    count: int
+    unreadable: int
+    #: With grouping, the value that those documents share.
+    group: Any = None
+
+
+@dataclass(frozen=True)
+class Task(_Result):
+    """A checkbox or a TODO item."""
+
+    text: str
+    done: bool
+    #: As YYYY-MM-DD.
+    due: str | None
+    #: From 1, in the document's text, which for a Markdown note is its file.
+    line: int
+    document: Note
+
+
+@dataclass(frozen=True)
+class Rows(_Result):
+    """The result of a query in SQL."""
+
+    columns: list[str]
+    rows: list[list[Any]]
 
 
 @dataclass(frozen=True)

@@ -14,40 +14,213 @@ metadata:
   version: 2
 
 components:
-  # A question with one of a route's phrases in it takes that route, and any other is searched for. To add a language,
-  # add its phrases here and its small words to `count`. ^ is the start, (a|b) either, [a] optional, ... a few words.
+  # A question takes the first route that has one of its phrases in it. A route that cannot bind it to real things hands
+  # it on, in the end to the search. ^ is the start, (a|b) either, [a] optional, ... a few words.
   route:
     type: brain_components.answering.question_router.QuestionRouter
     init_parameters:
       routes:
-        count:
-          - how many
-          - number of
-          - ^count
-          - ^list
-          - ^(which|what) ... are
-          - ^show [me] all
+        contradictions:
+          - "^compare {names} (for|and find|and show|and list|and point out) [any|the] (contradictions|conflicts)"
+          - >-
+            ^[please] [find|list|show|point out|are there|is there|what are|check for] [me] [any|all] [the]
+            (contradictions|inconsistencies|conflicting (statements|notes|information))
+          - "^[where] (do|does) {names} (contradict|disagree)"
+          - ^(which|what) [of my] notes (contradict|disagree|conflict)
+        comparison:
+          - ^[please] [(can|could) you] (compare|contrast)
+        summary:
+          - ^[please] [(can|could|would) you] [please] (summarise|summarize|recap|tl;dr|tldr)
+          - ^[please] [(can|could) you] [give me|write|make] [a|an] [short|brief|quick] (summary|overview|recap) of
+          - ^what are the (key|main) points (of|in|from)
+        # These are summaries only if a span of dates or a filter is all that they name.
+        recap:
+          - ^what (did|have) (I|we) [been] (do|done|doing|(work|worked|working) on|write|written|get done)
+          - ^what happened
+        tasks:
+          - (to-dos|to-do|todos|todo|to dos|tasks|checkboxes|action items)
+          - ^(what|anything) ['s|is|are] [there] [still] (open|left|outstanding|overdue|pending|due|unfinished)
+          - ^what ... (have|need|left|got) to do
+        # Every other question is tried on the tables. List phrases here, such as "how many", to try fewer.
+        table: ["^"]
 
-  # Counts from the catalog, if every word of the question names a folder, database, tag, value or date, or is listed
-  # here. If not, the question goes on to the search.
-  count:
-    type: brain.components.counter.DocumentCounter
+  # Runs summarize.yaml, with your edits and swaps.
+  summary:
+    type: brain.components.summary.SummaryGraph
     init_parameters:
-      catalog: null
-      filler:
-        - how many number of count list which what show me all the a an my our i we do does did have has had are is
-        - was were there still currently now right so far in on at to for with marked as tagged tag under by assigned
-        - set total database folder please that and s been be got write wrote written
-      documents: &documents [notes, documents, pages, rows, entries, items, files]
-      finished: [done, complete, completed, closed, finished, resolved, cancelled, canceled, archived]
-      unfinished: [open, left, remain, remains, remaining, outstanding, unfinished, incomplete, pending, to do]
-      # "Which tasks are done?" is a listing, but "What are my tasks?" may be answered by a single note.
-      needs_condition: [which, what, show]
+      name: summarize
+      pipeline: null
+      brain: null
 
-  question:
+  to_table: &either
     type: haystack.components.joiners.branch.BranchJoiner
     init_parameters:
       type_: str
+
+  # Computes over every row of a database, a sheet, a table in a note, or a folder of notes. Each word of the question
+  # must name the table, a column or a value, be close in meaning to the table or a column, or be listed here.
+  table:
+    type: brain.components.tables.TableAnswerer
+    init_parameters:
+      catalog: null
+      max_sources: 25
+      similarity: 0.4
+      embedder:
+        type: brain_components.embedders.onnx.OnnxDocumentEmbedder
+        init_parameters:
+          model: Xenova/all-MiniLM-L6-v2
+          model_file: onnx/model_quantized.onnx
+          engine: onnxruntime
+      # The grammar of a question, with commas between phrases. To add a language, add its words to these lists.
+      words: &words
+        count: how many, number of, count, counts, headcount, how often, how many times, no of
+        distinct: different, distinct, unique, separate
+        share: what percentage, what percent, what share, what fraction, what proportion, percentage of, share of
+        sum: >-
+          total, totals, sum, sum up, how much, altogether, in all, all together, add up, added up, combined, overall,
+          all up, all told, come to, came to, how far, how long
+        average: average, averages, avg, mean, typical, typically
+        median: median
+        most: >-
+          most, top, highest, largest, biggest, greatest, maximum, max, best, longest, heaviest, fastest, furthest,
+          farthest, tallest, priciest, dearest, most expensive, busiest, most often, most common, most frequent,
+          descending, high to low
+        least: >-
+          least, fewest, lowest, smallest, minimum, min, worst, bottom, shortest, lightest, slowest, cheapest,
+          least expensive, least often, least common, ascending, low to high
+        latest: latest, last, newest, youngest, most recent, most recently, recent, recently, last time
+        earliest: earliest, first, oldest, soonest, first time
+        over: >-
+          over, above, more than, greater than, higher than, bigger than, larger than, better than, exceeding, exceed,
+          exceeds, exceeded, >, longer than, heavier than, further than, faster than, more expensive than
+        under: >-
+          under, below, less than, fewer than, lower than, smaller than, worse than, <, shorter than, lighter than,
+          slower than, cheaper than
+        at_least: at least, no less than, >=
+        at_most: at most, no more than, not more than, up to, <=
+        or_more: or more, or higher, or above, or over, or better, or longer, or later, and up, and above, onwards, +
+        or_less: or less, or fewer, or lower, or below, or under, or worse, or shorter, or earlier, and under
+        between: between
+        before: before, earlier than, prior to, older than
+        after: after, later than, newer than
+        since: since
+        until: until, till, through, up until, by the end of
+        sort: sort, sorted, order the, order by, ordered by, in order, in the order, in order of, rank, ranked, ranking
+        by: by, per, each, for each, in each, broken down by, grouped by, group by, split by
+        not: >-
+          not, no, never, none, nobody, no one, leaving out, skip, skipped, non, isn't, aren't, wasn't, weren't, don't, doesn't, didn't, haven't, hasn't, won't,
+          except, excluding, exclude, without, other than, apart from, besides, outside, neither, not counting
+        or: or, nor
+        and: and, but, plus, both, either
+        empty: empty, blank, missing, left empty, left blank
+        overdue: overdue, past due
+        unfinished: >-
+          open, still open, left, remain, remains, remaining, outstanding, unfinished, incomplete, pending, to do,
+          unticked, unchecked
+        finished: done, complete, completed, closed, finished, finish, resolved, ticked, ticked off
+        who: who, whom, whose
+        when: when, what date, which date, what day, which day
+        where: where
+        which: which, what, list, show, name the, give me, tell, find
+        year: year, years, yearly
+        quarter: quarter, quarters, quarterly
+        month: month, months, monthly
+        numbers: zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve
+        negative: negative
+        positive: positive
+        # These stand for a column of money.
+        money: >-
+          money, spend, spends, spent, spending, cost, costs, costing, pay, pays, paid, paying, price, prices, priced,
+          amount, amounts, worth, value, earn, earns, earned, earnings, owe, owes, owed, charge, charged, bill, bills, billed, buy,
+          bought, purchase, purchases, purchased, expensive, most expensive, least expensive, cheapest, priciest,
+          dearest, cheaper than, more expensive than
+        rows: row, rows, entry, entries, item, items, record, records, things, stuff, ones, times, days, the one, which one
+        documents: note, notes, document, documents, page, pages, file, files
+        # The word after one of these is taken for the question's verb.
+        subject: I, we
+        in: in, during, from, on, at
+        filler: >-
+          the, a, an, my, our, me, us, you, your, he, she, his, her, it, its, they, them, their, there, that, this, those,
+          these, all, any, every, everything, everyone, some, of, to, for, with, by, as, about, across, among, within, out of, into, up, down,
+          out, is, are, am, was, were, be, been, being, do, does, did, have, has, had, having, can, could, will, would,
+          please, still, yet, already, currently, now, right now, so far, to date, at the moment, ever, just, only, also,
+          exactly, roughly, inclusive, together, =, #
+        # Words that say next to nothing, unless the table has them.
+        light: >-
+          get, gets, got, give, gave, given, go, goes, went, gone, make, makes, made, take, takes, took, taken, put, come,
+          comes, came, bring, brings, brought, keep, kept, hold, holds, held, use, used, see, need, generate, generated,
+          marked, set, filled, listed, logged, log, recorded, tracked, called, named, titled, mention, mentions,
+          mentioning, contain, contains, containing, including, counting, related, involving, assigned, tagged, tag,
+          dated, write, wrote, written, single, whole, entire, current, size, table, database, sheet, spreadsheet, csv,
+          folder, column, own, break down, breakdown, broken down, kinds, figure, work, works, working,
+          tracker, done
+        # The lists below say more about words above, or about the names of columns and their values.
+        quantity: most, least, fewest, top, busiest, most often, most common, most frequent, least often, least common
+        measuring: >-
+          longest, shortest, heaviest, lightest, fastest, slowest, furthest, farthest, tallest, priciest, dearest,
+          cheapest, most expensive, least expensive, oldest, youngest, longer than, shorter than, heavier than,
+          lighter than, further than, faster than, slower than, cheaper than, more expensive than, how far, how long
+        uncountable: how much, how far, how long, sum
+        spending: spend, spends, spent, spending, earn, earned, earnings, owe, owed
+        buying: buy, bought, purchase, purchases, purchased
+        to: to
+        first: first
+        personal: I, we, me
+        anyone: person, people, someone, anyone, employee, employees
+        titles: title, titles, name, names
+        dropped: cancelled, canceled, archived, dropped, abandoned
+        people: >-
+          person, people, owner, assignee, assigned, author, who, by, with, client, customer, contact, rep, lead,
+          manager, employee, member, guest, director, artist, payer, vendor, supplier, contractor, name
+        places: place, location, where, city, town, country, region, room, venue, shop, store, destination
+        due: due, deadline
+        dates: date, day, when
+        prices: >-
+          price, cost, amount, total, value, spend, spent, paid, fee, fees, budget, revenue, income, salary, pay, rent
+        rates: price, rate, rating, score, per, unit, salary, average
+        quantities: quantity, qty, count, units, stock, in stock, on hand, left, remaining
+        negative_prefixes: un, non
+        participle_endings: ed, ing
+      # The words on a line may stand for each other in the name of a table or a column.
+      synonyms:
+        - tasks tickets issues todos
+        - expenses purchases transactions payments costs spending receipts
+        - films movies
+        - staff employees people team
+        - customers clients
+        - vendor supplier payee merchant shop store seller
+        - workouts sessions exercise training
+        - deals opportunities
+        - type kind category
+        - genre kind category
+        - status state stage
+        - due deadline
+        - owner assignee responsible
+        - author writer
+        - rating score stars
+        - salary earn wage pay paid
+        - duration runtime length time
+        - distance mileage
+        - estimate effort
+        - quantity qty
+        - location place
+        - tags labels
+
+  # The same for the checkboxes and TODO items of all notes, unless the question is about a table of your own.
+  tasks:
+    type: brain.components.tables.TaskLister
+    init_parameters:
+      catalog: null
+      max_sources: 50
+      words: *words
+      names: [tasks, to-dos, todos, to-do list, todo list, checkboxes, action items, anything, need]
+
+  computed:
+    type: haystack.components.joiners.branch.BranchJoiner
+    init_parameters:
+      type_: haystack.dataclasses.answer.GeneratedAnswer
+
+  question: *either
 
   # Runs the graph of this name, with your edits and swaps. `brain` fills in the null.
   search:
@@ -58,15 +231,28 @@ components:
       top_k: 5
       per_document: 2
 
-  # Warns when a total is asked for, and the answer rests on only some of a table's rows.
-  partial:
-    type: brain.components.counter.PartialRowsWarning
+  # For "the latest" or "the first", finds the newest or oldest of the notes that fit. It searches with `name` too.
+  dated:
+    type: brain.components.dated.DatedSearch
     init_parameters:
-      catalog: null
-      phrases: [how many, number of, count, total, average, sum of, list all, all the, all my, every]
-      documents: *documents
-      caveat: >-
-        This comes from the few passages that matched best, not from all the rows. `brain list --count` counts them.
+      name: search
+      pipeline: null
+      brain: null
+      latest: [latest, last, newest, most recent, most recently]
+      first: [first, earliest, oldest]
+      now: &now [now, current, currently, these days, nowadays, at the moment, latest]
+      # With these and a note's name, a question asks for whatever that note says.
+      anything: [happened, discuss, talk, say, said, cover, decide, agree, show, note, meeting, summary]
+
+  # Where a passage names another note and lacks a part of the question, searches that note too.
+  bridge:
+    type: brain.components.bridge.BridgeSearch
+    init_parameters:
+      name: search
+      pipeline: null
+      brain: null
+      depth: 2
+      max_notes: 2
 
   # Says "not found", without calling the model, when no passage is close enough. Lower the thresholds to refuse less.
   gate:
@@ -157,6 +343,18 @@ components:
         - how (to|do|does|did|can|should|would)
         - ^(why|what are)
 
+  # Where a total was asked for and could not be computed, says why, so that a few rows do not pass for it.
+  partial:
+    type: brain_components.answering.partial_rows.PartialRowsWarning
+
+  # Where notes give different values over time, answers with the newest, and shows the others as earlier.
+  timeline:
+    type: brain_components.answering.timeline.Timeline
+    init_parameters:
+      likeness: 0.7
+      now_likeness: 0.3
+      now: *now
+
   # The answer when there is no model: the short answer or the doubt, then the best sentences, verbatim.
   quotes:
     type: brain_components.answering.extractive_answerer.ExtractiveAnswerer
@@ -233,18 +431,32 @@ components:
       min_share: *support
 
 connections:
-  - {sender: route.count, receiver: count.question}
-  - {sender: route.phrase, receiver: count.phrase}
-  - {sender: count.answer, receiver: checker.computed}
+  - {sender: route.rest, receiver: summary.rest}
+  - {sender: route.summary, receiver: summary.summary}
+  - {sender: route.recap, receiver: summary.recap}
+  - {sender: route.comparison, receiver: summary.comparison}
+  - {sender: route.contradictions, receiver: summary.contradictions}
+  - {sender: summary.answer, receiver: computed.value}
+  - {sender: summary.unbound, receiver: to_table.value}
+  - {sender: route.tasks, receiver: tasks.question}
+  - {sender: tasks.answer, receiver: computed.value}
+  - {sender: tasks.unbound, receiver: to_table.value}
+  - {sender: route.table, receiver: to_table.value}
+  - {sender: to_table.value, receiver: table.question}
+  - {sender: table.answer, receiver: computed.value}
+  - {sender: table.attempts, receiver: partial.attempts}
+  - {sender: computed.value, receiver: checker.computed}
   - {sender: route.search, receiver: question.value}
-  - {sender: count.unbound, receiver: question.value}
+  - {sender: table.unbound, receiver: question.value}
   - {sender: question.value, receiver: search.query}
-  - {sender: search.documents, receiver: partial.documents}
-  - {sender: partial.documents, receiver: gate.documents}
+  - {sender: search.documents, receiver: dated.documents}
+  - {sender: dated.documents, receiver: bridge.documents}
+  - {sender: bridge.documents, receiver: gate.documents}
   - {sender: search.backdrop, receiver: gate.backdrop}
   - {sender: search.unknown_words, receiver: confidence.unknown_words}
   - {sender: gate.answer, receiver: confidence.refusal}
-  - {sender: confidence.answer, receiver: recall.refusal}
+  - {sender: confidence.answer, receiver: partial.refusal}
+  - {sender: partial.refusal, receiver: recall.refusal}
   - {sender: search.corrected, receiver: relevance.corrected}
   - {sender: search.corrected, receiver: extractor.corrected}
   - {sender: search.corrected, receiver: confidence.corrected}
@@ -259,8 +471,12 @@ connections:
   - {sender: sentences.documents, receiver: relevance.documents}
   - {sender: relevance.documents, receiver: extractor.documents}
   - {sender: extractor.documents, receiver: confidence.documents}
-  - {sender: confidence.documents, receiver: quotes.documents}
-  - {sender: confidence.documents, receiver: prompt.documents}
+  - {sender: confidence.documents, receiver: partial.documents}
+  - {sender: partial.answer, receiver: computed.value}
+  - {sender: partial.documents, receiver: timeline.documents}
+  - {sender: timeline.answer, receiver: computed.value}
+  - {sender: timeline.documents, receiver: quotes.documents}
+  - {sender: timeline.documents, receiver: prompt.documents}
   - {sender: prompt.documents, receiver: stream.documents}
   - {sender: prompt.prompt, receiver: model.messages}
   - {sender: stream.streaming_callback, receiver: model.streaming_callback}

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -149,6 +149,34 @@ class Documents:
         while rows := self._database.run(sql, last):
             yield from ((id, [*filter(None, json.loads(names))], text) for id, names, text in rows)
             last = rows[-1]["id"]
+
+    def holding(self, marks: Sequence[str], ids: Iterable[str] | None = None) -> Iterator[Entry]:
+        """With their texts, the documents in which one of these strings stands, a few at a time."""
+        tests = " OR ".join("instr(text, ?)" for _ in marks)
+        sql, *parameters = among(f"SELECT id FROM documents WHERE ({tests}) AND {{among}} ORDER BY id", ids)
+        return self.whole([row[0] for row in self._database.run(sql, *marks, *parameters)])
+
+    def whole(self, ids: Sequence[str]) -> Iterator[Entry]:
+        """These documents with their texts, in this order, a few at a time."""
+        for start in range(0, len(ids), 200):
+            found = self.get(ids[start : start + 200], with_text=True)
+            yield from (found[id] for id in ids[start : start + 200] if id in found)
+
+    def names(self) -> list[tuple[str, str]]:
+        """Each document's id with its title, and again with its file's name and each alias."""
+        rows = self._database.run("SELECT id, json_extract(meta, '$.title', '$.name', '$.aliases') FROM documents")
+        named = ((id, *json.loads(names)) for id, names in rows)
+        return [
+            (id, one)
+            for id, title, name, aliases in named
+            for one in dict.fromkeys([title, name, *(aliases or ())])
+            if one
+        ]
+
+    def version(self) -> str:
+        """Changes whenever a document does."""
+        rows = self._database.run("SELECT id || revision || coalesce(modified, '') FROM documents ORDER BY id")
+        return hashlib.sha256("".join(row[0] for row in rows).encode()).hexdigest()
 
     def sample(self, count: int) -> list[str]:
         """The beginnings of some documents. Ids are hashes, so the first few are a fair sample."""

@@ -14,7 +14,7 @@ from brain.catalog import Catalog
 from brain.catalog.database import Database
 from brain.catalog.turns import StoredTurn, Turns
 from brain.errors import BrainError, GraphError, NotFoundError, UsageError
-from brain.events import OnNotice
+from brain.events import OnNotice, OnProgress, summary_progress
 from brain.notes.changes import NOTES, Changes
 from brain.notes.memory import Memory
 from brain.notes.publishing import publish
@@ -71,6 +71,7 @@ class Conversations:
         use_memory: bool = True,
         on_text: Callable[[str], None] | None = None,
         on_notice: OnNotice | None = None,
+        on_progress: OnProgress | None = None,
     ) -> Turn:
         """One turn, of a new conversation or of the one with this id. `on_text` is as in `Brain.ask`.
 
@@ -107,7 +108,7 @@ class Conversations:
             "use_model": use_model,
             "use_memory": use_memory,
         }
-        with listening(ANSWER_TEXT, stream if on_text else None):
+        with listening(ANSWER_TEXT, stream if on_text else None), summary_progress(on_progress):
             answer, state = self._run(inputs, None if pipeline is None else os.fspath(pipeline), notice)
         now = datetime.now().astimezone()
         turn = Turn(

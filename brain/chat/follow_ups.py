@@ -39,14 +39,6 @@ def new_part(message: str) -> str:
     return _ELLIPSIS.sub("", message, count=1) if _ELLIPSIS.match(message) else message
 
 
-def summarised(message: str) -> list[dict[str, str]]:
-    """The filters that a request for a summary may mean, the likeliest first."""
-    if not re.search(r"(?i)\b(?:summar\w+|overview|recap)\b", message[:300]):
-        return []
-    patterns = (r"#([\w/-]+)", r"\btag(?:ged)?(?: with| as)? [\"']?([\w/-]+)", r"([\w/-]+)[\"']? (?:tag|notes)\b")
-    return [{"tag": tag} for pattern in patterns for tag in re.findall(pattern, message[:300], re.IGNORECASE)]
-
-
 def without_task(message: str) -> str:
     """A message without the words that say what to do with notes, which no note need hold."""
     rest = _TASK.sub("", message)

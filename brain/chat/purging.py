@@ -68,7 +68,7 @@ def scrub(catalog: Catalog, memory: Memory, notes_folder: Path, source: SourceRe
 
 def _blank(turn: StoredTurn, question: str) -> StoredTurn:
     body = turn.body | {"question": question, "answer": REMOVED, "found": False}
-    body |= {"confidence": "none", "short_answer": None}
+    body |= {"confidence": "none", "short_answer": None, "computed": None}
     body |= {key: [] for key in ("citations", "context", "tools", "notices")}
     return replace(turn, body=body, working={"subject": "", "unclear": None, "documents": [], "sources": []})
 

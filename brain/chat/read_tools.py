@@ -28,8 +28,6 @@ from brain_components.text.tokens import cut_to_tokens
 NOTHING = "Nothing in the notes matches."
 
 _READ_TOKENS = 700
-_OVERVIEW_TOKENS = 900
-_OVERVIEW_NOTES = 12
 
 
 #: Runs the ask graph up to its model, for a query, filters and a focus. Returns the passages and the answer.
@@ -52,12 +50,13 @@ class ReadTools:
     def search(self, query: str, focus: str = "", **narrowing: str) -> str:
         """With a `focus`, the new part of a follow-up, passages that lack it are no answer."""
         filters = self._narrowed(narrowing)
-        if not content_words(query) - content_words("summary summarise summarize overview notes") and filters:
-            return self.overview(**narrowing)
-        passages, answer = self._search(query, filters, focus)
+        passages, answer = self._search(query or "Summarise", filters, focus)
         if answer.meta.get("routed"):
-            self._turn.seen.update(answer.meta.get("counted", {}).get("documents", ()))
+            self._turn.seen.update(answer.meta.get("seen", ()))
             self._turn.seen.update(str(cited.meta.get("document_id")) for cited in answer.documents)
+            if answer.documents and "computed" not in answer.meta:
+                self._turn.quotes = answer
+                return self._shown([_quoted(one, self._keep_orders) for one in answer.documents])
             return self._aside(without_citations(answer.data), "[counted]")
         if (words := content_words(focus)) and not any(words & passage_words(passage) for passage in passages):
             passages, answer = self._search(focus, filters, "")
@@ -84,22 +83,6 @@ class ReadTools:
             problem = str(error)
         # Small models invent filters.
         return f"{problem} Without them:\n{self.search(query or turn.query)}"
-
-    def overview(self, **narrowing: str) -> str:
-        """The beginning of each of the latest documents that pass."""
-        entries = Selection(self._catalog, self._narrowed(narrowing), self._turn.notice).sorted(
-            "modified", descending=True
-        )
-        chosen = self._catalog.documents.get([entry.id for entry in entries[:_OVERVIEW_NOTES]], with_text=True).values()
-        if not chosen:
-            return NOTHING
-        passages = [
-            _opening(entry, entry.meta.get("body_line", 1), _OVERVIEW_TOKENS // len(chosen), self._keep_orders)
-            for entry in chosen
-        ]
-        self._turn.quotes = ExtractiveAnswerer(_OVERVIEW_NOTES, 200, 0).run(query="", documents=passages)["answer"]
-        self._turn.notice(f"This draws on the beginnings of {len(chosen)} of {len(entries):,} documents.")
-        return self._shown(passages)
 
     def read(self, id: str, from_line: str = "") -> str:
         entry = find_document(self._catalog, id)
@@ -185,6 +168,12 @@ class ReadTools:
             after=base.after or given.get("after"),
             before=base.before or given.get("before"),
         )
+
+
+def _quoted(citation: Document, keep_orders: bool) -> Document:
+    return replace(
+        citation, meta=citation.meta | {"excerpt": for_model(citation.meta["quote"], keep_orders=keep_orders)}
+    )
 
 
 def _opening(entry: Entry, first: int, tokens: int, keep_orders: bool) -> Document:

@@ -1,12 +1,14 @@
 """`brain ask`."""
 
 import textwrap
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from brain import Answer, Filters
+from brain import Answer, Filters, Progress
 from brain.cli.index import SOME_FAILED, summary, tell_problems
 from brain.cli.options import (
     filter_options,
@@ -56,16 +58,18 @@ def ask(
             tell(summary(report), None)
         filters = replace(filters, within=Path(source).expanduser().resolve())
     stream = None if wants_json() else output.text
-    answer = brain.ask(
-        " ".join(words),
-        k=k,
-        mode=mode,
-        rerank=rerank,
-        filters=filters,
-        pipeline=pipeline,
-        use_model=not no_model,
-        on_text=stream,
-    )
+    with output.progress_shown:
+        answer = brain.ask(
+            " ".join(words),
+            k=k,
+            mode=mode,
+            rerank=rerank,
+            filters=filters,
+            pipeline=pipeline,
+            use_model=not no_model,
+            on_text=stream,
+            on_progress=output.progress,
+        )
     if wants_json():
         say_json(answer.to_dict())
     else:
@@ -81,9 +85,17 @@ class AnswerOutput:
 
     def __init__(self) -> None:
         self.held: list[str] = []
+        #: Holds the progress bar, which appears with the first step and goes when the answer begins.
+        self.progress_shown = ExitStack()
         self._answering = False
+        self._show: Callable[[Progress], None] | None = None
+
+    def progress(self, step: Progress) -> None:
+        self._show = self._show or self.progress_shown.enter_context(progress_display())
+        self._show(step)
 
     def text(self, piece: str) -> None:
+        self.progress_shown.close()
         self._answering = True
         say(safe(piece), end="")
 

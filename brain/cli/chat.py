@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from brain import Brain, BrainError, Change, Filters, Turn
+from brain import Progress, Brain, BrainError, Change, Filters, Turn
 from brain.cli.ask import AnswerOutput, say_sources
 from brain.cli.consent import Read, decide, read_line
 from brain.cli.index import SOME_FAILED
@@ -117,16 +117,25 @@ class _Session:
             # What holds for the whole session is said once.
             if text not in self._told:
                 output.notice(text)
-            if not text.startswith(("Nothing was", "The model", "This comes", "This draws")):
+            if not text.startswith(("Nothing was", "The model")):
                 self._told.add(text)
 
-        with waiting:
+        def progress(step: Progress) -> None:
+            waiting.close()
+            output.progress(step)
+
+        with waiting, output.progress_shown:
             if self._is_terminal:
                 from rich.console import Console
 
                 waiting.enter_context(Console(stderr=True).status(""))
             turn = self._brain.conversations.send(
-                message, self._conversation, on_text=None if wants_json() else stream, on_notice=notice, **self._options
+                message,
+                self._conversation,
+                on_text=None if wants_json() else stream,
+                on_notice=notice,
+                on_progress=progress,
+                **self._options,
             )
         self._conversation = turn.conversation
         if not wants_json():

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from brain import Filters, Note
+from brain import Aggregate, Filters, Note
 from brain.cli.options import filter_options, global_options, open_brain, wants_json
-from brain.cli.terminal import count, safe, say, say_json, say_table, tell
+from brain.cli.terminal import count, one_line, safe, say, say_json, say_table, tell
 
 _AUTOMATIC_COLUMNS = 4
 _NO_COLUMN = ("id", "title", "tags", "aliases", "date", "created", "updated", "modified")
@@ -21,21 +21,45 @@ _NO_COLUMN = ("id", "title", "tags", "aliases", "date", "created", "updated", "m
 @click.option("--count", "only_count", is_flag=True, help="Print only how many there are.")
 @click.option("--group-by", metavar="PROPERTY", help="Count the documents with each value of a property, or each tag.")
 @click.option("--column", "columns", multiple=True, metavar="PROPERTY", help="Show this property. Repeatable.")
+@click.option("--sum", multiple=True, metavar="PROPERTY", help="Add up a property. With --group-by, for each group.")
+@click.option("--avg", multiple=True, metavar="PROPERTY", help="Its average.")
+@click.option("--min", multiple=True, metavar="PROPERTY", help="Its lowest or earliest value.")
+@click.option("--max", multiple=True, metavar="PROPERTY", help="Its highest or latest value.")
 @global_options
 def list_documents(
-    filters: Filters, sort: str, descending: bool, only_count: bool, group_by: str | None, columns: tuple[str, ...]
+    filters: Filters,
+    sort: str,
+    descending: bool,
+    only_count: bool,
+    group_by: str | None,
+    columns: tuple[str, ...],
+    **functions: tuple[str, ...],
 ) -> None:
-    """List the documents that pass the filters, as a table."""
+    """List the documents that pass the filters, as a table, or add up a property of theirs."""
     brain = open_brain()
     notes = brain.documents(filters, sort=sort, descending=descending)
     groups = brain.groups(group_by, filters) if group_by else None
     for column in columns:
         brain.groups(column)  # Refuses a property that no document has.
+    wanted = [(function, name) for function, names in functions.items() for name in names]
+    aggregates = [brain.aggregate(function, name, filters, by=group_by) for function, name in wanted]
     if wants_json():
         result: dict[str, Any] = {"documents": [note.to_dict() for note in notes], "count": len(notes)}
+        if wanted:
+            result["aggregates"] = [one.to_dict() for found in aggregates for one in found]
         say_json(result if groups is None else result | {"groups": [group.to_dict() for group in groups]})
     elif groups:
-        say_table([str(group_by), "Count"], ([_cell(group.value) or "(empty)", group.count] for group in groups))
+        headers = [str(group_by), "Count", *(f"{function} of {name}" for function, name in wanted)]
+        figures = (
+            [_figure([one for one in found if one.group == group.value]) for found in aggregates] for group in groups
+        )
+        say_table(
+            headers, ([_cell(g.value) or "(empty)", g.count, *own] for g, own in zip(groups, figures, strict=True))
+        )
+    elif wanted:
+        for (function, name), found in zip(wanted, aggregates, strict=True):
+            covered = f"{sum(one.count for one in found):,} of {count(len(notes), 'document')}"
+            say(one_line(f"{function} of {name}: {_figure(found)} ({covered})"))
     elif only_count:
         say(str(len(notes)))
     else:
@@ -84,6 +108,15 @@ def _cell(value: Any) -> str:
     return (
         "" if value is None else {"True": "Yes", "False": "No"}[str(value)] if isinstance(value, bool) else str(value)
     )
+
+
+def _figure(aggregates: Sequence[Aggregate]) -> str:
+    """One for each unit."""
+    values = (
+        (f"{one.value:,.4f}".rstrip("0").rstrip(".") if isinstance(one.value, int | float) else one.value, one.unit)
+        for one in aggregates
+    )
+    return " and ".join(f"{value} {unit}".strip() for value, unit in values if value is not None) or "none"
 
 
 def _place(note: Note) -> str:

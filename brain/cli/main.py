@@ -25,7 +25,10 @@ _COMMANDS = {
     **{name: ("status", name) for name in ("status", "sources", "doctor")},
     "list": ("documents", "list_documents"),
     "show": ("documents", "show"),
+    "summarize": ("summarize", "summarize"),
+    **{name: ("tables", name) for name in ("sql", "tasks")},
 }
+_ALIASES = {"summarise": "summarize"}
 
 
 class _Brain(click.Group):
@@ -35,6 +38,7 @@ class _Brain(click.Group):
         return sorted({*super().list_commands(context), *_COMMANDS, *_added_commands()})
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        name = _ALIASES.get(name, name)
         if name not in self.commands and name in _COMMANDS:
             module, function = _COMMANDS[name]
             self.add_command(getattr(import_module(f"brain.cli.{module}"), function), name)

@@ -8,7 +8,7 @@ from typing import Any
 
 from brain import errors
 from brain.client.discovery import ServiceDiscovery, proof
-from brain.events import OnNotice
+from brain.events import OnNotice, OnProgress, Progress
 from brain.options import Filters
 from brain.results import Answer, Citation, Hit
 from brain.stopwatch import lap
@@ -33,14 +33,24 @@ class ServiceClient:
             return [Hit(**hit) for hit in reply["results"]]
         return None
 
-    def ask(self, question: str, filters: Filters, on_text: Callable[[str], None], **options: Any) -> Answer | None:
-        request = {"question": question, "filters": filters.to_dict(), "stream": True, **options}
+    def ask(
+        self,
+        question: str,
+        filters: Filters,
+        on_text: Callable[[str], None],
+        on_progress: OnProgress | None = None,
+        **options: Any,
+    ) -> Answer | None:
+        request = {"question": question, "filters": filters.to_dict(), "stream": True, "progress": True, **options}
         with lap("waiting for brain serve"):
             for event in self._replies("ask", request):
                 if "notice" in event:
                     self._notice(event["notice"])
                 elif "text" in event:
                     on_text(event["text"])
+                elif "progress" in event:
+                    if on_progress:
+                        on_progress(Progress(**event["progress"]))
                 else:
                     event["citations"] = [Citation(**cited) for cited in event["citations"]]
                     return Answer(**event)

@@ -7,7 +7,7 @@ from typing import Any
 from haystack import Document, GeneratedAnswer, component
 
 from brain.catalog import Catalog
-from brain.chat.follow_ups import is_elliptical, summarised
+from brain.chat.follow_ups import is_elliptical
 from brain.chat.read_tools import NOTHING, ReadTools
 from brain.chat.turn_state import TurnState
 from brain.components.access import open_brain, settings_of
@@ -70,7 +70,7 @@ class EvidenceFinder(NestedGraph):
                     if "MEMORY.md" not in text:
                         turn.notice(text)
             answer, passages = answer_of(self.graph, outputs), outputs.gather("excerpts")
-            if "counted" in answer.meta or (searches and outputs.by_component.keys().isdisjoint(searches)):
+            if answer.meta.get("routed") or (searches and outputs.by_component.keys().isdisjoint(searches)):
                 answer = replace(answer, meta={"found": True, **answer.meta, "routed": True})
                 turn.answer = answer if "typed" in inputs else turn.answer
             elif answer.meta.get("found") and not answer.documents and not passages:
@@ -86,16 +86,12 @@ class EvidenceFinder(NestedGraph):
 
     def _look_up(self, turn: TurnState, catalog: Catalog, stop_if_changed: bool) -> str:
         follow_up = turn.message if turn.follows and not is_elliptical(turn.message) else ""
-        inputs = {"typed": turn.message, "follow_up": follow_up, "use_memory": turn.use_memory}
+        inputs: dict[str, Any] = {"typed": turn.message, "follow_up": follow_up, "use_memory": turn.use_memory}
+        inputs |= {"write_summaries": turn.use_model, "recent": [*dict.fromkeys(one.id for one in turn.last_citations)]}
         tools = self.tools(turn, catalog, **inputs, stop_if_changed=stop_if_changed)
-        for narrowing in summarised(turn.message):
-            if (found := tools.overview(**narrowing)) != NOTHING:
-                turn.runs.append(ToolRun("search_notes", narrowing, found, by_model=False))
-                turn.subject, turn.subject_focus = narrowing["tag"], ""
-                return found
         found = tools.search(turn.query, turn.focus)
-        if turn.answer and (counted := turn.answer.meta.get("counted")):
-            turn.runs.append(ToolRun("list_notes", counted["filters"], found, by_model=False))
+        if turn.answer and (computed := turn.answer.meta.get("computed")):
+            turn.runs.append(ToolRun("list_notes", {"query": computed["query"]}, found, by_model=False))
             return found
         turn.runs.append(ToolRun("search_notes", {"query": turn.query}, found, by_model=False))
         if follow_up:

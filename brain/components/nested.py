@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from haystack import default_to_dict
+from haystack import Document, default_to_dict
 
 from brain.catalog.documents import Entry
 from brain.components.access import UNFILLED, settings_of
@@ -35,6 +35,14 @@ class NestedGraph:
         if self.pipeline is None:
             raise GraphError(f"No pipeline was given for '{self.name}'. {UNFILLED}")
         return Graph(Definition(Path(f"{self.name}.yaml"), self.pipeline), settings_of(self.brain))
+
+
+class FurtherSearch(NestedGraph):
+    """For a node that searches again, when it has to, with the search graph."""
+
+    def search(self, query: str, filters: dict[str, Any] | None, top_k: int, **options: Any) -> list[Document]:
+        inputs = {"query": query, "filters": filters, "top_k": top_k, "per_document": 2, **options}
+        return self.graph.run({name: value for name, value in inputs.items() if value is not None}).gather("documents")
 
 
 class NotionPageReader(NestedGraph):

@@ -30,7 +30,10 @@ NAMES = (
 # The classes that hold a graph: its role, and which of these classes it may hold in turn.
 _NESTING: dict[str, tuple[str, set[str]]] = {
     "SearchGraph": ("search", set()),
-    "EvidenceFinder": ("ask", {"SearchGraph"}),
+    "DatedSearch": ("search", set()),
+    "BridgeSearch": ("search", set()),
+    "SummaryGraph": ("summarize", set()),
+    "EvidenceFinder": ("ask", {"SearchGraph", "DatedSearch", "BridgeSearch", "SummaryGraph"}),
     "NotionPageReader": ("ingest_notion", set()),
 }
 
@@ -48,8 +51,8 @@ def fill(
 
     @cache
     def nested(role: str, name: str) -> dict[str, Any]:
-        if role == "ingest_notion":
-            # Few turns read a page from Notion, so that graph is not built until one does.
+        if role in ("ingest_notion", "summarize"):
+            # Few runs need these, so they are not built until one does.
             return fill(read(name), settings, read, build).data
         graph = build(read(name))
         graph.check_role(role)
@@ -67,7 +70,7 @@ def fill(
             # A copy of a filled graph must not write notes into the brain that it was copied from.
             if "brain" in parameters and not isinstance(parameters["brain"], str):
                 parameters["brain"] = settings.to_dict()
-            if kind == "StepGenerator" and parameters.get("chat_generator") is None:
+            if kind in ("StepGenerator", "SummaryWriter") and parameters.get("chat_generator") is None:
                 parameters["chat_generator"] = deepcopy(read("ask").components.get("model"))
             if kind in _NESTING and parameters.get("pipeline") is None:
                 role, may_hold = _NESTING[kind]
@@ -83,7 +86,7 @@ def with_nested(outer: Definition, inner: Definition) -> Definition:
     """An ask graph with another search graph in it, or a chat graph with another ask graph."""
     data = deepcopy(outer.data)
     for spec in (spec for component in data["components"].values() for spec in typed_specs(component)):
-        if class_name(spec) in ("SearchGraph", "EvidenceFinder"):
+        if _NESTING.get(class_name(spec), ("",))[0] in ("search", "ask"):
             spec["init_parameters"]["pipeline"] = inner.data
     return replace(outer, data=data)
 

@@ -47,7 +47,7 @@ def answer(catalog: Catalog, made: "GeneratedAnswer", context: list[str], notice
     cited = citations(catalog, made.documents)
     if not made.meta.get("model") and any("quote" in passage.meta for passage in made.documents):
         notice("This answer quotes your notes; no model wrote it.")
-    copied = ["cut", "unverified", "usage", "short_answer"]
+    copied = ["cut", "unverified", "usage", "short_answer", "computed", "documents_read", "documents_total"]
     details = {key: made.meta[key] for key in copied if key in made.meta}
     # What a route has counted or computed rests on no passage, and is sure.
     details["confidence"] = made.meta.get("confidence") or (confidence_of(made.documents) if made.documents else "high")

@@ -9,10 +9,12 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from brain.errors import UsageError
-from brain_components.text.dates import parse_moment
+from brain_components.text.dates import Order, parse_moment, read_date
+from brain_components.text.numbers import is_currency, read_number
 
 _CONDITION = re.compile(r"(?P<name>.+?)\s*(?P<operator>!=|<=|>=|==|=|<|>|~)\s*(?P<value>.*)", re.DOTALL)
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)")
+_YEAR_LAST = re.compile(r"\d\d?([-/.])\d\d?\1\d{4}")
 _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -43,6 +45,14 @@ def parse_day(text: str) -> datetime | None:
     if partial := re.fullmatch(r"\d{4}-\d\d", text.strip()):
         return parse_moment(f"{partial[0]}-01")
     return parse_moment(text)
+
+
+def with_dates_read(value: Any, order: Order) -> Any:
+    """A property's value with each date such as 02/03/2026 written as ISO 8601."""
+    if isinstance(value, list):
+        return [with_dates_read(member, order) for member in value]
+    day = read_date(value, order) if isinstance(value, str) and _YEAR_LAST.match(value) else None
+    return day.isoformat() if day else value
 
 
 def sort_key(value: Any) -> tuple[int, Any]:
@@ -128,7 +138,10 @@ class Condition:
 def _number(value: Any) -> float | None:
     if isinstance(value, bool):
         return None
-    return float(value) if isinstance(value, int | float) or _NUMBER.fullmatch(str(value).strip()) else None
+    if isinstance(value, int | float) or _NUMBER.fullmatch(str(value).strip()):
+        return float(value)
+    amount = read_number(value)
+    return amount.value if amount and (not amount.unit.isalpha() or is_currency(amount.unit)) else None
 
 
 def _unquoted(text: str) -> str:

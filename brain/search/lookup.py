@@ -14,16 +14,20 @@ from brain_components.text.decoding import well_formed
 _MOST_LISTED = 5
 
 
-def find_document(catalog: Catalog, reference: str) -> Entry:
-    """By id, Notion link, path, or a title or file name that only one document has."""
-    candidates = [reference, page_id(reference) or ""]
-    exact = catalog.documents.get(candidates, with_text=True)
+def matching_documents(catalog: Catalog, reference: str, *, by_name: bool = True) -> list[Entry]:
+    """Those with this id, Notion link or path, or else with this title or file name."""
+    exact = catalog.documents.get([reference, page_id(reference) or ""])
     if reference in exact:
-        return exact[reference]
+        return [exact[reference]]
     entries = list(catalog.documents)
     path = well_formed(_resolved(reference))
-    matches = [entry for entry in entries if entry.meta.get("file_path") == path]
-    matches = matches or [*exact.values()] or [entry for entry in entries if normalized(reference) in _names(entry)]
+    matches = [entry for entry in entries if entry.meta.get("file_path") == path] or [*exact.values()]
+    return matches or [entry for entry in entries if by_name and normalized(reference) in _names(entry)]
+
+
+def find_document(catalog: Catalog, reference: str) -> Entry:
+    """By id, Notion link, path, or a title or file name that only one document has."""
+    matches, path = matching_documents(catalog, reference), well_formed(_resolved(reference))
     if not matches:
         raise NotFoundError(f"No document has the id, path or title {reference!r}. `brain list` shows them all.")
     if len(matches) > 1 and all(entry.meta.get("file_path") == path for entry in matches):

@@ -13,6 +13,8 @@ from brain.pipelines.definition import class_name
 from brain.pipelines.graph import Graph, Outputs
 from brain.pipelines.outbound import outbound_notices
 from brain.pipelines.validation import encoders
+from brain.search.freshness import Drift, drifted
+from brain_components.tables.wording import plural
 
 T = TypeVar("T")
 
@@ -47,6 +49,19 @@ def with_repairs(run: Callable[[bool], T], reindex: Reindex | None) -> T:
                 raise
             rebuilt = True
     return run(False)
+
+
+def current_documents(catalog: Catalog, ids: set[str], stop_if_changed: bool, notice: OnNotice) -> set[str]:
+    """Those of the documents whose files are still there. For a result that reads the catalog, and not the index."""
+    drift = drifted(catalog, ids)
+    if stop_if_changed and (changed := [id for id, kind in drift.items() if kind is Drift.CHANGED]):
+        raise FilesChangedError(changed)
+    gone = {id for id, kind in drift.items() if kind is Drift.GONE}
+    if gone:
+        notice(f"Left out {plural(len(gone), 'document')} whose file has moved or gone. Run `brain index`.")
+    if len(drift) > len(gone):
+        notice("This may be out of date: some of its files have changed, or cannot be read now. Run `brain index`.")
+    return ids - gone
 
 
 def run_searching(

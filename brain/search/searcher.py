@@ -53,6 +53,19 @@ class Searcher:
         graph = self._graphs.choose(self._request.pipeline, "search", swaps=self._swaps)[1]
         return build_results.hits(self._catalog, self._run(graph, inputs).gather("documents"))[: self._request.k]
 
+    def summarize(self, references: list[str], use_model: bool) -> Answer:
+        graph = self._graphs.choose(self._request.pipeline, "summarize")[1]
+        for text in outbound_notices(graph.definition) if use_model else ():
+            self._notice(text)
+        filters = self._request.filters.to_dict() if self._request.filters else None
+        inputs = {"references": [*map(well_formed, references)], "filters": filters, "use_model": use_model}
+        with listening(NOTICE, self._notice):
+            outputs = with_repairs(lambda stop: graph.run(inputs | {"stop_if_changed": stop}), self._reindex)
+        for text in outputs.gather("notices"):
+            self._notice(text)
+        made = answer_of(graph, outputs)
+        return build_results.answer(self._catalog, made, [one.meta["quote"] for one in made.documents], self._notice)
+
     def ask(self, question: str, use_model: bool, on_text: Callable[[str], None] | None) -> Answer:
         inputs = _inputs(question, self._request) | {"use_model": use_model}
         role, graph = self._graphs.choose(self._request.pipeline, "ask", "search", swaps=self._swaps)

@@ -17,7 +17,9 @@ from brain.options import Filters, several
 from brain.pipelines.hints import unknown_name
 from brain.results import Group
 from brain.search.build_results import day_of
-from brain.search.conditions import Condition, members, normalized, parse_day, sort_key
+from brain.search.conditions import Condition, members, normalized, parse_day, sort_key, with_dates_read
+from brain_components.tables.wording import plural
+from brain_components.text.dates import Order, number_order
 from brain_components.notion.ids import page_id
 
 # Every document has these, unless a property of its own has the name.
@@ -32,6 +34,7 @@ class Selection:
     def __init__(self, catalog: Catalog, filters: Filters, notice: OnNotice) -> None:
         conditions = [Condition.parse(text) for text in several(filters.where)]
         after, before = _day("after", filters.after), _day("before", filters.before)
+        self._notice = notice
         self._all = self.entries = list(catalog.documents)
         self._roots = {source.id: Path(source.location) for source in catalog.sources.all()}
         if places := several(filters.within):
@@ -52,7 +55,7 @@ class Selection:
 
     def sorted(self, name: str, *, descending: bool) -> list[Entry]:
         """In the order of a property. Documents in which it is empty come last either way."""
-        values = self.values(name)
+        values = _readings(self.values(name))[0]
         by_title = sorted(self.entries, key=lambda entry: (normalized(entry.meta.get("title")), entry.id))
         keys = {entry.id: [sort_key(member) for member in members(values.get(entry.id))] for entry in by_title}
         filled = sorted((entry for entry in by_title if keys[entry.id]), key=lambda e: keys[e.id], reverse=descending)
@@ -87,12 +90,26 @@ class Selection:
 
     def _narrow(self, condition: Condition) -> None:
         values = self.values(condition.name)
+        readings = _readings(values)
+        values = readings[0]
         condition.check_comparable(list(values.values()))
+        # A date that is typed as the notes have it is found as it stands.
+        if condition.operator in ("=", "!=", "~") and not parse_day(condition.value):
+            values, readings = self.values(condition.name), []
         if condition.asks_for_empty:
             # A note with no `due` line has an empty one, if its neighbours show that it could have had one.
             containers = {_container(entry) for entry in self._all if entry.id in values}
             values = {entry.id: values.get(entry.id) for entry in self._all if _container(entry) in containers}
-        self.entries = [entry for entry in self.entries if entry.id in values and condition.matches(values[entry.id])]
+        passing = {entry.id for entry in self.entries if entry.id in values and condition.matches(values[entry.id])}
+        for other in readings[1:]:
+            also = {entry.id for entry in self.entries if entry.id in other and condition.matches(other[entry.id])}
+            if unsure := {id for id in passing ^ also if id in other}:
+                self._notice(
+                    f"Left out {plural(len(unsure), 'document')} whose {condition.name} passes or not, depending on "
+                    "whether the day or the month comes first. Write such dates as 2026-03-02."
+                )
+                passing -= unsure
+        self.entries = [entry for entry in self.entries if entry.id in passing]
 
     def _inside(self, place: str, base: str | None) -> set[str]:
         path = Path(os.path.realpath(Path(base or "", os.path.expanduser(place))))  # noqa: PTH111
@@ -132,6 +149,16 @@ def split_filters(given: dict[str, Any] | None) -> tuple[Filters, dict[str, Any]
     if problem := unknown_name("filter", given or {}, [field.name for field in fields(Filters)]):
         raise UsageError(problem[0].upper() + problem[1:])
     return Filters(**(given or {})), None
+
+
+def _readings(values: dict[str, Any]) -> list[dict[str, Any]]:
+    """The values with their dates read day first and month first, or in the one way that some of them prove."""
+    texts = [member for value in values.values() for member in members(value) if isinstance(member, str)]
+    proven = number_order(texts) or (
+        None if any(re.match(r"\d\d?[-/]\d\d?[-/]\d{4}", text) for text in texts) else "day"
+    )
+    orders: list[Order] = [proven] if proven else ["day", "month"]
+    return [{id: with_dates_read(value, order) for id, value in values.items()} for order in orders]
 
 
 def _trail(names: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ import json
 import logging
 import threading
 from collections.abc import AsyncIterator, Callable
+from dataclasses import asdict
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -57,6 +58,7 @@ class _Ask(_Options):
     question: str
     use_model: bool = True
     stream: bool = False
+    progress: bool = False
 
 
 Body = TypeVar("Body", bound=_Body)
@@ -81,6 +83,7 @@ def application(brain: Brain, token: str, port: int) -> ASGIApp:
                 use_model=body.use_model,
                 on_text=lambda text: send({"text": text}),
                 on_notice=lambda notice: send({"notice": notice}),
+                on_progress=(lambda step: send({"progress": asdict(step)})) if body.progress else None,
                 **body.arguments(),
             ).to_dict()
 

@@ -24,6 +24,8 @@ from brain_components.text.decoding import well_formed
 
 T = TypeVar("T")
 
+# Raise it when a file's name is read differently. Files are then read again, and their conversions are kept.
+_NAMING_VERSION = 2
 _BATCH_FILES = 200
 _BATCH_BYTES = 16_000_000
 
@@ -46,7 +48,11 @@ class FileConverter:
         conditions = [(route.limits, route.unavailable) for route in self._routes.values()]
         #: Changes when the same file might convert differently, as after an extra is installed.
         self.config_hash = fingerprint(
-            READER_VERSION, without_caches(graph.definition), graph.definition.connections, conditions, self._has_ocr
+            (READER_VERSION, _NAMING_VERSION),
+            without_caches(graph.definition),
+            graph.definition.connections,
+            conditions,
+            self._has_ocr,
         )
 
     @property

@@ -17,6 +17,8 @@ T = TypeVar("T")
 ANSWER_TEXT: ContextVar[Callable[[str], None] | None] = ContextVar("answer_text", default=None)
 #: Is told how many pages of a file have been read, and how many there are.
 PAGES_READ: ContextVar[Callable[[int, int], None] | None] = ContextVar("pages_read", default=None)
+#: Is told how many steps of a summary a model has taken, and how many it needs.
+PARTS_READ: ContextVar[Callable[[int, int], None] | None] = ContextVar("parts_read", default=None)
 #: Is told the stage of a Notion sync ("checking", "listing" or "reading"), the count so far and any total.
 NOTION_PROGRESS: ContextVar[Callable[[str, int, int | None], None] | None] = ContextVar("notion_progress", default=None)
 #: Receives what the user should know before the run ends, such as that Notion has asked for a long wait.

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, TypeVar, Any, Literal
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -20,6 +20,9 @@ Score = Literal[
 Texts = Annotated[list[str], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
 
 _MAX_BYTES = 5_000_000
+
+
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class _Strict(BaseModel):
@@ -74,12 +77,13 @@ def shipped_cases() -> Path:
     return Path(str(import_module("brain_evals.data").__file__)).with_name("cases.yaml")
 
 
-def read_cases(file: Path) -> CaseFile:
+def read_yaml_as(shape: type[Shape], file: Path) -> Shape:
+    """A file that is only a list stands for its `cases`."""
     try:
         if file.stat().st_size > _MAX_BYTES:
             raise UnreadableError("it is over 5 MB; split it")
         data = yaml.load(without_fence(decode(file.read_bytes())).replace("\xa0", " "), _Loader)
-        cases = CaseFile.model_validate({"cases": data} if isinstance(data, list) else data)
+        return shape.model_validate({"cases": data} if isinstance(data, list) else data)
     except FileNotFoundError as error:
         raise NotFoundError(f"{file} does not exist. `brain eval generate` writes such a file.") from error
     except ValidationError as error:
@@ -88,6 +92,10 @@ def read_cases(file: Path) -> CaseFile:
         raise UnreadableError(f"{file}: {place or 'its outline'}: {first['msg']}. Fix it.") from error
     except (OSError, yaml.YAMLError, UnreadableError, RecursionError) as error:
         raise UnreadableError(f"{file} cannot be read: {' '.join(str(error).split())}") from error
+
+
+def read_cases(file: Path) -> CaseFile:
+    cases = read_yaml_as(CaseFile, file)
     numbered = [case.model_copy(update={"id": case.id or str(n)}) for n, case in enumerate(cases.cases, 1)]
     notes = cases.notes and str((file.parent / Path(cases.notes).expanduser()).resolve())
     return cases.model_copy(update={"cases": numbered, "notes": notes})

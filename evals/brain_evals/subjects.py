@@ -61,7 +61,7 @@ def _prepared(
     for name, text in cases.extra_notes.items():
         plain_name = "".join(letter for letter in name.removesuffix(".md") if letter.isalnum() or letter in " -_")
         (extra / f"{plain_name or 'note'}.md").write_text(text, encoding="utf-8")
-    _check(scratch.index(*folders, extra, pipeline=graphs.pop("index", None), on_progress=progress))
+    check_indexed(scratch.index(*folders, extra, pipeline=graphs.pop("index", None), on_progress=progress))
     return scratch, next(iter(graphs.values()), None)
 
 
@@ -76,7 +76,7 @@ def _copy_catalog(brain: Brain, copy: Brain) -> None:
         original.backup(duplicate)
 
 
-def _check(report: IndexReport) -> None:
+def check_indexed(report: IndexReport) -> None:
     if report.failed:
         first = report.failed[0]
         raise BrainError(f"The notes were not wholly indexed, so no figure would hold. {first.source}: {first.reason}")

@@ -6,7 +6,7 @@ from haystack import Document, GeneratedAnswer, component
 
 from brain_components.answering.relevance_gate import not_found
 from brain_components.grounding.confidence import confidence_of, doubt
-from brain_components.grounding.excerpts import Excerpt, best_excerpt, ranked_excerpts
+from brain_components.grounding.excerpts import Excerpt, best_excerpt, ranked_excerpts, second_steps, with_steps
 from brain_components.grounding.markers import disarm, with_markers
 from brain_components.grounding.spans import cited, field_name
 from brain_components.parameters import check_count, check_share
@@ -56,6 +56,11 @@ class ExtractiveAnswerer:
         elif _is_sure(ranked[0]):
             longer = best_excerpt(ranked[0].passage, query, int(_LONG_QUOTE * self.quote_characters), len) or ranked[0]
             chosen = [longer, *(other for other in chosen[1:] if other.text not in longer.text)]
+        steps = second_steps(chosen, documents, query, int(_LONG_QUOTE * self.quote_characters), len)
+        if short_answer and any(one.passage.meta["bridge"]["passage"] == chosen[0].passage.id for one in steps):
+            # Its passage lacks a part of the question, so those words mostly only lead to the answer.
+            short_answer, opening = None, ""
+        chosen = with_steps(chosen, steps)
         text = "\n\n".join(with_markers(_shown(excerpt), [n]) for n, excerpt in enumerate(chosen, 1))
         citations = [cited(excerpt.passage, n, excerpt.start, excerpt.end) for n, excerpt in enumerate(chosen, 1)]
         meta = {"found": True, "model": None, "confidence": confidence_of(citations), "short_answer": short_answer}

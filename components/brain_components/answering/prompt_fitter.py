@@ -9,7 +9,7 @@ from haystack import Document, component
 from haystack.components.builders.prompt_builder import PromptBuilder
 from haystack.dataclasses import ChatMessage
 
-from brain_components.grounding.excerpts import Excerpt, best_excerpt, ranked_excerpts
+from brain_components.grounding.excerpts import Excerpt, best_excerpt, ranked_excerpts, second_steps, with_steps
 from brain_components.grounding.markers import disarm
 from brain_components.grounding.prompt_injection import is_trusted, stated, without_orders
 from brain_components.grounding.question_type import wants_link
@@ -135,12 +135,14 @@ class PromptFitter:
         ranked = ranked_excerpts(documents, query, 0, estimate_tokens)[: self.max_passages]
         least = _JUDGED_RUNNER_UP_SHARE if any("confidence" in one.meta for one in documents) else _RUNNER_UP_SHARE
         ranked = [excerpt for excerpt in ranked if excerpt is ranked[0] or excerpt.score >= ranked[0].score * least]
+        if steps := second_steps(ranked[:2], documents, query, 0, estimate_tokens):
+            ranked = with_steps(ranked[: max(2, self.max_passages - len(steps))], steps)
         share = budget // (len(ranked) + 1)
         limits = [2 * share, *[share] * (len(ranked) - 1)]
         grown = (
             best_excerpt(e.passage, query, limit, estimate_tokens) for e, limit in zip(ranked, limits, strict=False)
         )
-        return list(filter(None, grown))
+        return with_steps(list(filter(None, grown)), steps)
 
     def _room(self, query: str, notes: list[dict[str, Any]], today: date) -> int:
         budget = prompt_budget(self.context_window, self.answer_tokens)

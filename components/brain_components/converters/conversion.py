@@ -12,7 +12,7 @@ from haystack.dataclasses import ByteStream
 from brain_components.errors import Problem, TemporaryProblem, UnreadableError
 from brain_components.extraction.extracted import Extracted
 from brain_components.meta import NoteMeta
-from brain_components.text.dates import date_in_name
+from brain_components.text.dates import date_in_path
 from brain_components.text.decoding import well_formed
 
 INSTALL_EXTRA = "install the documents extra: pip install 'local-second-brain[documents]'"
@@ -56,7 +56,7 @@ def named(path: str) -> NoteMeta:
     """What a file's name says about it."""
     name = well_formed(Path(path).stem)
     meta: NoteMeta = {"title": name or "Untitled", "name": name}
-    if day := date_in_name(name):
+    if day := date_in_path(Path(path)):
         meta["date"] = day.isoformat()
     return meta
 

@@ -133,6 +133,11 @@ class CheckedReply:
                 self.text += self._gap + checked
                 self._gap = gap
 
+    def alone(self, sentence: str) -> tuple[str, list[Document]]:
+        """One sentence as it would be shown, and its citations. It forgets whatever was fed before."""
+        self._restart()
+        return self._check(sentence), self.citations
+
     def _check(self, written: str) -> str:
         named: list[int] = []
         # These are for the checker alone to give.

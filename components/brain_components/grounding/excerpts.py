@@ -1,7 +1,7 @@
 """Chooses the stretch of a passage that is worth quoting."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from haystack import Document
 
@@ -102,6 +102,28 @@ def best_excerpt(passage: Document, query: str, limit: int, size: Callable[[str]
                 passage, spans[first].start, spans[last].end, spans[best].score, spans[first].header, is_heading
             )
         _, first, last = max(options)
+
+
+def second_steps(
+    chosen: list[Excerpt], passages: list[Document], query: str, limit: int, size: Callable[[str], int]
+) -> list[Excerpt]:
+    """The best excerpt of each passage that a `BridgeSearch` reached from one of those that are chosen."""
+    firsts = {excerpt.passage.id for excerpt in chosen}
+    reached = (passage for passage in passages if passage.meta.get("bridge", {}).get("passage") in firsts)
+    return list(filter(None, (best_excerpt(passage, query, limit, size) for passage in reached)))
+
+
+def with_steps(chosen: list[Excerpt], steps: list[Excerpt]) -> list[Excerpt]:
+    """Each first step reaches to the sentence with the name in it, and each second step is among the excerpts."""
+    by_id = {excerpt.passage.id: excerpt for excerpt in chosen}
+    for step in steps:
+        bridge = step.passage.meta["bridge"]
+        first, (start, end) = by_id[bridge["passage"]], bridge["span"]
+        if not first.header:
+            by_id[first.passage.id] = replace(first, start=min(first.start, start), end=max(first.end, end))
+        own = by_id.setdefault(step.passage.id, step)
+        by_id[step.passage.id] = replace(own, start=min(own.start, step.start), end=max(own.end, step.end))
+    return [*by_id.values()]
 
 
 def _is_among(span: Span, stretches: list[tuple[int, int]]) -> bool:

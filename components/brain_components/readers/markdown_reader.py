@@ -1,7 +1,7 @@
 """Reads Markdown notes."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from brain_components.errors import Problem, UnreadableError
 from brain_components.meta import NoteMeta
 from brain_components.parameters import check_count
 from brain_components.text.blocks import parse_blocks
-from brain_components.text.dates import date_in_name, parse_moment, timestamp
+from brain_components.text.dates import date_in_name, date_in_path, parse_moment, timestamp
 from brain_components.text.decoding import Decoded, decode_with_guess, well_formed
 from brain_components.text.embeds import embedded_files, may_embed
 from brain_components.text.front_matter import front_matter_end, read_front_matter
@@ -61,7 +61,11 @@ class MarkdownReader:
                 failed.append(Problem(path, getattr(error, "strerror", None) or str(error)))
                 continue
             if text.strip():
-                meta = {**describe(text, well_formed(Path(path).stem)), **given, "file_path": well_formed(path)}
+                meta = {
+                    **describe(text, well_formed(Path(path).stem), date_in_path(Path(path))),
+                    **given,
+                    "file_path": well_formed(path),
+                }
                 if guessed_encoding:
                     meta["guessed_encoding"] = guessed_encoding
                 documents.append(Document(content=text, meta=meta))
@@ -77,8 +81,8 @@ class MarkdownReader:
         return decoded._replace(text=text)
 
 
-def describe(text: str, name: str) -> NoteMeta:
-    """What a note says about itself. `name` is its file's name without the extension."""
+def describe(text: str, name: str, day: date | None = None) -> NoteMeta:
+    """What a note says about itself. `name` is its file's name without the extension, and `day` the one in its path."""
     properties = read_front_matter(text)
     known = {key.casefold(): value for key, value in properties.items()}
     head, body = text[: front_matter_end(text)], text[front_matter_end(text) :]
@@ -97,7 +101,7 @@ def describe(text: str, name: str) -> NoteMeta:
         meta["embeds"] = embeds
     if moment := _first_moment(known, "date"):
         meta["date"] = moment.date().isoformat()
-    elif day := date_in_name(name):
+    elif day := day or date_in_name(name):
         meta["date"] = day.isoformat()
     if created := _first_moment(known, *_CREATED):
         meta["created"] = timestamp(created)

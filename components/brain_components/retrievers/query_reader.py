@@ -9,8 +9,8 @@ from haystack import component
 from brain_components.retrievers.parsed_query import NoteDirectory, ParsedQuery, of_notes
 from brain_components.text.keywords import content_words, query_terms
 from brain_components.text.language import is_foreign_script
-from brain_components.text.periods import Mention, find_mentions
-from brain_components.text.phrases import identifiers, quoted_phrases
+from brain_components.text.periods import Mention, find_mentions, quarter_name
+from brain_components.text.phrases import Phrase, identifiers, quoted_phrases
 
 # With a date, these ask for whatever happened then.
 _NO_SUBJECT = content_words(
@@ -36,7 +36,9 @@ class QueryReader:
         self.dates = dates
         self.notes = notes
 
-    @component.output_types(query=str, reading=ParsedQuery, filters=dict[str, Any] | None)
+    @component.output_types(
+        query=str, reading=ParsedQuery, filters=dict[str, Any] | None, corrections=list[tuple[str, str]]
+    )
     def run(
         self,
         query: str,
@@ -60,6 +62,14 @@ class QueryReader:
         mentions = find_mentions(query, today or date.today()) if self.dates and notes else []
         mentions = [m for m in mentions if not any(query[m.start : m.end] in phrase.text for phrase in phrases)]
         dated = _fit(notes, mentions) if notes and mentions else {}
+        # Plans for a quarter are written before it, and call it by its name.
+        quarters = [(query[m.start : m.end], name) for m in mentions if (name := quarter_name(m.periods[0]))]
+        corrections = []
+        for typed, name in quarters:
+            forms = (name, " ".join(reversed(name.split())), name.replace(" ", "-"), "-".join(reversed(name.split())))
+            if naming := [id for form in forms for id in (notes.containing([Phrase(form)]) if notes else ())]:
+                dated |= dict.fromkeys(naming, 1.0)
+                corrections += [(typed, name)] if typed != name else []
         # "What is on my list today?" may well be answered by a note of another day.
         is_about_days = bool(dated) or any(not mention.relative for mention in mentions)
         only_dates = is_about_days and not content_words(_without(query, mentions)) - _NO_SUBJECT
@@ -68,6 +78,7 @@ class QueryReader:
             best = sorted(set(dated.values()), reverse=True)[:2]
             candidates += [[id for id, fit in dated.items() if fit == level] for level in best]
             query = _without(query, [mention for mention in mentions if mention.relative]).strip() or query
+            query = " ".join([query, *(name for _, name in corrections if name.casefold() not in query.casefold())])
         reading = ParsedQuery(
             phrases=tuple(required),
             filtered=notes is not None,
@@ -77,7 +88,7 @@ class QueryReader:
             candidates=tuple(tuple(group) for group in candidates if group),
             foreign_script=is_foreign_script(query),
         )
-        return {"query": query, "reading": reading, "filters": filters}
+        return {"query": query, "reading": reading, "filters": filters, "corrections": corrections}
 
 
 def _fit(notes: NoteDirectory, mentions: Sequence[Mention]) -> dict[str, float]:

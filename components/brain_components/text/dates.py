@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import lru_cache
+from pathlib import PurePath
 from typing import Literal
 
 from dateutil import parser
@@ -25,7 +26,23 @@ _ENGLISH = parser.parserinfo()
 # With all of dateparser's 200 languages, the first word that is no month would take 2 s.
 _LANGUAGES = "de fr es pt it nl sv da nb fi pl cs ru uk tr id ja ko zh".split()  # noqa: SIM905
 _LONGEST = 120
-_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-._ /]?)(\d\d)\2(\d\d)(?!\d)")
+_HAS_YEAR = re.compile(r"(?P<year>(?:19|20)\d\d)")
+_IN_NAME = [
+    re.compile(rf"(?<!\d){pattern}(?!\d)".replace("YEAR", _HAS_YEAR.pattern), re.IGNORECASE)
+    for pattern in (
+        r"YEAR(?P<mark>[-._ /]?)(?P<month>\d\d)(?P=mark)(?P<day>\d\d)",
+        r"YEAR(?P<mark>[-_])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
+        r"YEAR[-._ ](?P<month>[a-z]{3,9})[-._ ](?P<day>\d\d?)",
+        r"(?<![a-z])(?P<month>[a-z]{3,9})[-._ ]{1,2}(?P<day>\d\d?)(?:st|nd|rd|th)?[-,._ ]{1,2}YEAR",
+        r"(?P<day>\d\d?)(?:st|nd|rd|th)?[-._ ]{0,2}(?P<month>[a-z]{3,9})[-,._ ]{0,2}YEAR",
+        r"(?<![\dv]\.)(?<!v)(?P<day>\d\d?)(?P<mark>[-._])(?P<month>\d\d?)(?P=mark)YEAR",
+    )
+]
+_IN_FOLDERS = re.compile(
+    rf"/{_HAS_YEAR.pattern}[-/](?:(?P<number>0?[1-9]|1[0-2])(?:[-_ ][a-z]{{3,9}})?|(?P<name>[a-z]{{3,9}}))[-/]"
+    r"(?P<day>\d\d?)(?:[-_ ]\(?(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\)?)?$",
+    re.IGNORECASE,
+)
 _YEAR_FIRST = re.compile(r"(?P<year>\d{4}) ?[-/.년年] ?(?P<month>\d\d?) ?[-/.월月] ?(?P<day>\d\d?)(?!\d) ?[일日.]?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(?!\d)")
 _DAY = r"(?P<day>\d\d?)(?:\.|er|st|nd|rd|th)?"
@@ -107,10 +124,31 @@ def english_month(name: str) -> int | None:
 
 
 def date_in_name(name: str) -> date | None:
-    """The day in a file name such as `2024-01-05 standup` or `daily.journal.2024.01.05`."""
-    for found in _IN_NAME.finditer(name):
+    """The day in a file name such as `2024-01-05 standup`, `2024-Nov-05`, `Nov 5th, 2024` or `23.11.2024`.
+
+    With points, the day comes first. Otherwise `05-11-2024` reads two ways, and is not read.
+    """
+    for pattern in _IN_NAME if _HAS_YEAR.search(name) else ():
+        for found in pattern.finditer(name):
+            day, named = int(found["day"]), found["month"]
+            month = int(named) if named.isdigit() else english_month(named) or 0
+            if pattern is _IN_NAME[-1] and found["mark"] != "." and day != month:
+                if max(day, month) <= 12:
+                    continue
+                month, day = sorted((day, month))
+            with suppress(ValueError):
+                return date(int(found["year"]), month, day)
+    return None
+
+
+def date_in_path(path: PurePath) -> date | None:
+    """The day in a file's name, or spelt out with its folders: `2024/11/05.md`, `2024/11-05.md`, `2024-11/05.md`."""
+    if day := date_in_name(path.stem):
+        return day
+    found = _IN_FOLDERS.search("/".join(["", *path.parent.parts[-2:], path.stem]))
+    if found and (month := int(found["number"] or 0) or english_month(found["name"])):
         with suppress(ValueError):
-            return date(int(found[1]), int(found[3]), int(found[4]))
+            return date(int(found["year"]), month, int(found["day"]))
     return None
 
 

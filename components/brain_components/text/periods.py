@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import islice
 
 from dateutil.relativedelta import relativedelta
 
@@ -27,6 +28,8 @@ _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _COUNT = rf"(?P<count>\d{{1,3}}|an?|a few|few|a couple of|couple of|{'|'.join(_COUNTS)})"
 _UNIT = r"(?P<unit>day|week|month|year)s?"
 _AFTER_PREPOSITION = "(?:" + "|".join(f"(?<={word} )" for word in ("in", "during", "from", "since", "of")) + ")"
+_ORDINALS = ("first", "second", "third", "fourth")
+_OFFSETS = {"last": -1, "this": 0, "next": 1}
 _YEARS_BACK = 15
 
 
@@ -50,17 +53,8 @@ class Mention:
 
 def find_mentions(text: str, today: date) -> list[Mention]:
     """Each mention of a day or a stretch of days, in order. "Since" and "from … to …" make stretches."""
-    found: list[Mention] = []
-    for pattern, read, relative in _FORMS:
-        for match in pattern.finditer(text):
-            if all(match.end() <= other.start or other.end <= match.start() for other in found):
-                try:
-                    periods = tuple(read(match, today))
-                except (ValueError, OverflowError):
-                    continue
-                found += [Mention(*match.span(), periods, relative)] if periods else []
     joined: list[Mention] = []
-    for mention in sorted(found, key=lambda mention: mention.start):
+    for mention in every_mention(text, today):
         best, before = mention.periods[0], text[: mention.start].lower()
         if joined and _is_range(text, joined[-1], mention):
             opening = joined.pop()
@@ -71,6 +65,27 @@ def find_mentions(text: str, today: date) -> list[Mention]:
         elif not before.endswith(("before ", "after ", "until ")):
             joined.append(mention)
     return joined
+
+
+def every_mention(text: str, today: date) -> list[Mention]:
+    """The same, with each mention by itself, whatever word stands before it."""
+    found: list[Mention] = []
+    for pattern, read, relative in _FORMS:
+        for match in pattern.finditer(text):
+            if all(match.end() <= other.start or other.end <= match.start() for other in found):
+                try:
+                    periods = tuple(read(match, today))
+                except (ValueError, OverflowError):
+                    continue
+                found += [Mention(*match.span(), periods, relative)] if periods else []
+    return sorted(found, key=lambda mention: mention.start)
+
+
+def quarter_name(period: Period) -> str | None:
+    """Such as "Q4 2026", if the period is a quarter."""
+    number = (period.first.month + 2) // 3
+    is_quarter = replace(period, certainty=1.0) == _months(period.first.year, 3 * number - 2, 3 * number)
+    return f"Q{number} {period.first.year}" if is_quarter else None
 
 
 def _is_range(text: str, opening: Mention, closing: Mention) -> bool:
@@ -123,8 +138,17 @@ def _month(match: re.Match[str], today: date) -> Iterator[Period]:
 
 
 def _quarter(match: re.Match[str], today: date) -> Iterator[Period]:
-    last = int(match["quarter"]) * 3
-    yield replace(_months(int(match["year"]), last - 2, last), certainty=0.3)
+    named = match["number"].lower()
+    number = _ORDINALS.index(named) + 1 if named in _ORDINALS else int(named[0])
+    length = 6 if "half" in match[0].lower() else 3
+    periods = _in_years(match, today, lambda year: _months(year, (number - 1) * length + 1, number * length))
+    yield from (replace(period, certainty=0.3) for period in islice(periods, 1))
+
+
+def _calendar_quarter(match: re.Match[str], today: date) -> Iterator[Period]:
+    day = today + relativedelta(months=3 * _OFFSETS[match["which"].lower()])
+    last = (day.month + 2) // 3 * 3
+    yield replace(_months(day.year, last - 2, last), certainty=0.3)
 
 
 def _year(match: re.Match[str], today: date) -> Iterator[Period]:
@@ -161,7 +185,7 @@ def _around(day: date, unit: str) -> Period:
 
 
 def _calendar_unit(match: re.Match[str], today: date) -> Iterator[Period]:
-    unit, offset = match["unit"].lower(), {"last": -1, "this": 0, "next": 1}[match["which"].lower()]
+    unit, offset = match["unit"].lower(), _OFFSETS[match["which"].lower()]
     if unit == "weekend":
         week = _around(today + timedelta(weeks=offset), "week")
         yield Period(week.last - timedelta(1), week.last)
@@ -202,7 +226,11 @@ _FORMS: list[tuple[re.Pattern[str], _Read, bool]] = [
         (rf"{_MONTH} (?:the )?{_DAY}(?:,? {_YEAR})?", _day, False),
         (rf"{_MONTH},? (?:of )?{_YEAR}", _month, False),
         (rf"{_YEAR}[-年](?P<month>0[1-9]|1[0-2]|\d(?=月))月?", _month, False),
-        (rf"q(?P<quarter>[1-4]),? {_YEAR}", _quarter, False),
+        (rf"q(?P<number>[1-4])(?:,| of)? {_YEAR}", _quarter, False),
+        (rf"{_YEAR}[ -]q(?P<number>[1-4])", _quarter, False),
+        (rf"(?P<number>{'|'.join(_ORDINALS)}|[1-4]\w\w) (?:quarter|half) (?:of )?{_YEAR}", _quarter, False),
+        (rf"{_AFTER_PREPOSITION}q(?P<number>[1-4])(?P<year>)", _quarter, False),
+        (r"(?P<which>last|this|next) quarter", _calendar_quarter, True),
         (rf"(?:{_AFTER_PREPOSITION}|(?<=last )|(?<=this )){_MONTH}(?P<year>)", _month, False),
         (rf"{_AFTER_PREPOSITION}{_YEAR}", _year, False),
         ("|".join(_NAMED_DAYS), _named_day, True),

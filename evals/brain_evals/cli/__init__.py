@@ -3,14 +3,14 @@
 import click
 
 from brain.cli.options import global_options
-from brain_evals.cli import answers, claims, retrieval, speed
+from brain_evals.cli import answers, claims, retrieval, speed, tables
 
 
 @click.group(
     "eval",
     commands=[
         *(retrieval.retrieval, retrieval.refusal, retrieval.compare),
-        *(answers.answers, claims.claims, answers.generate, speed.speed, speed.scale),
+        *(answers.answers, claims.claims, tables.tables, answers.generate, speed.speed, speed.scale),
     ],
 )
 @global_options

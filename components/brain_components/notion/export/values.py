@@ -96,7 +96,7 @@ def infer(name: str, cells: Collection[str], notion_type: str = "", file_names: 
     dated = [cell for cell in cells if not is_relative(cell)]
     if dated and 2 * sum(iso_date(cell, order) is not None for cell in dated) > len(dated):
         return Column(Kind.DATE, order)
-    return Column(Kind.LIST if _are_lists(name, cells) else Kind.TEXT)
+    return Column(Kind.LIST if are_lists(name, cells) else Kind.TEXT)
 
 
 def relations(cell: str) -> list[tuple[str, str]]:
@@ -184,7 +184,7 @@ def _are_numbers(name: str, cells: Collection[str]) -> bool:
     return len(set(decimals)) == len(decimals)
 
 
-def _are_lists(name: str, cells: Collection[str]) -> bool:
+def are_lists(name: str, cells: Collection[str]) -> bool:
     """Commas also come in prose and addresses. Options are short, and turn up again in other company."""
     lists = [cell.split(", ") for cell in cells]
     if not all(map(_could_be_options, lists)):

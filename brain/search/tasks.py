@@ -1,0 +1,45 @@
+"""Gathers the checkboxes and TODO items of all notes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+
+from brain.catalog import Catalog
+from brain.catalog.documents import Entry
+from brain.events import OnNotice
+from brain.results import Task
+from brain.search.build_results import day_of, note
+from brain.search.running import Reindex, current_documents, with_repairs
+from brain_components.grounding.statements import prose
+from brain_components.tables.table import Column, Row, Table
+from brain_components.text.tasks import MARKS, Item, find_tasks
+
+
+def gather(catalog: Catalog, ids: Iterable[str] | None = None) -> list[tuple[Entry, Item]]:
+    """Of these documents, or of all. The soonest due comes first, and the rest by note and line."""
+    found = []
+    for entry in catalog.documents.holding(MARKS, ids):
+        day = day_of(entry)
+        without_text = Entry(entry.id, entry.meta, source_id=entry.source_id)
+        found += [(without_text, item) for item in find_tasks(entry.text, date.fromisoformat(day) if day else None)]
+    return sorted(found, key=lambda one: (one[1].due or date.max, str(one[0].meta.get("title")).casefold(), one[0].id))
+
+
+def list_tasks(catalog: Catalog, entries: list[Entry], done: bool, reindex: Reindex, notice: OnNotice) -> list[Task]:
+    """Notes that have changed are read again first, since a box is ticked in an editor and looked up at once."""
+    ids = {entry.id for entry in entries}
+    current = with_repairs(lambda stop: current_documents(catalog, ids, stop, notice), reindex)
+    found = [(entry, item) for entry, item in gather(catalog, current) if item.done == done]
+    return [Task(item.text, done, item.due and item.due.isoformat(), item.line, note(entry)) for entry, item in found]
+
+
+def task_table(tasks: Sequence[tuple[Entry, Item]], names: list[str], folders: Callable[[Entry], list[str]]) -> Table:
+    columns = [
+        Column("Task", [prose(item.text) for _, item in tasks], "text"),
+        Column("Done", [item.done for _, item in tasks], "boolean"),
+        Column("Due", [item.due for _, item in tasks], "date"),
+        Column("Folder", [folders(entry) for entry, _ in tasks], "text"),
+        Column("Note", [entry.meta.get("title") for entry, _ in tasks], "text"),
+        Column("Tags", [entry.meta.get("tags") for entry, _ in tasks], "text"),
+    ]
+    rows = [Row(entry.id, item.line) for entry, item in tasks]
+    return Table("tasks", "Tasks in all notes", columns, rows, names, noun="task", has_titles=True)

@@ -1,0 +1,78 @@
+"""Keeps a few rows of a table from passing for a result that needs them all."""
+
+from dataclasses import replace
+from typing import Any
+
+from haystack import Document, GeneratedAnswer, component
+
+from brain_components.answering.extractive_answerer import ExtractiveAnswerer
+from brain_components.grounding.confidence import confidence_of
+from brain_components.grounding.markers import disarm
+from brain_components.grounding.spans import field_name, passage_words, scored_spans
+from brain_components.text.keywords import content_words
+
+_MOST_COLUMNS = 12
+_QUOTES = "What follows comes from the few passages that matched best, not from all the rows."
+
+
+@component
+class PartialRowsWarning:
+    """Says which words of a question could not be bound to its table, where a search then finds only rows, or nothing.
+
+    That comes out as the `answer`, with the closest passages, so that no model makes a total of them. If a sentence of
+    a note answers the question after all, the passages go on. `attempts` come from a `TableAnswerer`.
+
+    ```python
+    PartialRowsWarning().run(query=question, documents=passages, attempts=attempts)
+    ```
+    """
+
+    @component.output_types(documents=list[Document], answer=GeneratedAnswer, refusal=GeneratedAnswer)
+    def run(
+        self,
+        query: str,
+        documents: list[Document] | None = None,
+        refusal: GeneratedAnswer | None = None,
+        attempts: list[dict[str, Any]] | None = None,
+    ) -> dict[str, Any]:
+        """A `refusal`, which comes in place of passages, is passed on with the same explanation."""
+        meant = next((attempt for attempt in (attempts or ())[:1] if attempt["is_meant"]), None)
+        if documents is None:
+            if refusal and meant:
+                refusal = replace(refusal, data=f"{refusal.data} {_explanation(meant)}")
+            return {"refusal": refusal} if refusal else {}
+        sure = [passage for passage in documents if confidence_of([passage]) == "high"]
+        lacking = content_words(" ".join(meant["unbound"])) if meant else set()
+        prose = [one for one in sure if "confidence" in one.meta and not _is_row(one, query)]
+        if not attempts or any(
+            not lacking or lacking & passage_words(one) or one.meta.get("document_id") not in attempts[0]["documents"]
+            for one in prose
+        ):
+            return {"documents": documents}
+        rows = [passage.meta.get("document_id") for passage in sure or documents[:1] if _is_row(passage, query)]
+        if not meant and not any(set(rows) & set(one["documents"]) for one in attempts):
+            return {"documents": documents}
+        attempt = attempts[0]
+        plain = [
+            replace(one, meta={k: v for k, v in one.meta.items() if k not in ("confidence", "short_answer")})
+            for one in documents
+        ]
+        quotes = ExtractiveAnswerer().run(query=query, documents=plain)["answer"]
+        text = f"{_explanation(attempt)}\n\n{_QUOTES}\n\n{quotes.data}" if quotes.documents else _explanation(attempt)
+        meta = {"confidence": "low" if quotes.documents else "none", "unbound": attempt["unbound"], "routed": True}
+        return {"answer": replace(quotes, data=text, meta=quotes.meta | meta)}
+
+
+def _is_row(passage: Document, query: str) -> bool:
+    """Whether what fits the question best is a table's row or a property."""
+    best = max(scored_spans(passage, query), key=lambda span: span.score, default=None)
+    return best is not None and (best.kind in ("row", "heading") or bool(field_name(best.text(passage))))
+
+
+def _explanation(attempt: dict[str, Any]) -> str:
+    words = ", ".join(f'"{word}"' for word in dict.fromkeys(attempt["unbound"]))
+    columns = ", ".join(attempt["columns"][:_MOST_COLUMNS]) + (", …" if len(attempt["columns"]) > _MOST_COLUMNS else "")
+    return disarm(
+        f'I cannot work that out: {words} could not be matched to a column or a value of "{attempt["table"]}".\n'
+        f"Its columns are {columns}."
+    )

@@ -1,0 +1,260 @@
+"""Has a language model write a summary of more text than its window holds."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from haystack import Document, GeneratedAnswer, component, default_to_dict
+from haystack.core.serialization import component_to_dict
+from haystack.dataclasses import ChatMessage
+
+from brain_components.answering.prompt_fitter import for_model
+from brain_components.errors import GeneratorError
+from brain_components.events import PARTS_READ
+from brain_components.grounding.checked_reply import UNVERIFIED, CheckedReply
+from brain_components.grounding.confidence import WITHOUT_MODELS
+from brain_components.grounding.entailment import Entailment, EntailmentSettings
+from brain_components.grounding.markers import without_citations
+from brain_components.llm.reply_stream import sentences, visible
+from brain_components.llm.window import message_tokens, prompt_budget
+from brain_components.parameters import check_count, check_share
+from brain_components.summaries.extractive import choose
+from brain_components.summaries.passages import sentences_of
+from brain_components.text.plain import without_links
+from brain_components.text.tokens import cut_to_tokens, estimate_tokens
+
+_INSTRUCTIONS = "Summarise the notes in a few short sentences, each ending with the number of its note, like [1]."
+_LIST_MARK = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
+_QUOTES_PER_PART = 2
+_LABEL_TOKENS = 48
+
+
+@dataclass(frozen=True)
+class _Point:
+    """A sentence of the summary, or a passage that is yet to be summarised."""
+
+    text: str
+    #: The passages that back it, each with its `quote`. Empty if none does.
+    sources: tuple[Document, ...]
+
+
+@dataclass
+class _Run:
+    entailment: Entailment | None
+    done: int = 0
+    total: int = 0
+    model: str | None = None
+    dropped: int = 0
+    usage: dict[str, int] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+
+
+@component
+class SummaryWriter:
+    """Maps and reduces: the model sums up each part that fits its window, and then those summaries.
+
+    Every sentence is checked against the passages, as in any answer. One that they do not back is dropped on the way,
+    and marked at the end. A part of which nothing is left is quoted instead. Without a model, or if it fails, `quotes`
+    is the answer.
+
+    In YAML, leave `chat_generator` null and `brain` puts in the `model` of the ask graph, with its swaps.
+
+    ```python
+    SummaryWriter(OllamaGenerator()).run(documents=passages, quotes=extractive)["answer"].data
+    ```
+    """
+
+    def __init__(
+        self,
+        chat_generator: Any = None,
+        instructions: str = _INSTRUCTIONS,
+        context_window: int = 4096,
+        answer_tokens: int = 400,
+        part_tokens: int = 2400,
+        max_parts: int = 30,
+        entailment: dict[str, Any] | None = None,
+        min_share: float = 0.5,
+        keep_quotes: bool = False,
+    ) -> None:
+        """A text of more than `max_parts` times `part_tokens` is quoted. With `keep_quotes`, the quotes follow what
+        the model wrote, and `documents` must be their citations.
+        """
+        self.chat_generator = chat_generator
+        self.instructions = instructions
+        self.context_window = context_window
+        self.answer_tokens = answer_tokens
+        self.part_tokens = part_tokens
+        self.max_parts = max_parts
+        self.entailment = entailment
+        self.min_share = min_share
+        self.keep_quotes = keep_quotes
+        check_count("answer_tokens", answer_tokens)
+        check_count("context_window", context_window, answer_tokens + 512)
+        check_count("part_tokens", part_tokens, 256)
+        check_count("max_parts", max_parts)
+        check_share("min_share", min_share)
+        self._settings = EntailmentSettings.of(entailment)
+
+    def to_dict(self) -> dict[str, Any]:
+        own = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        generator = component_to_dict(self.chat_generator, "chat_generator") if self.chat_generator else None
+        return default_to_dict(self, **own | {"chat_generator": generator})
+
+    def close(self) -> None:
+        getattr(self.chat_generator, "close", lambda: None)()
+
+    @component.output_types(answer=GeneratedAnswer, notices=list[str])
+    def run(self, documents: list[Document], quotes: GeneratedAnswer, use_model: bool = True) -> dict[str, Any]:
+        if not use_model or self.chat_generator is None or not quotes.documents:
+            return {"answer": quotes}
+        texts = (one.meta["quote"] if self.keep_quotes else one.content or "" for one in documents)
+        parts = self._parts([_Point(text, (one,)) for text, one in zip(texts, documents, strict=True)])
+        if len(parts) > self.max_parts:
+            notice = (
+                f"The model would need {len(parts):,} steps for this, and {self.max_parts:,} is the most, so it is "
+                "quoted. Narrow the subject, or raise max_parts with `brain pipelines edit summarize`."
+            )
+            return {"answer": quotes, "notices": [notice]}
+        run = _Run(Entailment(self._settings) if self._settings else None)
+        try:
+            getattr(self.chat_generator, "warm_up", lambda: None)()
+            points = self._summary(parts, run)
+        except GeneratorError as error:
+            return {"answer": quotes, "notices": [str(error)]}
+        if run.entailment and run.entailment.failure:
+            run.notices.append(f"{run.entailment.failure} {WITHOUT_MODELS}")
+        if not _is_backed(points):
+            return {"answer": quotes, "notices": [*run.notices, "Your notes do not back what the model wrote."]}
+        return {"answer": self._answer(points, quotes, run), "notices": run.notices}
+
+    def _summary(self, parts: list[list[_Point]], run: _Run) -> list[_Point]:
+        backed: list[_Point] = []
+        while len(parts) > 1:
+            run.total = run.done + len(parts) + 1
+            summaries = [self._backed(part, run) for part in parts]
+            backed = [point for points in summaries for point in points]
+            if len(shorter := self._parts(backed)) >= len(parts):
+                return backed
+            parts = shorter
+        run.total = run.done + 1
+        written = self._written(parts[0], run)
+        # A small model often sums up only the first notes that it is shown.
+        return written if not backed or (_is_backed(written) and _spans(written, backed)) else backed
+
+    def _backed(self, part: list[_Point], run: _Run) -> list[_Point]:
+        written = self._written(part, run)
+        backed = [point for point in written if point.sources]
+        run.dropped += len(written) - len(backed)
+        quoted = () if backed else choose(sentences_of(_passages(part)), _QUOTES_PER_PART)
+        return backed or [_Point(one.shown, (one.citation(0),)) for one in quoted]
+
+    def _written(self, part: list[_Point], run: _Run) -> list[_Point]:
+        report = PARTS_READ.get() or (lambda *_: None)
+        report(run.done, run.total)
+        passages = _passages(part)
+        numbers = {passage.id: n for n, passage in enumerate(passages, 1)}
+        notes = "\n\n".join(f"[{numbers[point.sources[0].id]}] {_shown(point)}" for point in part)
+        result = self.chat_generator.run(messages=self._messages(cut_to_tokens(notes, self._room())))
+        if not result["replies"]:
+            raise GeneratorError(" ".join(result.get("notices") or ["The model gave no reply."]))
+        reply = result["replies"][0]
+        run.done, run.model = run.done + 1, reply.meta.get("model")
+        run.notices += result.get("notices", ())
+        for name, count in (reply.meta.get("usage") or {}).items():
+            run.usage |= {name: run.usage.get(name, 0) + count} if isinstance(count, int) else {}
+        said = [text for text, _ in sentences(visible(reply.text or "", complete=True), 0, complete=True)]
+        said = said[:-1] if reply.meta.get("finish_reason") == "length" else said
+        checked = CheckedReply("", passages, self.min_share, entailment=run.entailment)
+        points = [
+            self._checked(_LIST_MARK.sub("", text, count=1) if _LIST_MARK.match(text) else text, checked)
+            for text in dict.fromkeys(said)
+        ]
+        report(run.done, run.total)
+        return [point for point in points if point]
+
+    @staticmethod
+    def _checked(sentence: str, checked: CheckedReply) -> _Point | None:
+        text, sources = checked.alone(sentence)
+        if not sources and UNVERIFIED not in text:
+            return None
+        return _Point(without_citations(text).replace(UNVERIFIED, "").strip(), tuple(sources))
+
+    def _messages(self, notes: str) -> list[ChatMessage]:
+        return [
+            ChatMessage.from_system(self.instructions),
+            ChatMessage.from_user(f"Notes:\n\n{notes}\n\n{self.instructions}"),
+        ]
+
+    def _room(self) -> int:
+        given = (getattr(self.chat_generator, "generation_kwargs", None) or {}).get("num_ctx")
+        budget = prompt_budget(min(self.context_window, given or self.context_window), self.answer_tokens)
+        return budget - message_tokens(self._messages(""))
+
+    def _parts(self, points: Sequence[_Point]) -> list[list[_Point]]:
+        """In order, and of about the same size."""
+        sizes = [estimate_tokens(_shown(point)) + 6 for point in points]
+        most = min(self.part_tokens, self._room())
+        target = min(most, 1.1 * sum(sizes) / -(-sum(sizes) // most))
+        parts: list[list[_Point]] = [[]]
+        filled = 0
+        for point, size in zip(points, sizes, strict=True):
+            if parts[-1] and (filled + size > most or filled >= target):
+                parts.append([])
+                filled = 0
+            parts[-1].append(point)
+            filled += size
+        return parts
+
+    def _answer(self, points: list[_Point], quotes: GeneratedAnswer, run: _Run) -> GeneratedAnswer:
+        citations = [*quotes.documents] if self.keep_quotes else []
+        lines = []
+        for point in points:
+            marks = []
+            for source in point.sources:
+                same = [
+                    one
+                    for one in citations
+                    if one.id == source.id
+                    and (
+                        source.meta["quote"] in one.meta["quote"]
+                        or self.keep_quotes
+                        and one.meta["quote"] in source.meta["quote"]
+                    )
+                ]
+                if not same:
+                    citations.append(replace(source, meta=source.meta | {"n": len(citations) + 1}))
+                marks.append(f"[{(same or citations)[-1].meta['n']}]")
+            lines.append(f"- {point.text} {''.join(dict.fromkeys(marks)) or UNVERIFIED}")
+        opening = quotes.meta.get("opening", "")
+        rest = quotes.data.removeprefix(opening).strip() if self.keep_quotes else ""
+        if unverified := sum(not point.sources for point in points):
+            run.notices.append(f"What is marked {UNVERIFIED} was not found in your notes.")
+        if run.dropped:
+            run.notices.append(
+                f"Sentences of the model's that your notes do not back, and were left out: {run.dropped:,}."
+            )
+        meta = quotes.meta | {"model": run.model, "usage": run.usage or None, "unverified": unverified}
+        meta["confidence"] = "low" if unverified else "high"
+        return GeneratedAnswer("\n\n".join(filter(None, [opening, "\n".join(lines), rest])), "", citations, meta)
+
+
+def _passages(points: Sequence[_Point]) -> list[Document]:
+    return [*{source.id: source for point in points for source in point.sources}.values()]
+
+
+def _shown(point: _Point) -> str:
+    meta = point.sources[0].meta
+    label = cut_to_tokens(for_model(str(meta.get("context") or meta.get("title") or "")), _LABEL_TOKENS)
+    return f"{label}{f' ({day})' if (day := meta.get('date')) else ''}\n{for_model(without_links(point.text))}"
+
+
+def _is_backed(points: Sequence[_Point]) -> bool:
+    return 2 * sum(bool(point.sources) for point in points) >= max(1, len(points))
+
+
+def _spans(written: Sequence[_Point], backed: Sequence[_Point]) -> bool:
+    """Whether a summary draws on each third of the summaries that it was made of."""
+    cited = {passage.id for passage in _passages(written)}
+    thirds = {3 * n // len(backed) for n, point in enumerate(backed) if any(one.id in cited for one in point.sources)}
+    return len(thirds) >= min(3, len(backed))

@@ -1,0 +1,191 @@
+"""Settles the words whose meaning depends on their neighbours, before any part of the query is built."""
+
+import re
+from dataclasses import replace
+from datetime import date
+
+from brain_components.tables.mentions import EXTREMES, PERIODS, Mention, Question
+from brain_components.tables.reading import ASKING, COMPUTING, SMALL, Reading
+from brain_components.tables.words import plain_words, stems
+from brain_components.text.numbers import Quantity
+from brain_components.text.periods import Period
+
+_MOST_COMPARED = 40
+
+
+def prepare(reading: Reading) -> None:
+    steps = (
+        _preamble,
+        _denied_values,
+        _verbs,
+        _row_nouns,
+        _titles,
+        _synonyms,
+        _decades,
+        _negative_prefixes,
+        _other_forms,
+        _signs,
+        _first_in_order,
+        _columns_by_period,
+    )
+    for step in steps:
+        step(reading)
+
+
+def _preamble(reading: Reading) -> None:
+    """What is said of oneself before the question, as in "I want to cut back. What are …", is no part of it."""
+    opening = next(iter(reading.every(*ASKING, *COMPUTING)), None)
+    earlier = reading.mentions[: reading.mentions.index(opening)] if opening else []
+    is_personal = any(reading.vocabulary.has(one.text, "personal") for one in earlier)
+    if is_personal and all(one.kind in (*SMALL, "unknown", "and") and not reading.is_name(one) for one in earlier):
+        del reading.mentions[: len(earlier)]
+
+
+def _verbs(reading: Reading) -> None:
+    """The books that I "read" are not those whose status is "reading" or "to read"."""
+    for mention in reading.every("value"):
+        texts = mention.values[mention.columns[0]]
+        is_other_form = all(text.endswith("ing") != mention.text.endswith("ing") for text in texts)
+        is_denied = bool((denial := reading.before(mention)) and denial.is_used)
+        if reading.is_verb(mention) and not is_denied and (mention.is_partial or is_other_form):
+            _put(reading, mention, Mention(mention.start, mention.end, "unknown", mention.text))
+
+
+def _row_nouns(reading: Reading) -> None:
+    """A table with a column "Deal value" is one of deals."""
+    for mention in reading.every("column"):
+        words = [plain_words(column.label) for column in mention.columns]
+        if mention.is_partial and all(len(own) > 1 and f"{own[0]}s" == mention.text.casefold() for own in words):
+            _put(reading, mention, replace(mention, kind="name", columns=[], is_partial=False, names_table=True))
+
+
+def _synonyms(reading: Reading) -> None:
+    """ "Tickets" names a table called Issues, and "deadline" a column called Due."""
+    table, vocabulary = reading.table, reading.vocabulary
+    names = {stem for name in (table.title, *table.names) for stem in stems(name)}
+    is_of_people = vocabulary.mentions(table.key.label, "people") and not table.has_titles
+    for mention in reading.unused("unknown", "money", "value"):
+        alike = vocabulary.synonyms(stems(mention.text)[0]) if mention.end - mention.start == 1 else set()
+        columns = [
+            column for column in table.columns if alike & set(stems(column.label)[-1:] + stems(column.label)[:1])
+        ]
+        if mention.kind == "value" and not (mention.is_partial and (columns or alike & names)):
+            continue
+        if mention.kind != "money" and (alike & names or (is_of_people and vocabulary.has(mention.text, "anyone"))):
+            _put(reading, mention, Mention(mention.start, mention.end, "name", mention.text, names_table=True))
+        elif columns and mention.kind != "money":
+            reading.take(mention.text, columns[0].name, is_sure=True)
+            _put(
+                reading, mention, Mention(mention.start, mention.end, "column", mention.text, columns, is_partial=True)
+            )
+        elif columns:
+            reading.weight += 1
+
+
+def _decades(reading: Reading) -> None:
+    for mention in reading.unused("unknown", "number"):
+        if found := re.fullmatch(r"((?:19|20)\d0)['’]?s", mention.text):
+            years = Period(date(int(found[1]), 1, 1), date(int(found[1]) + 9, 12, 31))
+            _put(reading, mention, replace(mention, kind="period", amount=None, periods=(years,)))
+
+
+def _negative_prefixes(reading: Reading) -> None:
+    """ "Unpaid" is "not paid", if the table has that word."""
+    for mention in reading.unused("unknown"):
+        prefixes = reading.vocabulary.listed("negative_prefixes")
+        rest = next((mention.text[len(one) :] for one in prefixes if mention.text.casefold().startswith(one)), "")
+        found = Question(rest, reading.vocabulary, reading.question.today).mentions(reading.table) if rest[2:] else []
+        named = found and (found[0] if found[0].kind in ("column", "value") else _other_form(reading, found[0]))
+        if named:
+            denial = Mention(mention.start, mention.start, "not", mention.text)
+            _put(reading, mention, denial, replace(named, start=mention.start, end=mention.end))
+
+
+def _other_forms(reading: Reading) -> None:
+    for mention in reading.unused("unknown", "light"):
+        if named := _other_form(reading, mention):
+            _put(reading, mention, named)
+            # A table that has the very word fits better.
+            reading.weight -= named.weight / 2
+
+
+def _other_form(reading: Reading, mention: Mention) -> Mention | None:
+    """Finds "Lost" for "lose", "Italy" for "Italian" and Supplier for "supplies": they begin alike, and mean much
+    the same. A person's name must be exact.
+    """
+    table, word = reading.table, mention.text.casefold()
+    people = [column for column in table.columns if reading.vocabulary.mentions(column.label, "people")]
+    columns = [column for column in table.of_kind("text") if not column.is_unique and column not in people]
+    options = [("value", text, one) for one in columns for text in one.distinct[:_MOST_COMPARED] if " " not in text]
+    options = [option for option in options if mention.kind == "unknown" and option[1][0].casefold() == word[0]]
+    for column in table.columns:
+        shared = 1 if column.kind == "boolean" and mention.kind == "unknown" else 3
+        if column.label[:shared].casefold() == word[:shared]:
+            options.append(("column", column.label, column))
+    cosines = [reading.meaning.cosine(word, [text]) for _, text, _ in options[:_MOST_COMPARED]]
+    if not cosines:
+        return None
+    kind, text, column = options[cosines.index(max(cosines))]
+    is_derived = kind == "column" and text[:5].casefold() == word[:5]
+    if max(cosines) < (reading.meaning.threshold if is_derived else reading.meaning.same_word):
+        return None
+    reading.take(mention.text, text, is_sure=True)
+    return replace(mention, kind=kind, columns=[column], values={column: (text,)})
+
+
+def _signs(reading: Reading) -> None:
+    """ "Negative" is "under 0"."""
+    for mention in reading.every("negative", "positive"):
+        comparing = Mention(
+            mention.start, mention.start, "under" if mention.kind == "negative" else "over", mention.text
+        )
+        _put(reading, mention, comparing, replace(mention, kind="number", amount=Quantity(0)))
+
+
+def _first_in_order(reading: Reading) -> None:
+    """The "first" of "largest first" asks for an order, and not for the earliest. So does "largest to smallest"."""
+    for mention in reading.every(*EXTREMES):
+        earlier = [one for one in reading.every(*EXTREMES) if mention.start - 3 <= one.start < mention.start]
+        joint = reading.before(mention, ())
+        is_end = reading.after(mention, ()) is None and reading.vocabulary.has(mention.text, "first")
+        if earlier and (is_end or (joint and reading.vocabulary.has(joint.text, "to"))):
+            mention.kind = "sort"
+
+
+def _columns_by_period(reading: Reading) -> None:
+    """With a column called "Monthly cost", "a month" names that and groups nothing."""
+    for mention in reading.every(*PERIODS):
+        columns = [one for one in reading.measures if reading.vocabulary.mentions(one.label, mention.kind)]
+        if columns and not ((asking := reading.before(mention, ())) and asking.kind == "which"):
+            if (by := reading.before(mention)) and by.kind == "by":
+                by.kind = "filler"
+            _put(reading, mention, replace(mention, kind="column", columns=columns, is_partial=True))
+
+
+def _titles(reading: Reading) -> None:
+    """ "Title" and "name" stand for the column that names the rows. "The renewal date" is one name, and not two."""
+    for mention in reading.unused("unknown", "light", "value"):
+        before = reading.before(mention, ())
+        if mention.kind == "value" and not mention.is_partial:
+            continue
+        if reading.vocabulary.has(mention.text, "titles"):
+            is_second = bool(before and before.kind == "column")
+            _put(reading, mention, replace(mention, kind="filler" if is_second else "rows"))
+        elif stems(mention.text) == ("date",) and (dates := reading.table.of_kind("date")):
+            is_second = bool(before and set(before.columns) & set(dates))
+            _put(reading, mention, replace(mention, kind="filler" if is_second else "column", columns=dates))
+
+
+def _denied_values(reading: Reading) -> None:
+    """In "we haven't started", the value "Not started" has the "not" in it."""
+    for mention in reading.every("value"):
+        denial = reading.before(mention)
+        texts = mention.values[mention.columns[0]]
+        if denial and denial.kind == "not" and mention.is_partial:
+            denial.is_used = all(reading.vocabulary.has(re.split(r"[\s-]", text)[0], "not") for text in texts)
+
+
+def _put(reading: Reading, old: Mention, *new: Mention) -> None:
+    place = reading.mentions.index(old)
+    reading.mentions[place : place + 1] = new
+    reading.weight += sum(one.weight for one in new) - old.weight
