@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from brain.client.service_client import ServiceClient
 from brain.events import OnNotice, OnProgress, summary_progress
-from brain.options import Filters, NotionOptions, notion_id
+from brain.options import Filters, NotionOptions, notion_id, several
 from brain.results import (
     Aggregate,
-    Rows,
-    Task,
     Answer,
     Check,
     FullNote,
@@ -22,9 +20,11 @@ from brain.results import (
     Hit,
     IndexReport,
     Note,
+    Rows,
     SourceInfo,
     Status,
     Table,
+    Task,
 )
 from brain.settings import Settings
 
@@ -310,7 +310,7 @@ class Brain:
 
         options = {"filters": filters or Filters(), "k": None, "mode": None, "rerank": False}
         with summary_progress(on_progress):
-            answer = self._searcher(notice, pipeline, options).summarize([*map(os.fspath, references)], use_model)
+            answer = self._searcher(notice, pipeline, options).summarize(several(references), use_model)
         return replace(answer, notices=notices)
 
     summarise = summarize
@@ -323,7 +323,7 @@ class Brain:
         return list_tasks(self._catalog, entries, done, lambda ids: self._reindex(ids, self._notice), self._notice)
 
     def sql(self, query: str | None = None, *, timeout: float = 10) -> Rows:
-        """Run one read-only statement, for at most `timeout` seconds. Without one, list the tables and their columns."""
+        """Run one read-only statement, for at most `timeout` seconds. Without one, list the tables and columns."""
         from brain.search.sql import run_sql
 
         return run_sql(self._catalog, query, timeout, lambda ids: self._reindex(ids, self._notice), self._notice)

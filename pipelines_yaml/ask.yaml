@@ -180,6 +180,7 @@ components:
         rates: price, rate, rating, score, per, unit, salary, average
         quantities: quantity, qty, count, units, stock, in stock, on hand, left, remaining
         negative_prefixes: un, non
+        yes_or_no: is, are, was, were, do, does, did, has, have
         participle_endings: ed, ing
       # The words on a line may stand for each other in the name of a table or a column.
       synonyms:

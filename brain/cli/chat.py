@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from brain import Progress, Brain, BrainError, Change, Filters, Turn
+from brain import Brain, BrainError, Change, Filters, Progress, Turn
 from brain.cli.ask import AnswerOutput, say_sources
 from brain.cli.consent import Read, decide, read_line
 from brain.cli.index import SOME_FAILED

@@ -37,8 +37,8 @@ _PASSED_ON = ("title", "date", "page_unit", "body_line", "tags")
 class SubjectReader:
     """Reads whole documents, named by `references`, by `filters`, or by the words of a `question`.
 
-    Their passages come out under the name of the `task`, or for a "recap" of some days as a `summary`. A name that could mean several things gives an `answer` that
-    lists them. A question that names nothing comes out as `unbound`.
+    Their passages come out under the name of the `task`, or for a "recap" of some days as a `summary`. A name that
+    could mean several things gives an `answer` that lists them. A question that names nothing comes out as `unbound`.
 
     ```python
     SubjectReader(catalog=path).run(references=["Lease"])["summary"]
@@ -150,9 +150,10 @@ class SubjectReader:
     def _named(self, finder: SubjectFinder, question: str, task: str, today: date) -> list[list[Subject]]:
         """For each thing that is named, what it may mean."""
         for in_part in (False, True):
-            if task != "comparison" and (whole := finder.find(question, today, in_part=in_part)):
-                if task == "summary" or whole[0].kind != "page" or not in_part:
-                    return [whole]
+            whole = [] if task == "comparison" else finder.find(question, today, in_part=in_part)
+            # Contradictions "about the fee" are sought in every note with that word, and not in one with that title.
+            if whole and (task == "summary" or whole[0].kind != "page" or not in_part):
+                return [whole]
             for joint in (found for found in re.finditer(r"\w+|&", question) if found[0].casefold() in self._and):
                 left, right = question[: joint.start()], question[joint.end() :]
                 sides = [finder.find(side, today, in_part=in_part) for side in (left, right)]

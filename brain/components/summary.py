@@ -47,7 +47,13 @@ class SummaryGraph(NestedGraph):
         tasks = {"summary": summary, "comparison": comparison, "contradictions": contradictions, "recap": recap}
         if not (task := next((name for name, question in tasks.items() if question), None)):
             return {}
-        inputs = {"references": [], "question": rest.strip() or ".", "task": task, "filters": filters, "recent": recent}
+        inputs: dict[str, Any] = {
+            "references": [],
+            "question": rest.strip() or ".",
+            "task": task,
+            "filters": filters,
+            "recent": recent,
+        }
         inputs |= {"use_model": use_model if write_summaries is None else write_summaries}
         outputs = self.graph.run(inputs | {"today": today, "stop_if_changed": stop_if_changed})
         if (answer := outputs.first("answer")) is None:

@@ -119,7 +119,10 @@ class TableAnswerer:
             return None
         binding, result, among = results[0]
         others = [*(run(other, among) for other in binding.alternatives), *(one[1] for one in results[1:])]
-        return computed_answer(catalog, question, binding, result, others, self.max_sources)
+        answer = computed_answer(catalog, question, binding, result, others, self.max_sources)
+        is_wanted = binding.needs_all_rows or binding.is_named or binding.table.noun == "task"
+        # A few words that find no row, or read two ways, may have been about something else.
+        return answer if is_wanted or (result.covered and answer.meta["confidence"] == "high") else None
 
     def _embed(self, texts: Sequence[str]) -> list[list[float]]:
         if self.embedder is None:

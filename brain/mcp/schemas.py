@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, RootModel
 
 from brain import Citation, Hit, Note, Problem
 
@@ -71,6 +71,35 @@ class Answered(Result):
     short_answer: str | None = Field(description="The few words of a note that answer, if there are such words.")
     model: str | None = Field(description="The local model that wrote it; null if it is quoted from the notes.")
     citations: list[Source]
+    computed: dict[str, Any] | None = Field(
+        None, description="If it was computed from a table: the query and its result."
+    )
+    documents_read: int | None = Field(None, description="For a summary: how many documents were read whole.")
+    documents_total: int | None = Field(None, description="For a summary: how many documents its subject has.")
+
+
+class OpenItem(BaseModel):
+    text: str
+    done: bool
+    due: str | None
+    line: int = Field(description="As read_note counts them.")
+    id: str = Field(description="Its document's id.")
+    title: str
+
+
+class TaskList(Result):
+    total: int
+    tasks: list[OpenItem]
+    next_offset: int | None
+
+
+class Row(RootModel[list[Any]]):
+    pass
+
+
+class Grid(Result):
+    columns: list[str]
+    rows: list[Row]
 
 
 class Trouble(BaseModel):

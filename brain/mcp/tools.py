@@ -12,9 +12,9 @@ from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
-from brain import Brain, BrainError, Filters, Hit, Progress
+from brain import Answer, Brain, BrainError, Filters, Hit, Progress
 from brain.errors import NotFoundError, explained
-from brain.events import Notices
+from brain.events import Notices, OnProgress
 from brain.highlights import passage_span
 from brain.mcp import schemas
 from brain.mcp.line_ranges import excerpt
@@ -94,6 +94,7 @@ class Tools:
 
     def ask_notes(
         self,
+        context: Context[Any, Any],
         question: str,
         use_model: Annotated[bool, Field(description="False quotes the best sentences, which is quicker.")] = True,
         tags: Tags = None,
@@ -104,40 +105,83 @@ class Tools:
     ) -> schemas.Answered:
         """A short answer with checked citations, by the user's own local model, which can take a minute. `found` is
         false if the notes do not cover the question. If `confidence` is low, tell the user that the notes may not say.
-        To reason over the passages yourself, use search_notes."""
+        It also computes over tables, as in "total amount by category". To reason over the passages yourself, use
+        search_notes."""
         with self._call() as short:
             filters = Filters(tags or (), within or (), after, before, where or ())
-            answer = self._brain.ask(question, filters=filters, use_model=use_model)
-            if answer.cut:
-                short.left_out("The answer stops at the model's length limit.")
-            cited = (schemas.Source(**short.passage(one, self._lines(one))) for one in answer.citations)
-            return schemas.Answered(
-                answer=short.text(answer.answer, _ANSWER_CHARACTERS),
-                found=answer.found,
-                confidence=answer.confidence,
-                short_answer=answer.short_answer and short.text(answer.short_answer),
-                model=answer.model,
-                citations=short.fitting(cited, "citations", "list_notes gives any number of documents."),
-                **short.remarks(),
+            answer = self._brain.ask(question, filters=filters, use_model=use_model, on_progress=_reporter(context))
+            return self._answered(answer, short)
+
+    def summarize_notes(
+        self,
+        context: Context[Any, Any],
+        documents: Annotated[list[str] | None, Field(description="Ids, titles or paths, or a folder or a tag.")] = None,
+        use_model: Annotated[bool, Field(description="False quotes key sentences, which is much quicker.")] = True,
+        tags: Tags = None,
+        within: Within = None,
+        after: After = None,
+        before: Before = None,
+        where: Where = None,
+    ) -> schemas.Answered:
+        """A cited summary of whole documents, or of all that pass the filters. The user's own local model writes it,
+        which can take minutes. If a name could mean several things, `found` is false and the answer lists them."""
+        with self._call() as short:
+            filters = Filters(tags or (), within or (), after, before, where or ())
+            options: dict[str, Any] = {"filters": filters, "use_model": use_model, "on_progress": _reporter(context)}
+            return self._answered(self._brain.summarize(*documents or (), **options), short)
+
+    def list_tasks(
+        self,
+        done: Annotated[bool, Field(description="True lists the finished ones instead.")] = False,
+        tags: Tags = None,
+        within: Within = None,
+        after: After = None,
+        before: Before = None,
+        where: Where = None,
+        offset: Annotated[int, Field(ge=0)] = 0,
+    ) -> schemas.TaskList:
+        """The open checkboxes and TODO items in the notes, the soonest due first."""
+        with self._call() as short:
+            tasks = self._brain.tasks(Filters(tags or (), within or (), after, before, where or ()), done=done)
+            items = (
+                schemas.OpenItem(
+                    text=short.text(one.text),
+                    done=one.done,
+                    due=one.due,
+                    line=one.line,
+                    id=one.document.id,
+                    title=short.text(one.document.title),
+                )
+                for one in tasks[offset:]
             )
+            page = short.fitting(items, "tasks", "Call again with next_offset.")
+            onward = offset + len(page) if offset + len(page) < len(tasks) else None
+            return schemas.TaskList(total=len(tasks), tasks=page, next_offset=onward, **short.remarks())
+
+    def query_tables(
+        self,
+        sql: Annotated[
+            str | None, Field(description="One SELECT, for SQLite. Leave it out to list the tables.")
+        ] = None,
+    ) -> schemas.Grid:
+        """Read-only SQL over the user's Notion databases, sheets and tables in notes, and over `documents`, `tasks` and
+        `links`. Amounts are numbers and dates are YYYY-MM-DD. Use it to add up, group or join."""
+        with self._call() as short:
+            result = self._brain.sql(sql)
+            rows = (
+                schemas.Row(
+                    [short.text(v, 1500) if isinstance(v, str) else v for v in short.first(row, 100, "columns")]
+                )
+                for row in result.rows
+            )
+            page = short.fitting(rows, "rows", "Aggregate, or use LIMIT and OFFSET.")
+            return schemas.Grid(columns=[*map(short.text, result.columns[:100])], rows=page, **short.remarks())
 
     def reindex(self, context: Context[Any, Any]) -> schemas.Synced:
         """Bring the index up to date with the sources that the user has added, Notion included. It cannot add a
         source, and changes no note. If it is cancelled, the next call goes on from there."""
-        thread, steps, last = threading.current_thread(), 0, -_PROGRESS_SECONDS
-
-        def report(progress: Progress) -> None:
-            nonlocal steps, last
-            if threading.current_thread() is not thread:
-                return
-            from_thread.check_cancelled()
-            if time.monotonic() - last >= _PROGRESS_SECONDS:
-                # The protocol wants a number that only grows, and each stage counts from nought.
-                steps, last = steps + 1, time.monotonic()
-                from_thread.run(context.report_progress, steps, None, str(progress))
-
         with self._call() as short:
-            made = self._brain.index(on_progress=report)
+            made = self._brain.index(on_progress=_reporter(context))
             return schemas.Synced(**made.to_dict() | short.troubles(made.skipped, made.failed), **short.remarks())
 
     def status(self) -> schemas.State:
@@ -171,6 +215,23 @@ class Tools:
                     logging.getLogger(__name__).warning("A tool failed", exc_info=True)
                 raise ToolError(short.text(explained(error), 2000)) from error
 
+    def _answered(self, answer: Answer, short: schemas.Shortener) -> schemas.Answered:
+        if answer.cut:
+            short.left_out("The answer stops at the model's length limit.")
+        cited = (schemas.Source(**short.passage(one, self._lines(one))) for one in answer.citations)
+        return schemas.Answered(
+            answer=short.text(answer.answer, _ANSWER_CHARACTERS),
+            found=answer.found,
+            confidence=answer.confidence,
+            short_answer=answer.short_answer and short.text(answer.short_answer),
+            model=answer.model,
+            citations=short.fitting(cited, "citations", "list_notes gives any number of documents."),
+            computed=answer.computed and answer.computed | {"rows": short.first(answer.computed["rows"], 50, "rows")},
+            documents_read=answer.documents_read,
+            documents_total=answer.documents_total,
+            **short.remarks(),
+        )
+
     def _lines(self, hit: Hit) -> list[int] | None:
         """A Notion page or a PDF has no lines in a file, but its Markdown has, and that is what read_note gives."""
         if not hit.lines:
@@ -179,3 +240,19 @@ class Tools:
                 if span := passage_span(text, hit):
                     return [text.count("\n", 0, at) + 1 for at in span]
         return hit.lines
+
+
+def _reporter(context: Context[Any, Any]) -> OnProgress:
+    thread, steps, last = threading.current_thread(), 0, -_PROGRESS_SECONDS
+
+    def report(progress: Progress) -> None:
+        nonlocal steps, last
+        if threading.current_thread() is not thread:
+            return
+        from_thread.check_cancelled()
+        if time.monotonic() - last >= _PROGRESS_SECONDS:
+            # The protocol wants a number that only grows, and each stage counts from nought.
+            steps, last = steps + 1, time.monotonic()
+            from_thread.run(context.report_progress, steps, None, str(progress))
+
+    return report

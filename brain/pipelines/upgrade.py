@@ -7,6 +7,7 @@ as the shipped graphs have them. It finds its places by class and socket, since 
 import inspect
 import json
 import re
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 from importlib.resources import files
@@ -57,7 +58,7 @@ def _add_nodes(graph: "_Editor") -> None:
         return
     is_ask = bool(graph.of_class(*_ANSWERING))
     if is_ask:
-        _add_counting(graph)
+        _add_routes(graph)
     if graph.reads_index():
         _add_scope(graph)
         if not is_ask:
@@ -93,25 +94,27 @@ def _add_freshness(graph: "_Editor") -> None:
             graph.connect(f"{fresh}.documents", f"{last}.documents")
 
 
-def _add_counting(graph: "_Editor") -> None:
+def _add_routes(graph: "_Editor") -> None:
     searches = graph.of_class("SearchGraph")
     firsts = [name for name in graph.open("query") if name in searches or not graph.arriving(name)]
     if not (firsts := [name for name in firsts if name not in graph.of_class("MemoryInjector")]):
         return
-    route, count, question = (graph.add("ask", name) for name in ("route", "count", "question"))
-    graph.connect(f"{route}.count", f"{count}.question")
-    graph.connect(f"{route}.phrase", f"{count}.phrase")
-    graph.connect(f"{route}.search", f"{question}.value")
-    graph.connect(f"{count}.unbound", f"{question}.value")
+    names = {node: graph.add("ask", node) for node in ("route", "summary", "to_table", "table", "tasks", "question")}
     for name in firsts:
-        graph.connect(f"{question}.value", f"{name}.query", instead=f"{route}.query")
+        graph.connect(f"{names['question']}.value", f"{name}.query", instead=f"{names['route']}.query")
+    for search in searches[:1]:
+        names |= graph.insert_after(search, "ask", ("dated", "bridge"))
+        for node in names.keys() & {"dated", "bridge"}:
+            graph.parameters(names[node])["pipeline"] = deepcopy(graph.parameters(search).get("pipeline"))
+            graph.parameters(names[node])["name"] = graph.parameters(search).get("name") or "search"
+        last = (graph.of_class("SentenceRanker") or graph.of_class("RelevanceGate") or [names.get("bridge", search)])[0]
+        names |= graph.insert_after(last, "ask", ("partial", "timeline"))
     for checker in graph.of_class("CitationChecker")[:1]:
-        graph.connect(f"{count}.answer", f"{checker}.computed")
-    if searches and (found := [one for one in graph.connections if one["sender"] == f"{searches[0]}.documents"]):
-        partial = graph.add("ask", "partial")
-        for connection in found:
-            connection["sender"] = f"{partial}.documents"
-        graph.connect(f"{searches[0]}.documents", f"{partial}.documents")
+        names |= {"computed": graph.add("ask", "computed"), "checker": checker}
+    for connection in graph.shipped("ask").connections:
+        (sender, output), (receiver, socket) = (connection[end].split(".") for end in ("sender", "receiver"))
+        if sender in names and receiver in names and socket != "documents":
+            graph.connect(f"{names[sender]}.{output}", f"{names[receiver]}.{socket}")
 
 
 def _upgrade_chat(graph: "_Editor") -> None:
@@ -215,6 +218,18 @@ class _Editor:
         self.added.append(name)
         return name
 
+    def insert_after(self, sender: str, graph: str, nodes: Sequence[str]) -> dict[str, str]:
+        """Put nodes of a shipped graph, in a row, behind a component's `documents`. Returns their names."""
+        names = {}
+        if leaving := [one for one in self.connections if one["sender"] in (sender, f"{sender}.documents")]:
+            for node in nodes:
+                names[node] = self.add(graph, node)
+                self.connect(f"{sender}.documents", f"{names[node]}.documents")
+                sender = names[node]
+            for connection in leaving:
+                connection["sender"] = f"{sender}.documents"
+        return names
+
     def guard(self, name: str) -> None:
         """Make a stock Agent a GuardedAgent with the same parameters."""
         shipped = self._shipped_node("chat", "agent")
@@ -228,7 +243,10 @@ class _Editor:
             if instead and receiver in paths:
                 self._graph.data["inputs"][key] = [*dict.fromkeys(instead if one == receiver else one for one in paths)]
 
-    def _shipped_node(self, graph: str, node: str) -> dict[str, Any]:
+    def shipped(self, graph: str) -> Definition:
         if graph not in self._shipped:
             self._shipped[graph] = read_graph(Path(str(files("brain.pipelines_yaml") / f"{graph}.yaml")))
-        return deepcopy(self._shipped[graph].components[node])
+        return self._shipped[graph]
+
+    def _shipped_node(self, graph: str, node: str) -> dict[str, Any]:
+        return deepcopy(self.shipped(graph).components[node])

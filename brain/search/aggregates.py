@@ -33,7 +33,8 @@ def aggregate(selection: Selection, function: str, name: str, by: str | None, no
         groups = {None if one.value is None else normalized(one.value): (one.value, []) for one in selection.groups(by)}
         labels = selection.values(by)
         for id in passing:
-            for key in {*map(normalized, members(labels.get(id)))} or {None}:
+            keys: set[str | None] = {*map(normalized, members(labels.get(id)))}
+            for key in keys or {None}:
                 groups[key][1].append(id)
     return [
         found

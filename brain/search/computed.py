@@ -43,14 +43,24 @@ def computed_answer(
     text = "\n".join([disarm("\n".join(lines)), *([""] if listed else []), *listed, *more])
     is_doubtful = bool(differing or binding.is_guess or result.mixed_units)
     columns, rows = _grid(result)
-    computed = {"table": table.title, "query": wording.described(query), "columns": columns, "rows": rows}
+    computed: dict[str, Any] = {
+        "table": table.title,
+        "query": wording.described(query),
+        "columns": columns,
+        "rows": rows,
+    }
     computed |= {
         "sorted": query.descending is not None,
         "rows_covered": len(result.covered),
         "rows_total": len(table.rows),
     }
     computed |= {"unreadable_cells": sum(map(len, result.unreadable.values()))}
-    meta = {"found": True, "model": None, "confidence": "low" if is_doubtful else "high", "computed": computed}
+    meta: dict[str, Any] = {
+        "found": True,
+        "model": None,
+        "confidence": "low" if is_doubtful else "high",
+        "computed": computed,
+    }
     meta |= {"short_answer": None if is_doubtful else first, "routed": True}
     meta["seen"] = [*dict.fromkeys(row.document_id for row in table.rows)]
     return GeneratedAnswer(text, question, sources, meta)

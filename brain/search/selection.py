@@ -18,9 +18,9 @@ from brain.pipelines.hints import unknown_name
 from brain.results import Group
 from brain.search.build_results import day_of
 from brain.search.conditions import Condition, members, normalized, parse_day, sort_key, with_dates_read
+from brain_components.notion.ids import page_id
 from brain_components.tables.wording import plural
 from brain_components.text.dates import Order, number_order
-from brain_components.notion.ids import page_id
 
 # Every document has these, unless a property of its own has the name.
 _BUILT_IN = ("title", "tags", "date", "created", "modified")

@@ -15,9 +15,9 @@ from brain.catalog.user_sql import SqlTable, run_query
 from brain.errors import UsageError
 from brain.events import OnNotice
 from brain.results import Rows
-from brain.search.running import Reindex, current_documents, with_repairs
 from brain.search.build_results import day_of
 from brain.search.conditions import normalized
+from brain.search.running import Reindex, current_documents, with_repairs
 from brain.search.tables import TableFinder
 from brain.search.tasks import gather
 from brain_components.tables.table import Column, Table
@@ -53,7 +53,7 @@ def _tables(catalog: Catalog, entries: list[Entry]) -> list[SqlTable]:
     for table in TableFinder(catalog, entries).every():
         # A sheet or a table under a heading goes by that alone too.
         slug, short = (_slug(name) for name in (table.title, table.title.rpartition(" > ")[2]))
-        names = []
+        names: list[str] = []
         for name in dict.fromkeys([slug, short, table.title.casefold()]):
             while not names and taken[name]:
                 taken[slug] += 1
@@ -107,9 +107,8 @@ def _links(entries: Sequence[Entry]) -> Iterator[list[Any]]:
             ids.setdefault(normalized(name), set()).add(entry.id)
     for entry in entries:
         for target in entry.meta.get("links") or ():
-            found = ids.get(normalized(target)) or ids.get(
-                normalized(PurePosixPath(target).name.removesuffix(".md")), ()
-            )
+            name = PurePosixPath(target).name.removesuffix(".md")
+            found = ids.get(normalized(target)) or ids.get(normalized(name)) or set()
             yield [entry.id, entry.meta.get("title"), target, next(iter(found)) if len(found) == 1 else None]
 
 

@@ -135,10 +135,8 @@ def _places(entry: Entry, root: Path | None) -> list[tuple[str, str, str, list[s
     for tag in meta.get("tags") or ():
         for above in (tag[: found.start()] for found in re.finditer(r"/|$", tag)):
             places.append(("tag", above.casefold(), f'the notes tagged "{above}"', [above]))
-    return [
-        ("page", entry.id, f'"{title}"', names),
-        *dict.fromkeys((k, i, label, tuple(n)) for k, i, label, n in places),
-    ]  # type: ignore[list-item]
+    distinct = {(kind, id): (kind, id, label, own) for kind, id, label, own in places}
+    return [("page", entry.id, f'"{title}"', names), *distinct.values()]
 
 
 def _outermost(subjects: list[Subject]) -> list[Subject]:

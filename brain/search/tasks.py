@@ -29,7 +29,10 @@ def list_tasks(catalog: Catalog, entries: list[Entry], done: bool, reindex: Rein
     ids = {entry.id for entry in entries}
     current = with_repairs(lambda stop: current_documents(catalog, ids, stop, notice), reindex)
     found = [(entry, item) for entry, item in gather(catalog, current) if item.done == done]
-    return [Task(item.text, done, item.due and item.due.isoformat(), item.line, note(entry)) for entry, item in found]
+    return [
+        Task(item.text, done, item.due.isoformat() if item.due else None, item.line, note(entry))
+        for entry, item in found
+    ]
 
 
 def task_table(tasks: Sequence[tuple[Entry, Item]], names: list[str], folders: Callable[[Entry], list[str]]) -> Table:

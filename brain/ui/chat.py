@@ -69,7 +69,7 @@ def _send(host: Host) -> None:
 
     def work(job: Job[Turn]) -> Turn:
         with brain.uploads.lent(picture) if picture else nullcontext() as image:
-            return brain.conversations.send(text, conversation, image=image, on_text=job.write)
+            return brain.conversations.send(text, conversation, image=image, on_text=job.write, on_progress=job.advance)
 
     state["reply"] = host.start(text or (f"Transcribe {picture[0]}" if picture else ""), work)
 
@@ -94,7 +94,7 @@ def _draw_reply(reply: Job[Turn]) -> None:
     with bubble("user"):
         show(reply.title)
     with bubble("assistant"):
-        show_answer(f"{reply.text} …") if reply.text else show("Working on it …", "faint")
+        show_answer(f"{reply.text} …") if reply.text else show(f"{reply.progress or 'Working on it'} …", "faint")
 
 
 def _turns(host: Host) -> list[Turn]:

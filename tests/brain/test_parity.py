@@ -118,7 +118,7 @@ def test_a_loaded_graph_dumps_and_loads_again(stocked, name, tmp_path):
 
 def test_a_language_is_added_in_the_yaml_alone(stocked):
     for name, edits in {
-        "ask": [("- how many\n", "- how many\n          - wie viele\n"), ("- set total", "- sind set total")],
+        "ask": [("count: how many,", "count: wie viele, how many,"), ("the, a, an,", "sind, the, a, an,")],
         "chat": [('- "note [down]', '- "notiz: {body}"\n          - "note [down]')],
     }.items():
         file = stocked.pipelines.edit(name)

@@ -19,7 +19,16 @@ from brain.mcp.server import build
 from tests.notion.export.building import download, kitchen, laid_out
 
 VAN = "---\ntags: [van]\nstatus: open\n---\n# Van\n\n## Tyres\n\nFour tyres cost 640 euros.\n"
-READING = {"search_notes", "read_note", "list_notes", "ask_notes", "status"}
+READING = {
+    "summarize_notes",
+    "list_tasks",
+    "query_tables",
+    "search_notes",
+    "read_note",
+    "list_notes",
+    "ask_notes",
+    "status",
+}
 
 NOISY = """
 import atexit, os, subprocess, sys

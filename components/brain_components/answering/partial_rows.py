@@ -43,7 +43,7 @@ class PartialRowsWarning:
             return {"refusal": refusal} if refusal else {}
         sure = [passage for passage in documents if confidence_of([passage]) == "high"]
         lacking = content_words(" ".join(meant["unbound"])) if meant else set()
-        prose = [one for one in sure if "confidence" in one.meta and not _is_row(one, query)]
+        prose = [one for one in sure if not _is_row(one, query)]
         if not attempts or any(
             not lacking or lacking & passage_words(one) or one.meta.get("document_id") not in attempts[0]["documents"]
             for one in prose

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
 from typing import Any
 
 from haystack import Document, GeneratedAnswer, component
@@ -109,11 +110,7 @@ class Timeline:
                 values[one.day] = one
         ordered = sorted(values.values(), key=lambda one: one.day, reverse=True)
         kept = [one for n, one in enumerate(ordered) if all(_differ(one, newer) for newer in ordered[:n])]
-        if (
-            len(kept) < 2
-            or (chosen and kept[0] is not lead)
-            or any(a.day.startswith(b.day) for a, b in zip(kept, kept[1:], strict=False))
-        ):
+        if len(kept) < 2 or (chosen and kept[0] is not lead) or any(a.day.startswith(b.day) for a, b in pairwise(kept)):
             return []
         return kept[: 1 + self.max_earlier]
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from haystack import Document, GeneratedAnswer, component
 
+from brain_components.grounding.markers import disarm
 from brain_components.parameters import check_count
 from brain_components.summaries.passages import Sentence, note_label, sentences_of
 from brain_components.text.plain import link_share
@@ -16,7 +17,6 @@ from brain_components.text.plain import link_share
 _REPEAT_SHARE = 0.1
 _FULL_WORDS = 6
 _FIGURE_GAIN = 1.2
-_OPENING_GAIN = 1.15
 _KIND_GAINS = {"sentence": 1.0, "row": 0.7, "code": 0.15, "heading": 0.1}
 
 
@@ -48,15 +48,12 @@ class ExtractiveSummarizer:
         parts = 2 * notes if notes > 1 else len(_runs(sentences, _section))
         wanted = round(math.sqrt(sum(len(one.text.split()) for one in sentences)) / 7)
         chosen = choose(sentences, min(self.max_sentences, max(self.min_sentences, wanted, parts)))
-        lines = []
-        for n, one in enumerate(chosen, 1):
-            label = note_label(one.passage) if notes > 1 else _section(one)
-            is_new = n == 1 or (one.note, _section(one) * (notes == 1)) != (
-                chosen[n - 2].note,
-                _section(chosen[n - 2]) * (notes == 1),
-            )
-            lines += ["", f"{label}:"] if label and is_new else [""] * (n == 1)
-            lines.append(f"- {one.shown} [{n}]")
+        lines: list[str] = []
+        numbered = enumerate(chosen, 1)
+        for _, group in groupby(numbered, lambda pair: pair[1].note if notes > 1 else _section(pair[1])):
+            own = [*group]
+            label = note_label(own[0][1].passage) if notes > 1 else disarm(_section(own[0][1]))
+            lines += ["", *([f"{label}:"] if label else []), *(f"- {one.shown} [{n}]" for n, one in own)]
         if (quoted := len({one.note for one in chosen})) < notes:
             lines += ["", f"These sentences come from {quoted:,} of the documents. Narrow the subject to see each."]
         text = "\n".join([subject.get("opening", ""), *(lines or ["", "There is no text in it to summarise."])]).strip()
@@ -70,11 +67,7 @@ def choose(sentences: Sequence[Sentence], count: int) -> list[Sentence]:
     chosen: list[Sentence] = []
     seen: set[frozenset[str]] = set()
     for stretch in _stretches(sentences, count):
-        scores = {
-            one: _score(one, weights) * (_OPENING_GAIN if not one.span.start else 1)
-            for one in stretch
-            if one.words not in seen
-        }
+        scores = {one: _score(one, weights) for one in stretch if one.words not in seen}
         if scores:
             chosen.append(best := max(scores, key=scores.__getitem__))
             seen.add(best.words)
@@ -84,12 +77,12 @@ def choose(sentences: Sequence[Sentence], count: int) -> list[Sentence]:
 
 def _weights(sentences: Sequence[Sentence]) -> dict[str, float]:
     counts = Counter(word for one in sentences for word in one.words)
-    return {word: (1 + math.log(count)) * math.log(1 + len(sentences) / count) ** 2 for word, count in counts.items()}
+    return {word: (1 + math.log(count)) * math.log(1 + len(sentences) / count) for word, count in counts.items()}
 
 
 def _score(sentence: Sentence, weights: dict[str, float]) -> float:
     length = len(sentence.text.split())
-    score = sum(weights[word] for word in sentence.words) / max(length, _FULL_WORDS) ** 0.7
+    score: float = sum(weights[word] for word in sentence.words) / max(length, _FULL_WORDS) ** 0.7
     score *= _KIND_GAINS[sentence.span.kind] * (1 - 0.9 * link_share(sentence.span.text(sentence.passage)))
     score *= 0.3 if sentence.passage.meta.get("front_matter") or sentence.text.endswith((":", "?")) else 1
     return score * (_FIGURE_GAIN if any(map(str.isdigit, sentence.text)) else 1)

@@ -218,8 +218,7 @@ class SummaryWriter:
                     if one.id == source.id
                     and (
                         source.meta["quote"] in one.meta["quote"]
-                        or self.keep_quotes
-                        and one.meta["quote"] in source.meta["quote"]
+                        or (self.keep_quotes and one.meta["quote"] in source.meta["quote"])
                     )
                 ]
                 if not same:

@@ -10,7 +10,7 @@ from brain_components.tables.meaning import Meaning
 from brain_components.tables.mentions import Question
 from brain_components.tables.preparation import prepare
 from brain_components.tables.query import Query
-from brain_components.tables.reading import COMPUTING, Reading
+from brain_components.tables.reading import ASKING, COMPUTING, Reading
 from brain_components.tables.selection import Selection
 from brain_components.tables.table import Table
 
@@ -83,7 +83,7 @@ def _bind(reading: Reading, is_chosen: bool, lists: bool) -> Binding:
         # An ordinary question, which is not worth the embedder's time.
         return Binding(table, None, [one.text for one in unknown], reading.weight, is_named)
     prepare(reading)
-    is_named, is_mentioned = any(one.names_table for one in reading.mentions), bool(reading.weight)
+    is_named = any(one.names_table for one in reading.mentions)
     selection, query = Selection(reading), None
     selection.begin()
     where = selection.finish(bind_conditions(reading))
@@ -96,7 +96,15 @@ def _bind(reading: Reading, is_chosen: bool, lists: bool) -> Binding:
         reading.every("which")
     )
     binding = Binding(table, None, [*dict.fromkeys(unbound)], reading.weight, is_named, is_computed or is_list)
-    if reading.is_guess and not (is_mentioned or is_chosen):
+    # A search finds one cell about as well, so a guess is worth it only where all rows count.
+    is_plain = is_chosen or is_named or any(not one.is_partial for one in reading.every("column", "value"))
+    if reading.is_guess and not (is_plain and binding.needs_all_rows):
+        return binding
+    if (
+        not binding.needs_all_rows
+        and not reading.every(*ASKING)
+        and reading.vocabulary.has(reading.question.words[0].text, "yes_or_no")
+    ):
         return binding
     if query is None or unbound or not (lists or _asks_something(reading, query, is_named or is_chosen)):
         return binding

@@ -16,6 +16,8 @@ from brain_components.text.periods import Period
 
 _COMPARING: dict[str, Operator] = {"over": ">", "under": "<", "at_least": ">=", "at_most": "<="}
 _COMPARING |= {"after": ">", "before": "<", "since": ">=", "until": "<=", "or_more": ">=", "or_less": "<="}
+# A cell that is longer than this has many words by chance.
+_REMARK_CHARACTERS = 50
 _TRAILING = ("or_more", "or_less")
 _LEADING = tuple(role for role in _COMPARING if role not in _TRAILING)
 
@@ -41,7 +43,7 @@ def bind_conditions(reading: Reading) -> tuple[tuple[Filter, ...], ...]:
         last = groups[-1][-1] if groups else None
         if last and last.column is own.column and _is_another_value(last, own, between):
             if last.operator == "in":
-                groups[-1][-1] = replace(last, values=(*last.values, *own.values))
+                groups[-1][-1] = replace(last, values=tuple(dict.fromkeys([*last.values, *own.values])))
             elif last.negated:
                 groups.append([replace(own, negated=True)])
             else:
@@ -91,6 +93,12 @@ def _values(reading: Reading) -> Iterator[_Found]:
         column, *others = columns or mention.columns
         reading.other_values += [(column, Filter(other, "in", mention.values[other])) for other in others[:2]]
         mention.is_used = True
+        if (
+            mention.is_partial
+            and not reading.table.has_titles
+            and min(map(len, mention.values[column])) > _REMARK_CHARACTERS
+        ):
+            reading.take(mention.text, f"a part of {column.name}", is_sure=False)
         yield _Found(mention, mention, Filter(column, "in", mention.values[column]))
 
 

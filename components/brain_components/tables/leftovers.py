@@ -83,7 +83,7 @@ def _names_rows(mention: Mention, reading: Reading, query: Query) -> bool:
 def _relates(mention: Mention, reading: Reading, query: Query) -> bool:
     """A verb that only leads to a condition, as in "based in Denver", or that trails a column, as in "calories burned".
 
-    It could be one that the table does not record, such as "born in Denver", so this is a guess unless the two are near.
+    It could be one that the table does not record, such as "born in Denver", so it is a guess unless the two are near.
     """
     before, after = reading.before(mention, ()), reading.after(mention, ())
     is_participle = reading.vocabulary.ends_as(mention.text, "participle_endings")

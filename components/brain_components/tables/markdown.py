@@ -58,8 +58,8 @@ def cells_of(row: str) -> list[str]:
 
 def _columns(header: list[str], rows: Sequence[list[str]]) -> list[Column]:
     names: dict[str, str] = {}
-    for number, name in enumerate(header, 1):
-        name = name or f"Column {number}"
+    for number, given in enumerate(header, 1):
+        name = given or f"Column {number}"
         while name.casefold() in names:
             name = f"{name} {number}"
         names[name.casefold()] = name
@@ -68,14 +68,14 @@ def _columns(header: list[str], rows: Sequence[list[str]]) -> list[Column]:
 
 def _totals(rows: dict[int, list[str]]) -> set[int]:
     """The rows that sum up others. "Total" may be a petrol station, so such a row must also say little else."""
-    found = set()
+    found: set[int] = set()
     last = max(rows, default=0)
     for number, row in rows.items():
         if number == last or any(_SUMMING.fullmatch(cell) for cell in row if len(cell) < 40):
             words = [cell for cell in row if any(map(str.isalnum, cell)) and not read_number(cell)]
-            if len(words) == 1 and _SUMMING.fullmatch(words[0]) and any(map(read_number, row)):
-                found.add(number)
-            elif number == last and _is_sum(row, words, [one for n, one in rows.items() if n not in {*found, last}]):
+            is_labelled = len(words) == 1 and _SUMMING.fullmatch(words[0]) and any(map(read_number, row))
+            above = (one for n, one in rows.items() if n != last and n not in found)
+            if is_labelled or (number == last and _is_sum(row, words, [*above])):
                 found.add(number)
     return found
 

@@ -8,7 +8,7 @@ from datetime import date
 
 from brain_components.tables.table import Column, Table
 from brain_components.tables.vocabulary import WEAK_ROLES, Vocabulary
-from brain_components.tables.words import Word, name_stems, plain_words, split_words, stems
+from brain_components.tables.words import name_stems, plain_words, split_words, stems
 from brain_components.text.dates import english_month
 from brain_components.text.numbers import Quantity, is_unit, read_number
 from brain_components.text.periods import Period, every_mention

@@ -286,7 +286,7 @@ class Selection:
         elif group := parts.get("group_by") or (asked if repeats or parts.get("period") else None):
             if parts.get("aggregate"):
                 parts["group_by"] = group
-            elif is_quantity and (of_rows and "measure" not in parts or not self._names_measure()):
+            elif is_quantity and ((of_rows and "measure" not in parts) or not self._names_measure()):
                 parts |= {"group_by": group, "aggregate": "count"}
             else:
                 by_total = {"group_by": group, "aggregate": "sum", "measure": self._measure(extreme), "show": ()}

@@ -160,7 +160,8 @@ def _condition(one: Filter) -> str:
     if one.operator == "between":
         return f"{column.name} {verb} " + (values[0] if values[0] == values[1] else f"from {values[0]} to {values[1]}")
     if one.operator != "in":
-        return f"{column.name} {verb} {(_DATE_WORDS if column.kind == 'date' else _NUMBER_WORDS)[one.operator]} {values[0]}"
+        words = _DATE_WORDS if column.kind == "date" else _NUMBER_WORDS
+        return f"{column.name} {verb} {words[one.operator]} {values[0]}"
     values = [f'"{value[:_LONGEST_CELL]}"' if column.kind == "text" else value for value in values[:_MOST_NAMED]]
     more = f" or {len(one.values) - _MOST_NAMED:,} more" if len(one.values) > _MOST_NAMED else ""
     return f"{column.name} {verb} {' or '.join(values)}{more}"

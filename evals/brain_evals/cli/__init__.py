@@ -3,14 +3,22 @@
 import click
 
 from brain.cli.options import global_options
-from brain_evals.cli import answers, claims, retrieval, speed, tables
+from brain_evals.cli import answers, claims, retrieval, speed, summaries, tables
 
 
 @click.group(
     "eval",
     commands=[
         *(retrieval.retrieval, retrieval.refusal, retrieval.compare),
-        *(answers.answers, claims.claims, tables.tables, answers.generate, speed.speed, speed.scale),
+        *(
+            answers.answers,
+            claims.claims,
+            summaries.summaries,
+            tables.tables,
+            answers.generate,
+            speed.speed,
+            speed.scale,
+        ),
     ],
 )
 @global_options
