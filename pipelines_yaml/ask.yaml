@@ -1,12 +1,15 @@
 # Question -> cited answer. `brain ask` runs it.
 #
-#   route -+-> count -> checker -> answer
-#          |     | (not countable)
-#          +-> question -> search -> partial -> gate -> injection -> sentences -> relevance -> extractor -> confidence
+#   route -+-> summary --+-> computed -> checker -> answer
+#          +-> tasks ----+
+#          +-> table ----+
+#                | (not bound)
+#   question -> search -> dated -> bridge -> gate -> injection -> sentences -> relevance -> extractor -> confidence
 #
-#   confidence -+-> prompt -> model -> checker -> answer
-#               +-> quotes -------------^
-#               +-> recall -> memory's answer, or "not found"
+#   confidence -> partial -+-> timeline -+-> prompt -> model -> checker -> answer
+#                          |             +-> quotes -------------^
+#                          +-> recall -> memory's answer, or "not found"
+#   partial, timeline -> computed, when they answer themselves
 #   memory -> prompt, checker
 #   memory -> memory_extractor -> confidence, recall
 metadata:
@@ -14,8 +17,8 @@ metadata:
   version: 2
 
 components:
-  # A question takes the first route that has one of its phrases in it. A route that cannot bind it to real things hands
-  # it on, in the end to the search. ^ is the start, (a|b) either, [a] optional, ... a few words.
+  # A question takes the first route that has one of its phrases in it. Any other, and one that its route cannot bind to
+  # real things, is tried on the tables and then searched for. ^ is the start, (a|b) either, [a] optional, ... a few words.
   route:
     type: brain_components.answering.question_router.QuestionRouter
     init_parameters:
@@ -41,8 +44,6 @@ components:
           - (to-dos|to-do|todos|todo|to dos|tasks|checkboxes|action items)
           - ^(what|anything) ['s|is|are] [there] [still] (open|left|outstanding|overdue|pending|due|unfinished)
           - ^what ... (have|need|left|got) to do
-        # Every other question is tried on the tables. List phrases here, such as "how many", to try fewer.
-        table: ["^"]
 
   # Runs summarize.yaml, with your edits and swaps.
   summary:
@@ -442,12 +443,11 @@ connections:
   - {sender: route.tasks, receiver: tasks.question}
   - {sender: tasks.answer, receiver: computed.value}
   - {sender: tasks.unbound, receiver: to_table.value}
-  - {sender: route.table, receiver: to_table.value}
+  - {sender: route.search, receiver: to_table.value}
   - {sender: to_table.value, receiver: table.question}
   - {sender: table.answer, receiver: computed.value}
   - {sender: table.attempts, receiver: partial.attempts}
   - {sender: computed.value, receiver: checker.computed}
-  - {sender: route.search, receiver: question.value}
   - {sender: table.unbound, receiver: question.value}
   - {sender: question.value, receiver: search.query}
   - {sender: search.documents, receiver: dated.documents}

@@ -54,7 +54,7 @@ class ReadTools:
         if answer.meta.get("routed"):
             self._turn.seen.update(answer.meta.get("seen", ()))
             self._turn.seen.update(str(cited.meta.get("document_id")) for cited in answer.documents)
-            if answer.documents and "computed" not in answer.meta:
+            if answer.documents and all("quote" in one.meta for one in answer.documents):
                 self._turn.quotes = answer
                 return self._shown([_quoted(one, self._keep_orders) for one in answer.documents])
             return self._aside(without_citations(answer.data), "[counted]")

@@ -15,6 +15,7 @@ from brain.components.access import open_brain
 from brain.components.nested import FurtherSearch
 from brain.search.build_results import day_of
 from brain.search.selection import Selection, split_filters
+from brain_components.grounding.spans import passage_words
 from brain_components.parameters import check_count, check_texts
 from brain_components.retrievers.parsed_query import of_notes
 from brain_components.text.keywords import content_words, search_form, telling_terms, words_of
@@ -23,9 +24,6 @@ from brain_components.text.templates import any_of, compiled
 
 _LISTS = ("latest", "first", "now", "anything")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-# A note is as good as the best if it has nearly as much of the question, and at least this much.
-_COVERAGE_SLACK = 0.1
-_LEAST_COVERAGE = 0.6
 _NAME_WORDS = 3
 _ROUNDS = 4
 
@@ -96,23 +94,26 @@ class DatedSearch(FurtherSearch):
                 return self.search(subject, within, top_k, mode=mode, embed=embed, stop_if_changed=stop_if_changed)
 
             series = [] if kind == "now" else _series(catalog, entries, query[found.end() :], subject)
+            # "The latest fee" asks for a value, and "what did we agree in the latest stand-up?" about one note.
+            is_now = bool(self._patterns["now"].search(query))
             if series:
                 id = (max if kind == "latest" else min)(
                     series, key=lambda entry: (_day(entry), entry.meta["modified"] or "")
                 ).id
                 passages = search(of_notes([id], None), 1)
+                is_now &= content_words(subject) <= content_words(_labels(entries[id]))
                 is_open = content_words(subject) <= content_words(" ".join([*self.anything, _labels(entries[id])]))
                 passages = [replace(one, meta=one.meta | ({"of_the_days": 1.0} if is_open else {})) for one in passages]
             else:
-                passages = self._extreme(search, entries, is_newest=kind != "first")
+                passages = self._extreme(search, entries, content_words(subject), is_newest=kind != "first")
             known = {one.id for one in passages}
             if kind == "now":
                 merged = [*documents, *(one for one in passages if one.id not in {other.id for other in documents})]
                 return {"documents": _dated(catalog, merged, asks_for_now=True)}
             others = [one for one in documents if one.id not in known]
             if not passages:
-                return {"documents": _dated(catalog, documents, asks_for_now=kind == "latest")}
-            marks = {"reranked": True, "asks_for_now": kind == "latest"}
+                return {"documents": _dated(catalog, documents, asks_for_now=is_now)}
+            marks = {"reranked": True, "asks_for_now": is_now}
             return {"documents": [*_dated(catalog, passages, by_date=True, **marks), *_dated(catalog, others, **marks)]}
 
     def _asked(self, query: str, documents: list[Document], today: date) -> tuple[str, re.Match[str]] | None:
@@ -125,14 +126,15 @@ class DatedSearch(FurtherSearch):
                     return kind, found
         return None
 
-    def _extreme(self, search: _Search, entries: dict[str, Entry], is_newest: bool) -> list[Document]:
+    def _extreme(self, search: _Search, entries: dict[str, Entry], asked: set[str], is_newest: bool) -> list[Document]:
         """Searches again among the notes beyond the best so far, since one search sees only some of a long series."""
         days = {id: _day(entry) for id, entry in entries.items() if entry.meta.get("date") or _year_in_name(entry)}
         found = search(None, self.depth) if len(set(days.values())) > 1 else []
-        least = max(_LEAST_COVERAGE, max(map(_coverage, found), default=0) - _COVERAGE_SLACK)
+        held = max((asked & passage_words(one) for one in found[:_NAME_WORDS]), key=len, default=set())
+        found = found if 2 * len(held) >= len(asked) > 0 else []
         best: list[Document] = []
         for _ in range(_ROUNDS):
-            peers = [one for one in found if _coverage(one) >= least and one.meta.get("document_id") in days]
+            peers = [one for one in found if held <= passage_words(one) and one.meta.get("document_id") in days]
             if not peers or (not best and len({one.meta["document_id"] for one in peers}) < 2):
                 break
             day = (max if is_newest else min)(days[one.meta["document_id"]] for one in peers)
@@ -175,10 +177,6 @@ def _labels(entry: Entry) -> str:
     meta = entry.meta
     place = (meta.get("parents") or [Path(meta.get("file_path") or "").parent.name])[-1]
     return " ".join([meta.get("title") or "", meta.get("name") or "", place, *(meta.get("tags") or ())])
-
-
-def _coverage(passage: Document) -> float:
-    return float(passage.meta.get("scores", {}).get("coverage", 0))
 
 
 def _year_in_name(entry: Entry) -> str | None:

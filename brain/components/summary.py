@@ -1,5 +1,6 @@
 """The ask graph's way into the summarize graph."""
 
+import logging
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 from haystack import GeneratedAnswer, component
 
 from brain.components.nested import NestedGraph
+from brain.pipelines.outbound import outbound_notices
+from brain_components.events import NOTICE
 
 
 @component
@@ -55,6 +58,8 @@ class SummaryGraph(NestedGraph):
             "recent": recent,
         }
         inputs |= {"use_model": use_model if write_summaries is None else write_summaries}
+        for text in outbound_notices(self.graph.definition) if inputs["use_model"] else ():
+            (NOTICE.get() or logging.getLogger("brain").warning)(text)
         outputs = self.graph.run(inputs | {"today": today, "stop_if_changed": stop_if_changed})
         if (answer := outputs.first("answer")) is None:
             return {"unbound": tasks[task]}

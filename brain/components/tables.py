@@ -73,15 +73,19 @@ class TableAnswerer:
         self,
         question: str,
         query: str = "",
+        typed: str = "",
         filters: dict[str, Any] | None = None,
         today: date | None = None,
         mode: str | None = None,
         stop_if_changed: bool = False,
     ) -> dict[str, Any]:
-        """`query` is what to search for if `question` cannot be bound. In keyword `mode` the embedder is left alone."""
+        """`query` is what to search for if `question` cannot be bound. In a chat, the message as `typed` is bound, and
+        not the follow-up with its subject added. In keyword `mode` the embedder is left alone.
+        """
+        query, question = query or question, typed or question
         chosen, native = split_filters(filters)
         if native or len(question) > _LONGEST_QUESTION:
-            return {"unbound": query or question}
+            return {"unbound": query}
         asked = Question(question, self._vocabulary, today or date.today())
         meaning = Meaning(lambda _: (), self.similarity) if mode == "keyword" else self._meaning
         notices: list[str] = []
@@ -96,7 +100,7 @@ class TableAnswerer:
             ):
                 return {"answer": answer, "context": [answer.data], "notices": notices}
         attempts = [_attempt(one) for one in bindings if one.unbound and one.needs_all_rows]
-        return {"unbound": query or question, "attempts": attempts}
+        return {"unbound": query, "attempts": attempts}
 
     def _bind(
         self, asked: Question, catalog: Catalog, finder: TableFinder, meaning: Meaning, is_narrowed: bool

@@ -65,7 +65,7 @@ def test_every_shipped_graph_and_swap_is_sound_and_described(brain):
         ("search", "&language english", "&language german", "'query_keywords': this keyword encoder"),
         ("search", "language: *language", "language: german", "'vocabulary': its language differs"),
         ("search", "&language english", "&language klingon", "no stemmer for 'klingon'"),
-        ("ask", "  - {sender: partial.documents, receiver: gate.documents}\n", "", "'gate': nothing is connected"),
+        ("ask", "  - {sender: bridge.documents, receiver: gate.documents}\n", "", "'gate': nothing is connected"),
         ("ask", "num_ctx: *window", "num_ctx: 512", "'model': num_ctx is 512"),
         ("ask", "{{ query }}", "{{ question }}", "'prompt': the template uses 'question'"),
         ("ask", "name: search", "name: ask", "'search': it must name a graph"),

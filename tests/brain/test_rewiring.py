@@ -126,7 +126,9 @@ def test_a_swap_reaches_every_search_graph_inside_chat(brain, use, written_out):
         brain.pipelines.edit("chat").write_text(text, encoding="utf-8")
     use(**inserting("search", FIRST_ONLY, before="passages.documents"))
     searches = [graph for graph in brain.pipelines.graph("chat").definition.walk() if "passages" in graph.components]
-    assert [graph.prefix for graph in searches if "extra" in graph.components] == ["evidence/search/", "agent/search/"]
+    assert [graph.prefix for graph in searches if "extra" in graph.components] == [
+        f"{outer}/{inner}/" for outer in ("evidence", "agent") for inner in ("search", "dated", "bridge")
+    ]
 
 
 def test_a_copy_that_has_the_insertion_already_does_not_get_it_twice(brain, use):

@@ -217,7 +217,8 @@ def test_the_model_counts_with_a_tool(brain, tasks, model):
 
 
 def test_a_tag_is_summarised_from_all_its_notes(brain, tasks):
-    assert len(brain.conversations.send("Summarise the notes tagged work").citations) == 12
+    turn = brain.conversations.send("Summarise the notes tagged work")
+    assert len({cited.id for cited in turn.citations}) == turn.documents_read == 12
 
 
 def test_the_docs_list_every_tool_from_its_schema():

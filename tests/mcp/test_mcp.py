@@ -222,3 +222,20 @@ def test_a_cancelled_reindex_loses_nothing(call, van, notes, brain):
     assert call("reindex")["failed"] == []
     status = call("status")
     assert (status["documents"], status["without_vectors"], status["waiting"]) == (42, 0, 0)
+
+
+def test_whole_pages_tables_and_tasks_are_offered(brain, notes, call, ollama):
+    text = "# Shed\n\nThe roof leaks.\n\n- [ ] Buy felt\n\n| Part | Cost |\n|---|---|\n| Felt | 30 |\n| Nails | 4 |\n"
+    brain.index(notes({"shed.md": text}), keyword_only=True)
+    steps = []
+
+    async def on_progress(_progress, _total, message):
+        steps.append(message)
+
+    ollama.pieces = ["The roof leaks [1]."]
+    summary = call("summarize_notes", documents=["Shed"], on_progress=on_progress)
+    assert summary["model"] and summary["documents_read"] == 1 and steps[0].startswith("Summarising")
+    assert call("ask_notes", question="total cost of the parts")["computed"]["rows"] == [[34, ""]]
+    assert [(task["text"], task["line"]) for task in call("list_tasks")["tasks"]] == [("Buy felt", 5)]
+    assert call("query_tables", sql="SELECT max(cost) FROM shed")["rows"] == [[30]]
+    assert "read-only" in call("query_tables", sql="DROP TABLE shed", fails=True)

@@ -35,11 +35,12 @@ class PartialRowsWarning:
         refusal: GeneratedAnswer | None = None,
         attempts: list[dict[str, Any]] | None = None,
     ) -> dict[str, Any]:
-        """A `refusal`, which comes in place of passages, is passed on with the same explanation."""
+        """A `refusal`, which comes in place of passages, is passed on unless the question was about a table."""
         meant = next((attempt for attempt in (attempts or ())[:1] if attempt["is_meant"]), None)
         if documents is None:
             if refusal and meant:
-                refusal = replace(refusal, data=f"{refusal.data} {_explanation(meant)}")
+                meta = refusal.meta | {"unbound": meant["unbound"], "routed": True}
+                return {"answer": replace(refusal, data=_explanation(meant), meta=meta)}
             return {"refusal": refusal} if refusal else {}
         sure = [passage for passage in documents if confidence_of([passage]) == "high"]
         lacking = content_words(" ".join(meant["unbound"])) if meant else set()

@@ -44,6 +44,8 @@ class ExtractiveSummarizer:
         """`subject` has the `opening` line of the answer, and what goes into its meta."""
         subject = subject or {}
         sentences = sentences_of(documents)
+        with_text = {one.note for one in sentences if not one.passage.meta.get("front_matter")}
+        sentences = [one for one in sentences if not one.passage.meta.get("front_matter") or one.note not in with_text]
         notes = len({one.note for one in sentences})
         parts = 2 * notes if notes > 1 else len(_runs(sentences, _section))
         wanted = round(math.sqrt(sum(len(one.text.split()) for one in sentences)) / 7)
@@ -82,9 +84,9 @@ def _weights(sentences: Sequence[Sentence]) -> dict[str, float]:
 
 def _score(sentence: Sentence, weights: dict[str, float]) -> float:
     length = len(sentence.text.split())
-    score: float = sum(weights[word] for word in sentence.words) / max(length, _FULL_WORDS) ** 0.7
+    score: float = math.fsum(weights[word] for word in sentence.words) / max(length, _FULL_WORDS) ** 0.7
     score *= _KIND_GAINS[sentence.span.kind] * (1 - 0.9 * link_share(sentence.span.text(sentence.passage)))
-    score *= 0.3 if sentence.passage.meta.get("front_matter") or sentence.text.endswith((":", "?")) else 1
+    score *= 0.3 if sentence.text.endswith((":", "?")) else 1
     return score * (_FIGURE_GAIN if any(map(str.isdigit, sentence.text)) else 1)
 
 

@@ -44,16 +44,16 @@ def find_pairs(sentences: Sequence[Sentence], side: Callable[[Sentence], Hashabl
     words = [frozenset(word for word in one.words if not word[0].isdigit()) for one in sentences]
     counts = Counter(word for own in words for word in own)
     weights = {word: math.log(2 + len(sentences) / count) for word, count in counts.items()}
-    totals = [sum(weights[word] for word in own) for own in words]
+    totals = [math.fsum(weights[word] for word in own) for own in words]
     holders: dict[str, list[int]] = {}
 
     def pairs_with(n: int) -> Iterator[Pair]:
-        met = Counter(earlier for word in words[n] for earlier in holders.get(word, ())[-_MOST_HOLDERS:])
+        met = Counter(earlier for word in sorted(words[n]) for earlier in holders.get(word, ())[-_MOST_HOLDERS:])
         others = [earlier for earlier, _ in met.most_common() if side(sentences[earlier]) != side(sentences[n])]
         for earlier in others[:_MOST_PARTNERS]:
             shared = words[n] & words[earlier]
             shorter, longer = sorted((totals[n], totals[earlier]))
-            likeness = sum(weights[word] for word in shared) / (0.8 * shorter + 0.2 * longer)
+            likeness = math.fsum(weights[word] for word in shared) / (0.8 * shorter + 0.2 * longer)
             pair = Pair(sentences[earlier], sentences[n], likeness)
             # "Rent: 700" and "Rent: 750" have but one word to share.
             if likeness >= least and (

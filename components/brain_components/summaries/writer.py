@@ -28,6 +28,8 @@ _INSTRUCTIONS = "Summarise the notes in a few short sentences, each ending with 
 _LIST_MARK = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
 _QUOTES_PER_PART = 2
 _LABEL_TOKENS = 48
+# A line of so few words, with no full stop, is a heading.
+_HEADING_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -175,6 +177,9 @@ class SummaryWriter:
 
     @staticmethod
     def _checked(sentence: str, checked: CheckedReply) -> _Point | None:
+        bare = without_citations(sentence).strip(" *#")
+        if len(bare.split()) <= _HEADING_WORDS and bare[-1:].isalpha() and bare.isascii():
+            return None
         text, sources = checked.alone(sentence)
         if not sources and UNVERIFIED not in text:
             return None
