@@ -319,8 +319,9 @@ class Brain:
         """The open checkboxes and TODO items of the documents that pass, the soonest due first, or else the `done`."""
         from brain.search.tasks import list_tasks
 
-        entries = self._select(filters).entries
-        return list_tasks(self._catalog, entries, done, lambda ids: self._reindex(ids, self._notice), self._notice)
+        return list_tasks(
+            self._catalog, filters or Filters(), done, lambda ids: self._reindex(ids, self._notice), self._notice
+        )
 
     def sql(self, query: str | None = None, *, timeout: float = 10) -> Rows:
         """Run one read-only statement, for at most `timeout` seconds. Without one, list the tables and columns."""
@@ -334,7 +335,7 @@ class Brain:
         """The "sum", "avg", "min" or "max" of a property in the documents that pass, or `by` each value of another."""
         from brain.search.aggregates import aggregate
 
-        return aggregate(self._select(filters), function, property, by, self._notice)
+        return aggregate(self._catalog, self._select(filters), function, property, by, self._notice)
 
     def documents(self, filters: Filters | None = None, *, sort: str = "title", descending: bool = False) -> list[Note]:
         """Every document that passes the filters, sorted by a property or by title, date or modified."""

@@ -35,6 +35,7 @@ components:
         summary:
           - ^[please] [(can|could|would) you] [please] (summarise|summarize|recap|tl;dr|tldr)
           - ^[please] [(can|could) you] [give me|write|make] [a|an] [short|brief|quick] (summary|overview|recap) of
+          - ^sum up {name} (note|page|pdf|document)
           - ^what are the (key|main) points (of|in|from)
         # These are summaries only if a span of dates or a filter is all that they name.
         recap:
@@ -83,20 +84,20 @@ components:
         average: average, averages, avg, mean, typical, typically
         median: median
         most: >-
-          most, top, highest, largest, biggest, greatest, maximum, max, best, longest, heaviest, fastest, furthest,
+          most, top, highest, largest, biggest, greatest, maximum, max, best, longest, heaviest, slowest, furthest,
           farthest, tallest, priciest, dearest, most expensive, busiest, most often, most common, most frequent,
           descending, high to low
         least: >-
-          least, fewest, lowest, smallest, minimum, min, worst, bottom, shortest, lightest, slowest, cheapest,
+          least, fewest, lowest, smallest, minimum, min, worst, bottom, shortest, lightest, fastest, quickest, cheapest,
           least expensive, least often, least common, ascending, low to high
         latest: latest, last, newest, youngest, most recent, most recently, recent, recently, last time
         earliest: earliest, first, oldest, soonest, first time
         over: >-
           over, above, more than, greater than, higher than, bigger than, larger than, better than, exceeding, exceed,
-          exceeds, exceeded, >, longer than, heavier than, further than, faster than, more expensive than
+          exceeds, exceeded, >, longer than, heavier than, further than, slower than, more expensive than
         under: >-
           under, below, less than, fewer than, lower than, smaller than, worse than, <, shorter than, lighter than,
-          slower than, cheaper than
+          faster than, cheaper than
         at_least: at least, no less than, >=
         at_most: at most, no more than, not more than, up to, <=
         or_more: or more, or higher, or above, or over, or better, or longer, or later, and up, and above, onwards, +
@@ -109,7 +110,7 @@ components:
         sort: sort, sorted, order the, order by, ordered by, in order, in the order, in order of, rank, ranked, ranking
         by: by, per, each, for each, in each, broken down by, grouped by, group by, split by
         not: >-
-          not, no, never, none, nobody, no one, leaving out, skip, skipped, non, isn't, aren't, wasn't, weren't, don't, doesn't, didn't, haven't, hasn't, won't,
+          not, no, never, none, nobody, no one, leaving out, skip, skipped, miss, missed, non, isn't, aren't, wasn't, weren't, don't, doesn't, didn't, haven't, hasn't, won't,
           except, excluding, exclude, without, other than, apart from, besides, outside, neither, not counting
         or: or, nor
         and: and, but, plus, both, either
@@ -127,6 +128,7 @@ components:
         quarter: quarter, quarters, quarterly
         month: month, months, monthly
         numbers: zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve
+        ordinals: second, third, fourth, fifth
         negative: negative
         positive: positive
         # These stand for a column of money.
@@ -158,7 +160,7 @@ components:
         # The lists below say more about words above, or about the names of columns and their values.
         quantity: most, least, fewest, top, busiest, most often, most common, most frequent, least often, least common
         measuring: >-
-          longest, shortest, heaviest, lightest, fastest, slowest, furthest, farthest, tallest, priciest, dearest,
+          longest, shortest, heaviest, lightest, fastest, quickest, slowest, furthest, farthest, tallest, priciest, dearest,
           cheapest, most expensive, least expensive, oldest, youngest, longer than, shorter than, heavier than,
           lighter than, further than, faster than, slower than, cheaper than, more expensive than, how far, how long
         uncountable: how much, how far, how long, sum
@@ -180,13 +182,24 @@ components:
           price, cost, amount, total, value, spend, spent, paid, fee, fees, budget, revenue, income, salary, pay, rent
         rates: price, rate, rating, score, per, unit, salary, average
         quantities: quantity, qty, count, units, stock, in stock, on hand, left, remaining
-        negative_prefixes: un, non
+        negative_prefixes: un, non, in, dis
         yes_or_no: is, are, was, were, do, does, did, has, have
+        prepositions: by, with, for, via, using
+        # From the lowest to the highest, for a column such as Priority.
+        levels: lowest, low, normal, medium, high, highest, urgent, critical
+        # Adjectives, and then the columns and units that they measure, the likeliest first.
+        length: >-
+          long, longer, longest, shorter, shortest, length, pages, distance, km, miles, duration, runtime, time, minutes,
+          hours, days, nights, words, estimate
+        distance: far, further, furthest, farthest, distance, km, miles
+        weight: heavier, heaviest, lighter, lightest, weight, kg, grams
+        height: tallest, height
+        time: faster, fastest, quickest, slower, slowest, pace, time, duration, minutes, hours
         participle_endings: ed, ing
       # The words on a line may stand for each other in the name of a table or a column.
       synonyms:
         - tasks tickets issues todos
-        - expenses purchases transactions payments costs spending receipts
+        - expenses purchases transactions payments costs spending spent receipts
         - films movies
         - staff employees people team
         - customers clients
@@ -244,7 +257,7 @@ components:
       first: [first, earliest, oldest]
       now: &now [now, current, currently, these days, nowadays, at the moment, latest]
       # With these and a note's name, a question asks for whatever that note says.
-      anything: [happened, discuss, talk, say, said, cover, decide, agree, show, note, meeting, summary]
+      anything: [happened, discuss, talk, say, said, cover, decide, agree, show, note, meeting, summary, focus, plan, goal, aim, priority]
 
   # Where a passage names another note and lacks a part of the question, searches that note too.
   bridge:

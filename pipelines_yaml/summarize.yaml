@@ -27,6 +27,8 @@ components:
         documents: notes documents pages files entries
         # These mean the notes that the last answer in a chat cited.
         pointing: it that this these those them they
+        latest: latest last newest most recent
+        first: first earliest oldest
         # Between two names.
         and: and with to versus vs against from or
         # These say what kind of thing a name is.

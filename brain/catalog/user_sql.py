@@ -1,5 +1,6 @@
 """Runs a user's own SQL. It runs on a copy in memory, so nothing that it does can reach the catalog or a file."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -14,6 +15,12 @@ _MAX_QUERY_CHARACTERS = 100_000
 _MAX_VALUE_BYTES = 2_000_000
 _MAX_RESULT_BYTES = 200_000_000
 _MAX_COLUMNS = 1000
+# Texts, comments and other quotes; what is compared with, which may be meant as a text; and any other "name".
+_TOKEN = re.compile(
+    r"""'[^']*'|--[^\n]*|/\*.*?\*/|`[^`]*`|\[[^\]]*\]|(?:[=<>]|\blike|\bthen|\belse)\s*"(?:[^"]|"")*"|\bin\s*\(\s*"[^)]*\)"""
+    r"""|"(?P<name>(?:[^"]|"")*)\"""",
+    re.IGNORECASE | re.DOTALL,
+)
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 
 
@@ -62,6 +69,8 @@ def run_query(
         deadline = time.monotonic() + seconds
         connection.set_progress_handler(lambda: time.monotonic() > deadline, 200)
         try:
+            if '"' in query and not query.lstrip().lower().startswith("explain"):
+                connection.execute(f"EXPLAIN {_TOKEN.sub(_as_name, query)}")
             cursor = connection.execute(query)
             columns, rows = [column[0] for column in cursor.description or ()], _fetch(cursor)
         except (sqlite3.Error, sqlite3.Warning, UnicodeError, ValueError, OverflowError, MemoryError) as error:
@@ -72,6 +81,11 @@ def run_query(
         if name in named and (remark := named[name].remarks(column)):
             notice(remark)
     return columns, rows
+
+
+def _as_name(token: re.Match[str]) -> str:
+    """SQLite takes a misspelt "name" for a text, whose sum is 0. In backticks it is an error."""
+    return token[0] if token["name"] is None else "`" + token["name"].replace('""', '"').replace("`", "``") + "`"
 
 
 def _copy(connection: sqlite3.Connection, name: str, table: SqlTable) -> None:

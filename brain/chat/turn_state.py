@@ -88,4 +88,5 @@ class TurnState(Evidence):
 
     def for_next_turn(self) -> dict[str, Any]:
         unclear = self.unclear and [self.unclear[0].tool, self.unclear[0].arguments, self.unclear[1]]
-        return {"subject": self.subject, "focus": self.subject_focus, "unclear": unclear}
+        candidates = self.answer.meta.get("candidates") if self.answer else None
+        return {"subject": self.subject, "focus": self.subject_focus, "unclear": unclear, "candidates": candidates}

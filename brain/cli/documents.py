@@ -58,7 +58,7 @@ def list_documents(
         )
     elif wanted:
         for (function, name), found in zip(wanted, aggregates, strict=True):
-            covered = f"{sum(one.count for one in found):,} of {count(len(notes), 'document')}"
+            covered = f"from {count(sum(one.count for one in found), 'value')}"
             say(one_line(f"{function} of {name}: {_figure(found)} ({covered})"))
     elif only_count:
         say(str(len(notes)))

@@ -19,7 +19,7 @@ from brain_components.grounding.spans import passage_words
 from brain_components.parameters import check_count, check_texts
 from brain_components.retrievers.parsed_query import of_notes
 from brain_components.text.keywords import content_words, search_form, telling_terms, words_of
-from brain_components.text.periods import every_mention
+from brain_components.text.periods import every_mention, quarter_name
 from brain_components.text.templates import any_of, compiled
 
 _LISTS = ("latest", "first", "now", "anything")
@@ -83,7 +83,7 @@ class DatedSearch(FurtherSearch):
         with open_brain(self.brain) as (_, catalog):
             asked = self._asked(query, documents, today or date.today())
             if asked is None:
-                return {"documents": _dated(catalog, documents)}
+                return {"documents": self._of_named_period(catalog, query, documents, today or date.today())}
             kind, found = asked
             subject = f"{query[: found.start()]} {query[found.end() :]}"
             chosen, native = split_filters(filters)
@@ -102,8 +102,6 @@ class DatedSearch(FurtherSearch):
                 ).id
                 passages = search(of_notes([id], None), 1)
                 is_now &= content_words(subject) <= content_words(_labels(entries[id]))
-                is_open = content_words(subject) <= content_words(" ".join([*self.anything, _labels(entries[id])]))
-                passages = [replace(one, meta=one.meta | ({"of_the_days": 1.0} if is_open else {})) for one in passages]
             else:
                 passages = self._extreme(search, entries, content_words(subject), is_newest=kind != "first")
             known = {one.id for one in passages}
@@ -113,8 +111,33 @@ class DatedSearch(FurtherSearch):
             others = [one for one in documents if one.id not in known]
             if not passages:
                 return {"documents": _dated(catalog, documents, asks_for_now=is_now)}
-            marks = {"reranked": True, "asks_for_now": is_now}
-            return {"documents": [*_dated(catalog, passages, by_date=True, **marks), *_dated(catalog, others, **marks)]}
+            chosen_ones = self._chosen(catalog, passages, subject, asks_for_now=is_now)
+            return {"documents": [*chosen_ones, *_dated(catalog, others, reranked=True, asks_for_now=is_now)]}
+
+    def _chosen(self, catalog: Catalog, passages: list[Document], subject: str, **marks: bool) -> list[Document]:
+        """The reading models cannot see a date. So a passage with all else that is asked for is an answer."""
+        entries = catalog.documents.get(str(one.meta.get("document_id")) for one in passages)
+        known = content_words(" ".join([*self.anything, *map(_labels, entries.values())]))
+        is_whole = any(content_words(subject) <= known | passage_words(one) for one in passages)
+        passages = [
+            replace(one, meta=one.meta | ({"of_the_days": 1.0} if is_whole and not marks.get("asks_for_now") else {}))
+            for one in passages
+        ]
+        return _dated(catalog, passages, by_date=True, reranked=True, **marks)
+
+    def _of_named_period(self, catalog: Catalog, query: str, documents: list[Document], today: date) -> list[Document]:
+        """ "This quarter" is about the note called "Goals for Q4 2026", and not about that of another quarter."""
+        for mention in every_mention(query, today):
+            if name := quarter_name(mention.periods[0]):
+                titled = [
+                    one
+                    for one in documents
+                    if set(name.casefold().split())
+                    <= set(re.findall(r"\w+", str(one.meta.get("context") or "").casefold()))
+                ]
+                if titled:
+                    return self._chosen(catalog, titled, query[: mention.start] + query[mention.end :])
+        return _dated(catalog, documents)
 
     def _asked(self, query: str, documents: list[Document], today: date) -> tuple[str, re.Match[str]] | None:
         """A question that names its days needs no other, and "first aid" is a thing that a note has."""

@@ -1,5 +1,6 @@
 """Finds what the notes say about a chat message."""
 
+import re
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -8,6 +9,7 @@ from haystack import Document, GeneratedAnswer, component
 
 from brain.catalog import Catalog
 from brain.chat.follow_ups import is_elliptical
+from brain.chat.intents import chosen_number
 from brain.chat.read_tools import NOTHING, ReadTools
 from brain.chat.turn_state import TurnState
 from brain.components.access import open_brain, settings_of
@@ -86,7 +88,7 @@ class EvidenceFinder(NestedGraph):
 
     def _look_up(self, turn: TurnState, catalog: Catalog, stop_if_changed: bool) -> str:
         follow_up = turn.message if turn.follows and not is_elliptical(turn.message) else ""
-        inputs: dict[str, Any] = {"typed": turn.message, "follow_up": follow_up, "use_memory": turn.use_memory}
+        inputs: dict[str, Any] = {"typed": _with_choice(turn), "follow_up": follow_up, "use_memory": turn.use_memory}
         inputs |= {"write_summaries": turn.use_model, "recent": [*dict.fromkeys(one.id for one in turn.last_citations)]}
         tools = self.tools(turn, catalog, **inputs, stop_if_changed=stop_if_changed)
         found = tools.search(turn.query, turn.focus)
@@ -97,3 +99,14 @@ class EvidenceFinder(NestedGraph):
         if follow_up:
             tools.carry(turn.last_citations)
         return "" if found == NOTHING else found
+
+
+def _with_choice(turn: TurnState) -> str:
+    """After a list of what a name could mean, "the second one" or a folder and name asks for that one's summary."""
+    if candidates := turn.previous.get("candidates"):
+        number = chosen_number(turn.message)
+        if number and number <= len(candidates):
+            return f"Summarise {candidates[number - 1]}"
+        if re.fullmatch(r"\S+/\S.*|[0-9a-f.]{16,}", turn.message):
+            return f"Summarise {turn.message}"
+    return turn.message

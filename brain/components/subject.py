@@ -27,7 +27,7 @@ from brain_components.tables.words import plain_words
 from brain_components.text.keywords import content_words
 from brain_components.text.periods import find_mentions
 
-_LISTS = ("filler", "documents", "pointing", "and", *KINDS)
+_LISTS = ("filler", "documents", "pointing", "and", "latest", "first", *KINDS)
 _MOST_CANDIDATES = 10
 _LONGEST_QUESTION = 400
 _PASSED_ON = ("title", "date", "page_unit", "body_line", "tags")
@@ -61,7 +61,14 @@ class SubjectReader:
             check_texts(f"the words for '{name}'", texts := [given] if isinstance(given, str) else given)
             lists[name] = frozenset(plain_words(" ".join(texts)))
         self._and = lists["and"]
-        self._words = SubjectWords(lists["filler"], lists["documents"], lists["pointing"], {k: lists[k] for k in KINDS})
+        self._words = SubjectWords(
+            lists["filler"],
+            lists["documents"],
+            lists["pointing"],
+            {k: lists[k] for k in KINDS},
+            lists["latest"],
+            lists["first"],
+        )
 
     @component.output_types(
         summary=list[Document],
@@ -103,9 +110,17 @@ class SubjectReader:
                 named = [self._referenced(catalog, finder, entries, one, today) for one in references]
             elif not question or finder.is_bare(question):
                 named = self._unnamed(entries, chosen, task, recent if finder.points(question) else None)
-            elif not (named := self._named(finder, question, task, today)) and task == "contradictions":
-                topic = content_words(" ".join(word for word in plain_words(question) if word not in self._words.small))
-                named = _mentioning(catalog, entries, topic)
+            else:
+                named = self._named(
+                    finder, question, task, today, [one for one in entries if one.id in (recent or ())[:1]]
+                )
+                is_one_page = len(named) == 1 and len(named[0]) == 1 and named[0][0].kind == "page"
+                if task == "contradictions" and (not named or is_one_page):
+                    # What contradicts a page is in the other notes that speak of it.
+                    words = content_words(
+                        " ".join(one for one in plain_words(question) if one not in self._words.small)
+                    )
+                    named, topic = _mentioning(catalog, entries, words) or named, set() if is_one_page else words
             if not named or (task == "comparison" and len(named) != 2 and all(len(one) == 1 for one in named)):
                 if not question and task == "summary" and not recent:
                     raise UsageError("Name a document, a folder or a tag, or give a filter such as --in or --after.")
@@ -117,7 +132,7 @@ class SubjectReader:
             subjects = [options[0] for options in named]
             outputs = self._read(catalog, subjects, task, stop_if_changed, notices)
         if "subject" in outputs:
-            outputs["subject"]["words"] = sorted(topic)
+            outputs["subject"] |= {"words": sorted(topic), "is_focused": bool(topic) or len(subjects) > 1}
         return outputs | {"notices": notices}
 
     def _referenced(
@@ -147,7 +162,9 @@ class SubjectReader:
             return [[Subject(f'"{entry.meta.get("title")}"', [entry])] for entry in entries[:3]] if chosen else []
         return [[Subject(_described(chosen), entries)]] if chosen or task == "contradictions" else []
 
-    def _named(self, finder: SubjectFinder, question: str, task: str, today: date) -> list[list[Subject]]:
+    def _named(
+        self, finder: SubjectFinder, question: str, task: str, today: date, last: list[Entry]
+    ) -> list[list[Subject]]:
         """For each thing that is named, what it may mean."""
         for in_part in (False, True):
             whole = [] if task == "comparison" else finder.find(question, today, in_part=in_part)
@@ -157,6 +174,8 @@ class SubjectReader:
             for joint in (found for found in re.finditer(r"\w+|&", question) if found[0].casefold() in self._and):
                 left, right = question[: joint.start()], question[joint.end() :]
                 sides = [finder.find(side, today, in_part=in_part) for side in (left, right)]
+                if last and finder.points(left) and sides[1]:
+                    return [[Subject(f'"{last[0].meta.get("title")}"', last, "page")], sides[1]]
                 if not (finder.is_bare(left) or finder.is_bare(right)):
                     # "The rates of 2024 and 2026" names the rates once.
                     shared = [word for word in plain_words(f"{left} {right}") if not any(map(str.isdigit, word))]
@@ -236,14 +255,15 @@ def _mentioning(catalog: Catalog, entries: list[Entry], topic: set[str]) -> list
 
 
 def _candidates(subjects: Sequence[Subject]) -> GeneratedAnswer:
-    lines = []
+    lines: list[str] = []
     for subject in subjects[:_MOST_CANDIDATES]:
         first = subject.entries[0]
         place = " > ".join(first.meta.get("parents") or ()) or first.meta.get("file_path") or day_of(first)
         details = f"{place}; id {first.id}" if subject.kind == "page" else plural(len(subject.entries), "document")
-        lines.append(f"- {subject.label} ({details})")
+        lines.append(f"{len(lines) + 1}. {subject.label} ({details})")
     more = [f"… and {len(subjects) - _MOST_CANDIDATES:,} more"] if len(subjects) > _MOST_CANDIDATES else []
     head = f"That could mean {len(subjects):,} things. Say which, by its whole title, its folder and name, or its id:"
     seen = [subject.entries[0].id for subject in subjects[:_MOST_CANDIDATES]]
-    meta = {"found": False, "model": None, "documents_read": 0, "documents_total": 0, "seen": seen}
+    meta: dict[str, Any] = {"found": False, "model": None, "documents_read": 0, "documents_total": 0, "seen": seen}
+    meta["candidates"] = [one.entries[0].id if one.kind == "page" else one.label for one in subjects[:_MOST_CANDIDATES]]
     return GeneratedAnswer(disarm("\n".join([head, *lines, *more])), "", [], meta)

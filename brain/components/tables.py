@@ -92,7 +92,7 @@ class TableAnswerer:
         with open_catalog(self.catalog) as catalog:
             entries = Selection(catalog, chosen, lambda _: None).entries if chosen else None
             finder = table_finder(catalog) if entries is None else TableFinder(catalog, entries)
-            bindings = self._bind(asked, catalog, finder, meaning, bool(chosen))
+            bindings = self._bind(asked, catalog, finder, meaning, bool(chosen), notices)
             if (
                 bindings
                 and bindings[0].query
@@ -100,12 +100,18 @@ class TableAnswerer:
             ):
                 return {"answer": answer, "context": [answer.data], "notices": notices}
         attempts = [_attempt(one) for one in bindings if one.unbound and one.needs_all_rows]
-        return {"unbound": query, "attempts": attempts}
+        return {"unbound": query, "attempts": attempts, "notices": notices}
 
     def _bind(
-        self, asked: Question, catalog: Catalog, finder: TableFinder, meaning: Meaning, is_narrowed: bool
+        self,
+        asked: Question,
+        catalog: Catalog,
+        finder: TableFinder,
+        meaning: Meaning,
+        is_narrowed: bool,
+        notices: list[str],
     ) -> list[Binding]:
-        any_table = is_narrowed or asked.has(*COMPUTING)
+        any_table = is_narrowed or asked.has(*COMPUTING, "unfinished", "overdue")
         tables = finder.candidates(asked.sought, any_table=any_table, of_documents=asked.has("documents"))
         return bind(asked, tables, meaning, is_named=is_narrowed)
 
@@ -169,14 +175,26 @@ class TaskLister(TableAnswerer):
         )
 
     def _bind(
-        self, asked: Question, catalog: Catalog, finder: TableFinder, meaning: Meaning, is_narrowed: bool
+        self,
+        asked: Question,
+        catalog: Catalog,
+        finder: TableFinder,
+        meaning: Meaning,
+        is_narrowed: bool,
+        notices: list[str],
     ) -> list[Binding]:
-        own = TableAnswerer._bind(self, asked, catalog, finder, meaning, is_narrowed)
-        if any(one.query and one.is_named and not one.table.is_loose for one in own):
-            return []
+        own = TableAnswerer._bind(self, asked, catalog, finder, meaning, is_narrowed, notices)
+        own = [one for one in own if one.query and not one.table.is_loose]
         table = task_table(gather(catalog, finder.ids if is_narrowed else None), self.names, finder.folders)
         bindings = bind(asked, [table] if table.rows else [], meaning, is_named=True, lists=True)
-        return [replace(one, query=_open(one.query, table), alternatives=[]) for one in bindings if one.query]
+        bindings = [replace(one, query=_open(one.query, table), alternatives=[]) for one in bindings if one.query]
+        if any(one.is_named for one in own):
+            if bindings:
+                notices.append("The checkboxes in your notes are not included. `brain tasks` lists them.")
+            return []
+        if titles := " and ".join(f'"{one.table.title}"' for one in own):
+            table.left_out = f"The rows of {titles} are not included; name that table to ask about them."
+        return bindings
 
 
 def _open(query: Query, table: Table) -> Query:

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from brain.catalog import Catalog
 from brain.errors import UsageError
 from brain.events import OnNotice
 from brain.results import Aggregate
 from brain.search.conditions import members, normalized
 from brain.search.selection import Selection
+from brain.search.tables import TableFinder
 from brain_components.tables.query import amounts_of
 from brain_components.tables.table import Column, whole
 from brain_components.tables.wording import unreadable_remark
@@ -14,10 +16,28 @@ from brain_components.tables.wording import unreadable_remark
 _FUNCTIONS = {"sum": "sum", "avg": "average", "min": "min", "max": "max"}
 
 
-def aggregate(selection: Selection, function: str, name: str, by: str | None, notice: OnNotice) -> list[Aggregate]:
+def aggregate(
+    catalog: Catalog, selection: Selection, function: str, name: str, by: str | None, notice: OnNotice
+) -> list[Aggregate]:
     if function not in _FUNCTIONS:
         raise UsageError(f"The function must be one of {', '.join(_FUNCTIONS)}.")
-    values = selection.values(name)
+    try:
+        values = selection.values(name)
+    except UsageError:
+        # A sheet is one document, and its columns are no properties.
+        tables = TableFinder(catalog, selection.entries).every()
+        columns = [
+            one
+            for table in tables
+            for one in table.of_kind("number")
+            if normalized(name) in map(normalized, (one.name, one.label))
+        ]
+        if len(columns) != 1 or by:
+            raise
+        every = range(len(columns[0].cells))
+        if unreadable := [*filter(columns[0].is_unreadable, every)]:
+            notice(unreadable_remark(columns[0], unreadable))
+        return _aggregates(function, columns[0], [*every], None)
     # The column's type and its decimal mark are told by all documents, and not only by the few that pass.
     rows = {id: row for row, id in enumerate(values)}
     column = Column(name, [*values.values()])

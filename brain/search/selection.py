@@ -85,7 +85,10 @@ class Selection:
             }
             more = f", and {len(names) - _MOST_NAMES_LISTED} more" if len(names) > _MOST_NAMES_LISTED else ""
             known = ", ".join(sorted(listed.values(), key=normalized))
-            raise UsageError(f"No document has the property {name!r}. There are: {known}{more}.")
+            raise UsageError(
+                f"No document has the property {name!r}. There are: {known}{more}. "
+                "For a sheet's columns, use `brain sql`."
+            )
         return found
 
     def _narrow(self, condition: Condition) -> None:
@@ -129,7 +132,13 @@ class Selection:
         id, trail = page_id(place), _trail(re.split(r"[/\\]| > ", place))
         named = (entry for entry in self._all if any(trail in own for own in self._trails(entry)))
         linked = (entry for entry in self._all if id and id in (entry.id, *(entry.meta.get("parent_ids") or ())))
-        return with_embedded(on_disk | {entry.id for entries in (named, linked) for entry in entries})
+        found = [*named, *linked]
+        left_out = (
+            templates(self._all)
+            - {id}
+            - {entry.id for entry in found if trail == _trail([entry.meta.get("title") or ""])}
+        )
+        return with_embedded(on_disk | {entry.id for entry in found} - left_out)
 
     def _trails(self, entry: Entry) -> list[str]:
         """The names that lead to a document: its parents and title, and its folders and file."""
@@ -140,6 +149,13 @@ class Selection:
             inner = Path(file).relative_to(root.parent)
             trails += [_trail(inner.parts), _trail(inner.with_suffix("").parts)]
         return trails
+
+
+def templates(entries: Iterable[Entry]) -> set[str]:
+    """The pages that an export keeps among a database's rows, and that are none of them."""
+    pages = [entry for entry in entries if entry.meta.get("parent_ids") and not entry.meta.get("attached_to")]
+    databases = {entry.meta["parent_ids"][-1] for entry in pages if entry.meta.get("properties")}
+    return {one.id for one in pages if one.meta["parent_ids"][-1] in databases and not one.meta.get("properties")}
 
 
 def split_filters(given: dict[str, Any] | None) -> tuple[Filters, dict[str, Any] | None]:

@@ -123,7 +123,9 @@ def _remark(table: Table, name: str) -> str | None:
         return None
     remarks = []
     if count := sum(map(column.is_unreadable, range(len(table.rows)))):
-        remarks.append(f'{plural(count, "cell")} of {name} in "{table.title}" could not be read, and count as NULL.')
+        remarks.append(
+            f'{plural(count, "cell")} of {name} in "{table.title}" could not be read, and SQL sees NULL there.'
+        )
     if column.other_order:
         remarks.append(f"The dates in {name} could be read either way, and were read day first.")
     if column.kind == "number" and len(set(filter(None, column.units))) > 1:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from difflib import get_close_matches
 from pathlib import Path
 
 from brain.catalog.documents import Entry
@@ -13,6 +14,7 @@ from brain_components.text.periods import find_mentions
 
 #: The kinds of thing that have a name.
 KINDS = ("page", "folder", "tag")
+_TYPO_LIKENESS = 0.88
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class SubjectWords:
     documents: frozenset[str] = frozenset()
     pointing: frozenset[str] = frozenset()
     kinds: dict[str, frozenset[str]] = field(default_factory=dict)
+    latest: frozenset[str] = frozenset()
+    first: frozenset[str] = frozenset()
 
     @property
     def small(self) -> frozenset[str]:
@@ -56,7 +60,7 @@ class SubjectFinder:
             return whole
         mention = next(iter(find_mentions(text, today)), None)
         if mention is None:
-            return self._in_part(text) if in_part else []
+            return (self._in_part(text) or self._by_date(text) or self._misspelt(text)) if in_part else []
         rest = f"{text[: mention.start]} {text[mention.end :]}"
         everything = [Subject("your notes", [*self._entries])] if self.is_bare(rest) else []
         named = everything or self._exact(rest) or (self._in_part(rest, all_of_them=True) if in_part else [])
@@ -70,6 +74,32 @@ class SubjectFinder:
                 return dated
         first = mention.periods[0]
         return [_within(subject, first.first, first.last) for subject in named[:1]]
+
+    def _by_date(self, text: str) -> list[Subject]:
+        """ "The latest steering meeting" is the newest of the notes that the other words name."""
+        words = plain_words(text)
+        rest = " ".join(word for word in words if word not in self._words.latest | self._words.first)
+        if len(rest.split()) == len(words):
+            return []
+        named = (
+            [Subject("", [*self._entries])]
+            if self.is_bare(rest)
+            else self._in_part(rest, all_of_them=True) or self._exact(rest)
+        )
+        pick = min if self._words.latest.isdisjoint(words) else max
+        entries = [entry for subject in named for entry in subject.entries]
+        entry = pick(entries, key=lambda one: (day_of(one) or "", one.meta["modified"] or ""), default=None)
+        return [Subject(f'"{entry.meta.get("title")}" ({day_of(entry)})', [entry], "page")] if entry else []
+
+    def _misspelt(self, text: str) -> list[Subject]:
+        name = " ".join(word for word in plain_words(text) if word not in self._words.small)
+        names = {
+            " ".join(key): key
+            for key in self._named
+            if key[0][:1] == name[:1] and _digits(" ".join(key)) == _digits(name)
+        }
+        close = get_close_matches(name, names, n=1, cutoff=_TYPO_LIKENESS)
+        return _outermost([*self._named[names[close[0]]].values()]) if close else []
 
     def is_bare(self, text: str) -> bool:
         """Whether it names nothing, as "these notes" does not."""
@@ -116,11 +146,15 @@ class SubjectFinder:
         return [*found.values()]
 
 
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", text)
+
+
 def _places(entry: Entry, root: Path | None) -> list[tuple[str, str, str, list[str]]]:
     """The kind, id, label and names of the document, and of each thing that holds it."""
     meta = entry.meta
     title, file = str(meta.get("title") or "Untitled"), Path(meta.get("file_path") or "")
-    names = [title, meta.get("name") or "", file.name, *(meta.get("aliases") or ())]
+    names = [entry.id, title, meta.get("name") or "", file.name, *(meta.get("aliases") or ())]
     places = []
     if root and root in file.parents and not meta.get("parents"):
         folders = file.parent.relative_to(root.parent).parts

@@ -1,14 +1,18 @@
 """Gathers the checkboxes and TODO items of all notes."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.events import OnNotice
+from brain.options import Filters, several
 from brain.results import Task
 from brain.search.build_results import day_of, note
+from brain.search.conditions import Condition
 from brain.search.running import Reindex, current_documents, with_repairs
+from brain.search.selection import Selection, templates
 from brain_components.grounding.statements import prose
 from brain_components.tables.table import Column, Row, Table
 from brain_components.text.tasks import MARKS, Item, find_tasks
@@ -17,18 +21,27 @@ from brain_components.text.tasks import MARKS, Item, find_tasks
 def gather(catalog: Catalog, ids: Iterable[str] | None = None) -> list[tuple[Entry, Item]]:
     """Of these documents, or of all. The soonest due comes first, and the rest by note and line."""
     found = []
-    for entry in catalog.documents.holding(MARKS, ids):
+    # A template's boxes are a form, and not yet anyone's tasks.
+    forms = templates(catalog.documents)
+    for entry in (one for one in catalog.documents.holding(MARKS, ids) if one.id not in forms):
         day = day_of(entry)
         without_text = Entry(entry.id, entry.meta, source_id=entry.source_id)
         found += [(without_text, item) for item in find_tasks(entry.text, date.fromisoformat(day) if day else None)]
     return sorted(found, key=lambda one: (one[1].due or date.max, str(one[0].meta.get("title")).casefold(), one[0].id))
 
 
-def list_tasks(catalog: Catalog, entries: list[Entry], done: bool, reindex: Reindex, notice: OnNotice) -> list[Task]:
+def list_tasks(catalog: Catalog, filters: Filters, done: bool, reindex: Reindex, notice: OnNotice) -> list[Task]:
     """Notes that have changed are read again first, since a box is ticked in an editor and looked up at once."""
-    ids = {entry.id for entry in entries}
+    conditions = {text: Condition.parse(text) for text in several(filters.where)}
+    # A condition on Due is about the task's own date.
+    due = [one for one in conditions.values() if one.name.casefold() == "due"]
+    for condition in due:
+        condition.check_comparable([date.min.isoformat()])
+    of_notes = replace(filters, where=[text for text, one in conditions.items() if one not in due])
+    ids = {entry.id for entry in Selection(catalog, of_notes, notice).entries}
     current = with_repairs(lambda stop: current_documents(catalog, ids, stop, notice), reindex)
     found = [(entry, item) for entry, item in gather(catalog, current) if item.done == done]
+    found = [(entry, item) for entry, item in found if all(one.matches(item.due and str(item.due)) for one in due)]
     return [
         Task(item.text, done, item.due.isoformat() if item.due else None, item.line, note(entry))
         for entry, item in found

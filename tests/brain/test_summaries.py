@@ -19,8 +19,8 @@ FILES = {
     "house/rebuild.md": LONG,
     "house/plan.md": "---\ndate: 2024-02-01\ntags: [money]\n---\nThe roof costs 900 euros. We will keep the old stairs.",
     "work/plan.md": "---\ndate: 2025-03-01\n---\nThe rebuild of the site is due in June.",
-    "house/quote.md": "---\ndate: 2025-05-01\ntags: [money]\n---\nThe roof costs 1,200 euros. Work starts in autumn.\n"
-    "We will not keep the old stairs.",
+    "house/quote.md": "---\ndate: 2025-05-01\ntags: [money]\n---\n"
+    "The roof costs 1,200 euros. Work starts in autumn.\nWe will not keep the old stairs.",
 }
 
 

@@ -158,7 +158,7 @@ def test_sql_reads_typed_tables(tables, cli, notices):
     assert listed == ["documents", "tasks", "links", "books", "invoices", "trip"]
     query = "SELECT client, sum(amount) AS due FROM invoices WHERE issued < '2026' GROUP BY 1 ORDER BY 2 DESC"
     assert tables.sql(query).to_dict() == {"columns": ["Client", "due"], "rows": [["Ann Lee", 1234.5], ["Bo Chan", 40]]}
-    assert "count as NULL" in notices[0]
+    assert "sees NULL" in notices[0]
     assert tables.sql("SELECT count(*) FROM documents, json_each(properties, '$.genres')").rows == [[5]]
 
 

@@ -67,7 +67,8 @@ def test_this_quarter_is_the_note_with_its_name(brain, notes):
 
 
 TASKS = {
-    "home/jobs.md": "# Jobs\n\n- [ ] Oil the door\n- [x] Sweep\n\n```\n- [ ] example\n```\n- [ ] Pay tax 📅 2020-01-31\n",
+    "home/jobs.md": "# Jobs\n\n- [ ] Oil the door\n- [x] Sweep\n\n```\n- [ ] example\n```\n"
+    "- [ ] Pay tax 📅 2020-01-31\n",
     "work.md": "TODO: Ring Sam, due 2099-01-01\n\nThe pool is still open in October.",
 }
 

@@ -9,7 +9,7 @@ from typing import Any
 from haystack import Document, GeneratedAnswer, component
 
 from brain_components.grounding.markers import disarm
-from brain_components.grounding.spans import Span, cited, scored_spans
+from brain_components.grounding.spans import Span, cited, passage_words, scored_spans
 from brain_components.grounding.statements import statement, subject
 from brain_components.parameters import check_count, check_share
 from brain_components.summaries.pairs import have_other_figures
@@ -33,6 +33,11 @@ class _Statement:
     @property
     def words(self) -> set[str]:
         return {word for word in content_words(self.text) if not word[0].isdigit()}
+
+    @property
+    def labels(self) -> set[str]:
+        """Its words, and those of the title and headings above it."""
+        return self.words | content_words(subject(self.passage))
 
     @property
     def short_answer(self) -> str | None:
@@ -94,17 +99,19 @@ class Timeline:
         if not leading or (lead := max(leading, key=lambda one: one.span.score)).span.score < best:
             return []
         asked = content_words(self._now.sub(" ", query))
+        # Asked for Zephyr's budget, the best sentence may still be Apollo's.
+        lead = max(leading, key=lambda one: (len(asked & one.labels), one.span.score))
         least = self.now_likeness if is_now else self.likeness
         values = {lead.day: lead}
         for one in sorted(statements, key=lambda one: -one.span.score):
             shared = one.words & lead.words
             # What the question names must be in both, or else one is about the van and the other about the bike.
-            named = asked & lead.words
+            named = asked & lead.labels
             is_alike = shared & asked and len(shared) >= least * min(len(one.words), len(lead.words))
             if (
                 one.day not in values
                 and is_alike
-                and named <= one.words | content_words(subject(one.passage))
+                and named <= one.labels | (passage_words(one.passage) - lead.words)
                 and all(_differ(one, other) or one.day > other.day for other in values.values())
             ):
                 values[one.day] = one

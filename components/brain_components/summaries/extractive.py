@@ -16,6 +16,7 @@ from brain_components.text.plain import link_share
 # What a word is still worth once a chosen sentence has it.
 _REPEAT_SHARE = 0.1
 _FULL_WORDS = 6
+_OPENING_GAIN = 1.6
 _FIGURE_GAIN = 1.2
 _KIND_GAINS = {"sentence": 1.0, "row": 0.7, "code": 0.15, "heading": 0.1}
 
@@ -66,10 +67,16 @@ class ExtractiveSummarizer:
 def choose(sentences: Sequence[Sentence], count: int) -> list[Sentence]:
     """At most `count` of them, in their order. None says what another does."""
     weights = _weights(sentences)
+    # A note's first sentence mostly says what it is about.
+    openings = {run[0] for run in _runs(sentences, lambda one: one.note)}
     chosen: list[Sentence] = []
     seen: set[frozenset[str]] = set()
     for stretch in _stretches(sentences, count):
-        scores = {one: _score(one, weights) for one in stretch if one.words not in seen}
+        scores = {
+            one: _score(one, weights) * (_OPENING_GAIN if one in openings else 1)
+            for one in stretch
+            if one.words not in seen
+        }
         if scores:
             chosen.append(best := max(scores, key=scores.__getitem__))
             seen.add(best.words)

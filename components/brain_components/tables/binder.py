@@ -56,7 +56,11 @@ def bind(
     readings = [reading for reading in readings if not reading.table.is_loose or _names_notes(reading)]
     readings.sort(key=lambda reading: (len(reading.every("unknown")), -reading.weight))
     tried = [reading for reading in readings if reading.weight][:_TABLES_TRIED]
-    if is_named or question.has(*COMPUTING, "documents", "money") or question.sought > question.telling:
+    if (
+        is_named
+        or question.has(*COMPUTING, "documents", "money", "unfinished", "overdue")
+        or question.sought > question.telling
+    ):
         others = [reading for reading in readings if not reading.weight and len(reading.every("unknown")) <= 2]
         # "My last three notes" is about all of them.
         others = [reading for reading in others if reading.table.is_everything] or others
@@ -117,14 +121,16 @@ def _asks_something(reading: Reading, query: Query, is_named: bool) -> bool:
     table, is_named = reading.table, is_named or reading.table.is_everything
     if query.aggregate or query.descending is not None:
         is_spending = any(reading.vocabulary.has(one.text, "spending") for one in reading.every("money"))
-        return bool(reading.weight or reading.taken or is_named or (is_spending and query.where))
+        return bool(reading.weight or reading.taken or is_named or (is_spending and (query.where or query.group_by)))
     is_by_key = all(one.column is table.key for group in query.where for one in group)
-    if not query.where or (is_by_key and table.is_loose):
+    if not query.where or (table.is_loose and (is_by_key or not reading.every("documents"))):
         return False
     if any(column is not table.key for column in query.show):
         return True
     is_plural = any(one.names_table and one.text.endswith("s") for one in reading.mentions)
-    return is_plural if is_by_key else is_named or bool(reading.every("money", "column", "rows"))
+    return (
+        is_plural if is_by_key else is_named or bool(reading.every("money", "column", "rows", "unfinished", "overdue"))
+    )
 
 
 def _alternatives(query: Query, reading: Reading, selection: Selection) -> Iterator[Query]:

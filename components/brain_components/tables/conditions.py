@@ -311,16 +311,8 @@ def _states(reading: Reading) -> Iterator[_Found]:
 
 def _boxes(reading: Reading) -> Iterator[_Found]:
     """To name a column of yes and no is to ask for its yes."""
-    for mention in reading.unused("column", "unknown") if reading.table.of_kind("boolean") else ():
-        if mention.kind == "column" and mention.columns[0].kind != "boolean":
-            continue
-        if mention.kind != "column":
-            nearest = reading.candidates(mention, "boolean", "number", "date", "text")[:1]
-            if not nearest or reading.meaning.cosine(mention.text, [nearest[0].label]) < reading.meaning.same_word:
-                continue
-            if nearest[0].kind != "boolean":
-                continue
-        if column := reading.column_of(mention, "boolean"):
+    for mention in reading.unused("column"):
+        if mention.columns[0].kind == "boolean" and (column := reading.column_of(mention, "boolean")):
             said = reading.after(mention)
             is_denied = bool(said and said.text.casefold() in ("no", "false") and not reading.after(said))
             if said and (is_denied or said.text.casefold() in ("yes", "true")):

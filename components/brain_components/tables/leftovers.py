@@ -40,6 +40,11 @@ def is_accounted_for(mention: Mention, reading: Reading, query: Query | None) ->
     if (before := reading.before(mention)) and before.kind == "who":
         # "Who reported it?" is not told by the column Assignee.
         return _relates_to(mention, reading, query.group_by or next(iter(query.show), None))
+    if mention.start and reading.vocabulary.has(reading.question.words[mention.start - 1].text, "in", "prepositions"):
+        # "In cash" and "by card" are values that the table lacks.
+        is_verb = reading.vocabulary.ends_as(mention.text, "participle_endings")
+        cosine = reading.meaning.of_table(mention.text, reading.table)
+        return (is_verb or cosine >= reading.meaning.same_word) and _names_rows(mention, reading, query)
     is_known = not reading.is_value(mention) and (
         _names_column(mention, reading, query) or _names_rows(mention, reading, query)
     )
@@ -88,9 +93,7 @@ def _relates(mention: Mention, reading: Reading, query: Query) -> bool:
     before, after = reading.before(mention, ()), reading.after(mention, ())
     is_participle = reading.vocabulary.ends_as(mention.text, "participle_endings")
     follows_rows = bool(before and (before.names_table or before.kind in (*NOUNS, "who")))
-    leads_on = bool(
-        after and (after.kind in ("in", *_COMPARING) or (after.columns and after.columns[0].kind == "boolean"))
-    )
+    leads_on = bool(after and after.kind in ("in", *_COMPARING))
     if not (is_participle or reading.is_verb(mention) or (follows_rows and leads_on)):
         return False
     target = reading.after(mention, (*SMALL, *_COMPARING))
@@ -104,7 +107,8 @@ def _relates(mention: Mention, reading: Reading, query: Query) -> bool:
 
 
 def _relates_to(verb: Mention, reading: Reading, column: Column | None) -> bool:
-    if column is None:
+    # A verb before a box may turn it round, as "fail to" does.
+    if column is None or column.kind == "boolean":
         return False
     cosine, threshold = reading.meaning.cosine(verb.text, [column.label]), reading.meaning.threshold
     # Most things that happen have a date, and a table records only one or two of them.

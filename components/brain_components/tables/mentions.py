@@ -71,7 +71,11 @@ class Question:
         self.today = today
         self.words = split_words(text)
         self.stems = tuple(word.stem for word in self.words)
-        self.roles = [*vocabulary.find(self.words)]
+        # In "groceries or over 400", the comparison belongs to the number after it.
+        numbers = {n for n, word in enumerate(self.words) if read_number(word.text)}
+        self.roles = [
+            one for one in vocabulary.find(self.words) if one[2] not in ("or_more", "or_less") or one[1] not in numbers
+        ]
         small = {n for start, end, role in self.roles if role not in WEAK_ROLES for n in range(start, end)}
         #: The stems that could name something.
         self.telling = {stem for n, stem in enumerate(self.stems) if n not in small}
@@ -114,6 +118,15 @@ class Question:
                 yield "weak role" if role in WEAK_ROLES else "role", Mention(start, end, role)
         for n, word in enumerate(self.words):
             spelt = self.vocabulary.number(word)
+            # In "the second one", that is no number.
+            spelt = (
+                None
+                if spelt == 1
+                and n == len(self.words) - 1
+                and n
+                and self.vocabulary.has(self.words[n - 1].text, "ordinals")
+                else spelt
+            )
             if amount := Quantity(spelt) if spelt is not None else read_number(word.text):
                 is_year = has_dates and re.fullmatch(r"(?:19|20)\d\d", word.text)
                 yield "period" if is_year else "number", Mention(n, n + 1, "number", amount=amount)
@@ -157,7 +170,11 @@ class Question:
             if not all(map(self.vocabulary.is_small, words)):
                 # "Interviewing" has the stem of a column called Interviews, but is itself a value.
                 typed = tuple(word.plain for word in words)
-                exact = {column: texts for column, texts in held.items() if typed in map(plain_words, texts)}
+                same = {column: [one for one in texts if plain_words(one) == typed] for column, texts in held.items()}
+                exact = {column: texts for column, texts in same.items() if texts}
+                if table.is_loose and table.key in (wider := parts.get((start, end), {})) and table.key in held:
+                    # "My notes about Apollo" are more than the one of that very name.
+                    yield "exact value", _value(start, end, {table.key: wider[table.key]})
                 is_column = any(plain_words(column.label) == typed for column in table.columns)
                 is_name = set(self.stems[start:end]) <= set(stems(table.title))
                 yield (

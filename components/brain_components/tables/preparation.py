@@ -22,6 +22,7 @@ def prepare(reading: Reading) -> None:
         _titles,
         _synonyms,
         _decades,
+        _levels,
         _negative_prefixes,
         _other_forms,
         _signs,
@@ -46,7 +47,7 @@ def _verbs(reading: Reading) -> None:
     for mention in reading.every("value"):
         texts = mention.values[mention.columns[0]]
         is_other_form = all(text.endswith("ing") != mention.text.endswith("ing") for text in texts)
-        is_denied = bool((denial := reading.before(mention)) and denial.is_used)
+        is_denied = bool((denial := reading.before(mention)) and denial.kind == "not")
         if reading.is_verb(mention) and not is_denied and (mention.is_partial or is_other_form):
             _put(reading, mention, Mention(mention.start, mention.end, "unknown", mention.text))
 
@@ -78,8 +79,21 @@ def _synonyms(reading: Reading) -> None:
             _put(
                 reading, mention, Mention(mention.start, mention.end, "column", mention.text, columns, is_partial=True)
             )
-        elif columns:
+        elif columns or alike & names:
             reading.weight += 1
+
+
+def _levels(reading: Reading) -> None:
+    """ "The highest priority" is the value High, where the others are Medium and Low."""
+    levels = reading.vocabulary.listed("levels")
+    for extreme in reading.every("most", "least"):
+        named = reading.after(extreme, ())
+        column = named.columns[0] if named and named.kind == "column" else None
+        texts = column.distinct if column and column.kind == "text" else []
+        is_level = texts and all(text.casefold() in levels for text in texts)
+        if column and is_level and not reading.vocabulary.has(extreme.text, "quantity"):
+            text = (max if extreme.kind == "most" else min)(texts, key=lambda one: levels.index(one.casefold()))
+            _put(reading, extreme, replace(extreme, kind="value", columns=[column], values={column: (text,)}))
 
 
 def _decades(reading: Reading) -> None:
@@ -177,12 +191,15 @@ def _titles(reading: Reading) -> None:
 
 
 def _denied_values(reading: Reading) -> None:
-    """In "we haven't started", the value "Not started" has the "not" in it."""
+    """In "we haven't started", the value "Not started" has the "not" in it. "We have started" is its opposite."""
     for mention in reading.every("value"):
         denial = reading.before(mention)
         texts = mention.values[mention.columns[0]]
-        if denial and denial.kind == "not" and mention.is_partial:
-            denial.is_used = all(reading.vocabulary.has(re.split(r"[\s-]", text)[0], "not") for text in texts)
+        if mention.is_partial and all(reading.vocabulary.has(re.split(r"[\s-]", text)[0], "not") for text in texts):
+            if denial and denial.kind == "not":
+                denial.is_used = True
+            else:
+                _put(reading, mention, Mention(mention.start, mention.start, "not", mention.text), mention)
 
 
 def _put(reading: Reading, old: Mention, *new: Mention) -> None:

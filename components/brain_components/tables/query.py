@@ -62,6 +62,8 @@ class Query:
     descending: bool | None = None
     #: Rows or groups that tie with the last one are kept too.
     limit: int | None = None
+    #: How many to pass over first, as for the second largest.
+    skip: int = 0
     #: The columns that are asked for.
     show: tuple[Column, ...] = ()
 
@@ -149,7 +151,7 @@ def run(query: Query, among: Iterable[int] | None = None) -> Result:
     else:
         sign = 1 if query.descending is False else -1
         totals.sort(key=lambda total: sign * total.amounts[0].value if total.amounts else math.inf)
-    totals = _first(totals, query.limit, lambda total: total.amounts)
+    totals = _first(totals[query.skip :], query.limit, lambda total: total.amounts)
     return Result(query, covered, [*dict.fromkeys(row for total in totals for row in total.rows)], totals, unreadable)
 
 
@@ -180,7 +182,7 @@ def _sorted_rows(query: Query, rows: list[int]) -> list[int]:
         is_timed = column.kind == "date" and column.text(row)[:10] == value.isoformat()
         return (value, column.text(row) if is_timed else "") if column.kind == "date" else value
 
-    ordered = sorted((row for row in rows if column.values[row]), key=key, reverse=query.descending)
+    ordered = sorted((row for row in rows if column.values[row]), key=key, reverse=query.descending)[query.skip :]
     if query.limit is None:
         return ordered + [row for row in rows if not column.values[row]]
     return ordered[: query.limit] if column.kind == "date" and query.limit > 1 else _first(ordered, query.limit, key)

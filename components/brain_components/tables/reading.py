@@ -6,8 +6,9 @@ from brain_components.tables.meaning import Meaning
 from brain_components.tables.mentions import EXTREMES, Mention, Question
 from brain_components.tables.query import Filter
 from brain_components.tables.table import Column, Kind, Table
-from brain_components.tables.words import stems
-from brain_components.text.numbers import is_currency
+from brain_components.tables.vocabulary import DIMENSIONS
+from brain_components.tables.words import plain_words, stems
+from brain_components.text.numbers import is_currency, is_unit
 
 #: Words that may stand between two that belong together.
 SMALL = ("filler", "light", "in", "subject")
@@ -104,8 +105,16 @@ class Reading:
         """Those of the columns that "cheapest" or "longer than" may be about."""
         if self.vocabulary.has(phrase, "money"):
             return self.money("price")
-        word = max(phrase.split(), key=len) if len(phrase.split()[0]) > 3 else phrase.split()[-1]
-        return self.nearest(word, [column for column in columns if column not in self.money("price")])
+        adjective = next((word for word in phrase.split() if self.vocabulary.has(word, *DIMENSIONS)), "")
+        for role in (role for role in DIMENSIONS if self.vocabulary.has(adjective, role)):
+            named = (
+                column
+                for word in self.vocabulary.listed(role)
+                for column in columns
+                if word in plain_words(column.name) or is_unit(word, column.unit)
+            )
+            return [*dict.fromkeys(named)]
+        return []
 
     @property
     def named(self) -> list[Column]:

@@ -48,6 +48,10 @@ class Selection:
 
     def _limit(self) -> None:
         reading = self._reading
+        for ordinal in reading.unused("ordinals"):
+            if (after := reading.after(ordinal, ())) and after.kind in EXTREMES:
+                ordinal.is_used = True
+                self.parts["skip"] = reading.vocabulary.listed("ordinals").index(ordinal.text.casefold()) + 1
         for number in reading.unused("number") if reading.every(*EXTREMES) else ():
             neighbours, earlier = (reading.before(number, ()), reading.after(number, ())), reading.before(number)
             is_placed = (
@@ -152,7 +156,12 @@ class Selection:
             is_compound = (
                 second and second.kind == "column" and not (mention.kind == "count" and noun.text.endswith("s"))
             )
-            if second and is_compound and (noun.kind in ("unknown", "name", "rows") or noun.is_partial):
+            if (
+                second
+                and is_compound
+                and second.columns[0].kind == "number"
+                and (noun.kind in ("unknown", "name", "rows") or noun.is_partial)
+            ):
                 noun.is_used = noun.kind == "column" and (not second.is_partial or noun.columns == second.columns)
                 noun = second if noun.is_used or noun.kind != "column" else noun
                 second = reading.after(noun, ())
@@ -171,6 +180,14 @@ class Selection:
             elif not column and is_counted and not noun.names_table and not self._has_value(noun):
                 column = reading.column_of(noun, "text", by_meaning=False)
             self.parts |= {"measure": column} if column else {}
+            # "The average name" must not become that of some other column.
+            is_text = noun.kind == "column" and not noun.is_used and not noun.names_table and not self._has_value(noun)
+            is_text = (
+                is_text
+                and noun.columns[0].kind == "text"
+                and not reading.vocabulary.has(mention.text, "quantity", "measuring", "count", "distinct")
+            )
+            noun.is_lacking = is_text and not any(one.columns[0].kind == "number" for one in reading.every("column"))
 
     def _measure(self, word: Mention | None = None) -> Column | None:
         """The numbers that are meant, by their name, by a word for money, or by what `word` says of them."""
@@ -188,6 +205,8 @@ class Selection:
         for mention in reading.unused("unknown"):
             if column := reading.column_of(mention, "number"):
                 return column
+        if self._table.is_loose:
+            return None
         totals = [column for column in reading.measures if vocabulary.has(column.label, "sum")]
         is_quantity = word and word.kind != "sum" and vocabulary.has(word.text, "quantity")
         columns = totals or (self._quantities() if is_quantity else []) or reading.money("amount") or reading.measures

@@ -13,7 +13,16 @@ from brain_components.notion.export.dates import iso_date
 from brain_components.notion.export.values import are_lists
 from brain_components.tables.words import stems
 from brain_components.text.dates import Order, english_month, number_order
-from brain_components.text.numbers import CURRENCY_SIGNS, decimal_mark, is_currency, read_number, unit_of
+from brain_components.text.numbers import (
+    CURRENCY_SIGNS,
+    Mark,
+    Quantity,
+    decimal_mark,
+    is_currency,
+    read_duration,
+    read_number,
+    unit_of,
+)
 
 Kind = Literal["text", "number", "date", "boolean"]
 
@@ -54,7 +63,7 @@ class Column:
             return "boolean"
         if 2 * sum(_day(one, "day") is not None or _day(one, "month") is not None for one in sample) > len(sample):
             return "date"
-        amounts = [amount for amount in map(read_number, sample) if amount]
+        amounts = [amount for amount in map(_amount, sample) if amount]
         is_code = any(re.match(r"0\d+$|\+\d", str(one)) for one in sample)
         # "3 Rivers" and "12 Monkeys" are names, not amounts in two units.
         is_names = len({one.unit for one in amounts if not is_currency(one.unit)}) > max(3, len(amounts) / 3)
@@ -84,7 +93,7 @@ class Column:
     @cached_property
     def units(self) -> list[str]:
         """Each row's unit. A cell without one has the column's, if that has but one."""
-        own = [(members and (one := read_number(members[0])) and one.unit) or "" for members in self._members]
+        own = [(members and (one := _amount(members[0])) and one.unit) or "" for members in self._members]
         named = {_singular(unit): unit for unit in sorted(set(own) - {""})}
         bracketed = _BRACKETED.search(self.name)
         signs = re.findall(rf"[{CURRENCY_SIGNS}%]|\b(?:USD|EUR|GBP|CHF)\b", self.name, re.IGNORECASE)
@@ -145,7 +154,7 @@ class Column:
         return [_members(cell) for cell in self.cells]
 
     @cached_property
-    def _mark(self) -> Any:
+    def _mark(self) -> Mark | None:
         return decimal_mark({one for members in self._members for one in members})
 
     @cached_property
@@ -153,7 +162,7 @@ class Column:
         return number_order(_long_year(str(one)) for members in self._members for one in members)
 
     def _number(self, member: Any) -> float | None:
-        return amount.value if (amount := read_number(member, self._mark)) else None
+        return amount.value if (amount := _amount(member, self._mark)) else None
 
     def _texts(self) -> list[tuple[Any, ...]]:
         rows = [tuple(" ".join(str(one).split()) for one in members) for members in self._members]
@@ -221,6 +230,10 @@ def _members(cell: Any) -> tuple[Any, ...]:
         link = re.fullmatch(r"\[\[([^\]|]+)(?:\|[^\]]*)?\]\]", cell) if cell.startswith("[[") else None
         return () if cell.strip() in _BLANKS else ((link[1] if link else cell).strip(),)
     return () if cell is None or isinstance(cell, dict) else (cell,)
+
+
+def _amount(member: Any, mark: Mark | None = None) -> Quantity | None:
+    return read_number(member, mark) or read_duration(member)
 
 
 def _truth(member: Any) -> bool | None:

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from brain_components.parameters import check_texts
 from brain_components.tables.words import Word, plain_words, stems
 
+#: Each lists adjectives, and then the names and units of the columns that they measure.
+DIMENSIONS = ("length", "distance", "weight", "height", "time")
 # The lists that only say more about a word or a column.
 _QUALITIES = (
     *("quantity", "measuring", "uncountable", "spending", "buying", "to", "first", "personal", "anyone", "titles"),
     *("dropped", "people", "places", "due", "dates", "prices", "rates", "quantities", "negative_prefixes"),
     "participle_endings",
-    "yes_or_no",
+    *("yes_or_no", "levels", "prepositions", *DIMENSIONS),
 )
 #: A name or a value of the table goes before these.
 WEAK_ROLES = ("money", "finished", "unfinished", "overdue", "negative", "positive", "light")
@@ -19,7 +21,7 @@ ROLES = (
     *("count", "distinct", "share", "sum", "average", "median", "most", "least", "latest", "earliest"),
     *("over", "under", "at_least", "at_most", "between", "before", "after", "since", "until", "or_more", "or_less"),
     *("sort", "by", "not", "or", "and", "empty", "overdue", "unfinished", "finished", "who", "when", "where", "which"),
-    *("year", "quarter", "month", "numbers", "money", "rows", "documents", "subject", "in", "filler"),
+    *("year", "quarter", "month", "numbers", "ordinals", "money", "rows", "documents", "subject", "in", "filler"),
     *("negative", "positive", "light"),
     *_QUALITIES,
 )

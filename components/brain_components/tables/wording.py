@@ -113,6 +113,7 @@ def described(query: Query) -> str:
         by = "" if query.aggregate else f" {measure}"
         count = f"{query.limit} " if query.limit and query.limit > 1 else ""
         parts.append(f"taking the {count}{end}{by}" if query.limit else f"{end}{by} first")
+        parts += [f"after the first {query.skip}"] if query.skip else []
     return ", ".join(parts)
 
 

@@ -57,6 +57,15 @@ def read_number(cell: object, mark: Mark | None = None) -> Quantity | None:
     return Quantity(-value if is_negative else value, unit + (found["per"] or "").lower())
 
 
+def read_duration(cell: object) -> Quantity | None:
+    """`1:02:30` and `1h 5m` in minutes, and `31:10` in its first unit. With colons, the unit is ":"."""
+    text = cell.strip() if isinstance(cell, str) else ""
+    if found := re.fullmatch(r"(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d)", text, re.ASCII):
+        return Quantity(60 * int(found[1] or 0) + int(found[2]) + int(found[3]) / 60, ":")
+    found = re.fullmatch(r"(\d{1,3}) ?h(?:rs?)? ?(\d\d?) ?(?:m|mins?)?", text, re.ASCII)
+    return Quantity(60 * int(found[1]) + int(found[2]), "min") if found else None
+
+
 def decimal_mark(cells: Iterable[object]) -> Mark | None:
     """The mark that a column's amounts prove, if they agree."""
     marks = {_proven_mark(found["digits"]) for found in map(_match, cells) if found} - {None}
@@ -71,6 +80,7 @@ def unit_of(word: str) -> str:
 
 def is_unit(word: str, unit: str) -> bool:
     """Whether a word of a question, such as "kilometres", names this unit."""
+    unit = "min" if unit == ":" else unit
     forms = [{one, one.removesuffix("s")} - {""} for one in (unit_of(word), unit.partition("/")[0])]
     named, own = ({_SHORT_UNITS.get(form, form) for form in group} for group in forms)
     return bool(named & own)
@@ -82,6 +92,8 @@ def is_currency(unit: str) -> bool:
 
 def written(value: float, unit: str = "", *, cents: bool = False) -> str:
     """With a point for the fraction and commas between thousands, however it was typed."""
+    if unit == ":":
+        return "{}:{:02}".format(*divmod(round(value * 60), 60))
     places = 2 if abs(value) >= 1 or not value else min(8, 2 - math.floor(math.log10(abs(value))))
     digits = f"{abs(value):,.{places}f}".rstrip("0").rstrip(".")
     if (cents or is_currency(unit)) and len(digits.partition(".")[2]) == 1:

@@ -24,6 +24,7 @@ _NAMED_DAYS = {
 }
 _MONTH = rf"(?P<month>{'|'.join(MONTHS)}|(?:{'|'.join(name[:3] for name in MONTHS)}|sept)\b\.?)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_FROM_DAY = r"(?:between |from )?(?P<first>\d\d?)(?:st|nd|rd|th)?(?: and | to | ?[-–] ?)"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _COUNT = rf"(?P<count>\d{{1,3}}|an?|a few|few|a couple of|couple of|{'|'.join(_COUNTS)})"
 _UNIT = r"(?P<unit>day|week|month|year)s?"
@@ -119,6 +120,12 @@ def _in_years(match: re.Match[str], today: date, period: Callable[[int], Period]
 def _day(match: re.Match[str], today: date) -> Iterator[Period]:
     month, day = _month_number(match["month"]), int(match["day"])
     return _in_years(match, today, lambda year: Period(date(year, month, day), date(year, month, day)))
+
+
+def _days(match: re.Match[str], today: date) -> Iterator[Period]:
+    """ "6 and 8 May" are two days, unless they follow "between"."""
+    if int(match["first"]) < int(match["day"]) and (" and " not in match[0] or match[0].lower().startswith("between")):
+        yield from (replace(one, first=one.first.replace(day=int(match["first"]))) for one in _day(match, today))
 
 
 def _either_way(match: re.Match[str], today: date) -> Iterator[Period]:
@@ -222,6 +229,11 @@ _FORMS: list[tuple[re.Pattern[str], _Read, bool]] = [
     for pattern, read, relative in (
         (rf"{_YEAR}[-/年](?P<month>\d\d?)[-/月](?P<day>\d\d?)日?", _day, False),
         (rf"(?P<a>\d\d?)([./])(?P<b>\d\d?)\2{_YEAR}", _either_way, False),
+        (
+            rf"{_FROM_DAY}{_DAY} (?:of )?{_MONTH}(?:,? {_YEAR})?",
+            _days,
+            False,
+        ),
         (rf"{_DAY}\.? (?:of )?{_MONTH}(?:,? {_YEAR})?", _day, False),
         (rf"{_MONTH} (?:the )?{_DAY}(?:,? {_YEAR})?", _day, False),
         (rf"{_MONTH},? (?:of )?{_YEAR}", _month, False),
