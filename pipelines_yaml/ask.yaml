@@ -110,7 +110,7 @@ components:
         sort: sort, sorted, order the, order by, ordered by, in order, in the order, in order of, rank, ranked, ranking
         by: by, per, each, for each, in each, broken down by, grouped by, group by, split by
         not: >-
-          not, no, never, none, nobody, no one, leaving out, skip, skipped, miss, missed, non, isn't, aren't, wasn't, weren't, don't, doesn't, didn't, haven't, hasn't, won't,
+          not, no, never, none, nothing, nobody, no one, leaving out, skip, skipped, miss, missed, non, isn't, aren't, wasn't, weren't, don't, doesn't, didn't, haven't, hasn't, won't,
           except, excluding, exclude, without, other than, apart from, besides, outside, neither, not counting
         or: or, nor
         and: and, but, plus, both, either
@@ -156,7 +156,7 @@ components:
           mentioning, contain, contains, containing, including, counting, related, involving, assigned, tagged, tag,
           dated, write, wrote, written, single, whole, entire, current, size, table, database, sheet, spreadsheet, csv,
           folder, column, own, break down, breakdown, broken down, kinds, figure, work, works, working,
-          tracker, done
+          tracker, done, order, cover, covers, placed, live, lives, ended up
         # The lists below say more about words above, or about the names of columns and their values.
         quantity: most, least, fewest, top, busiest, most often, most common, most frequent, least often, least common
         measuring: >-
@@ -184,6 +184,9 @@ components:
         quantities: quantity, qty, count, units, stock, in stock, on hand, left, remaining
         negative_prefixes: un, non, in, dis
         yes_or_no: is, are, was, were, do, does, did, has, have
+        articles: the, a, an, my, our
+        # These may follow the name of a column of numbers.
+        figures: score, scores, scored, mark, marks, result, results, time, number, level, reading
         prepositions: by, with, for, via, using
         # From the lowest to the highest, for a column such as Priority.
         levels: lowest, low, normal, medium, high, highest, urgent, critical
@@ -213,7 +216,7 @@ components:
         - owner assignee responsible
         - author writer
         - rating score stars
-        - salary earn wage pay paid
+        - salary income earn wage pay paid
         - duration runtime length time
         - distance mileage
         - estimate effort

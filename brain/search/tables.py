@@ -1,5 +1,6 @@
 """Makes typed tables of what the catalog holds: databases, notes with front matter, and tables inside documents."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -209,7 +210,8 @@ def _databases(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
 
 
 def _title(entry: Entry) -> str:
-    return str(entry.meta.get("title") or "Untitled")
+    """Without the id that Notion adds to the name of a CSV file."""
+    return re.sub(r" [0-9a-f]{32}(?:_all)?$", "", str(entry.meta.get("title") or "Untitled"))
 
 
 def _names(entry: Entry) -> list[str]:

@@ -86,13 +86,15 @@ def _is_result(case: TableCase, computed: dict[str, Any], text: str) -> bool:
         return found.keys() == wanted.keys() and all(_is_same(found[label], wanted[label]) for label in wanted)
     if case.names is not None:
         left = [search_form(name) for name in case.names]
-        for row in rows:
+        # The members of one cell's list count as rows.
+        is_list = len(rows) == 1 < len(left)
+        for row in [[member] for member in str(rows[0][0]).split(", ")] if is_list else rows:
             cells = [search_form(str(cell)) for cell in row]
             if not (named := [name for name in left[: 1 if computed["sorted"] else None] if name in cells]):
                 return False
             left.remove(named[0])
         return not left
-    is_one = len(rows) == 1 or computed["sorted"]
+    is_one = len({str(row[0]) for row in rows}) == 1 or computed["sorted"]
     return bool(is_one and not case.unanswerable and _holds_it(case, text.partition("\n")[0]))
 
 

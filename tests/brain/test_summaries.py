@@ -17,7 +17,8 @@ FILLER = "\n\n".join(f"On day {n} the crew swept the yard and stacked the timber
 LONG = "# Rebuild\n\n" + f"\n\n{FILLER}\n\n".join(FACTS) + "\n"
 FILES = {
     "house/rebuild.md": LONG,
-    "house/plan.md": "---\ndate: 2024-02-01\ntags: [money]\n---\nThe roof costs 900 euros. We will keep the old stairs.",
+    "house/plan.md": "---\ndate: 2024-02-01\ntags: [money]\n---\n"
+    "The roof costs 900 euros. We will keep the old stairs.",
     "work/plan.md": "---\ndate: 2025-03-01\n---\nThe rebuild of the site is due in June.",
     "house/quote.md": "---\ndate: 2025-05-01\ntags: [money]\n---\n"
     "The roof costs 1,200 euros. Work starts in autumn.\nWe will not keep the old stairs.",
@@ -87,7 +88,7 @@ def test_a_pdf_is_cited_by_its_pages(brain, notes):
 
 def test_a_model_maps_and_reduces_within_its_window_and_is_checked(house, ollama):
     file = house.pipelines.edit("summarize")
-    file.write_text(file.read_text("utf-8").replace("part_tokens: 2400", "part_tokens: 900"), "utf-8")
+    file.write_text(file.read_text("utf-8").replace("part_tokens: 2000", "part_tokens: 900"), "utf-8")
     invented = "A ghost was seen on 99 nights [1]."
     ollama.replies = [[f"{fact} [1]\n{invented}"] for fact in FACTS]
     ollama.pieces = ["\n".join([*(f"- {fact}" for fact in FACTS), "The bank lent 5,000 euros [2]."])]

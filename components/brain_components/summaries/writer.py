@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any
 
 from haystack import Document, GeneratedAnswer, component, default_to_dict
@@ -16,20 +17,22 @@ from brain_components.grounding.checked_reply import UNVERIFIED, CheckedReply
 from brain_components.grounding.confidence import WITHOUT_MODELS
 from brain_components.grounding.entailment import Entailment, EntailmentSettings
 from brain_components.grounding.markers import without_citations
+from brain_components.grounding.statements import prose
 from brain_components.llm.reply_stream import sentences, visible
 from brain_components.llm.window import message_tokens, prompt_budget
-from brain_components.parameters import check_count, check_share
+from brain_components.parameters import check_count, check_share, check_texts
 from brain_components.summaries.extractive import choose
-from brain_components.summaries.passages import sentences_of
+from brain_components.summaries.passages import note_label, sentences_of
+from brain_components.text.keywords import content_words
 from brain_components.text.plain import without_links
 from brain_components.text.tokens import cut_to_tokens, estimate_tokens
 
 _INSTRUCTIONS = "Summarise the notes in a few short sentences, each ending with the number of its note, like [1]."
 _LIST_MARK = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
-_QUOTES_PER_PART = 2
 _LABEL_TOKENS = 48
 # A line of so few words, with no full stop, is a heading.
 _HEADING_WORDS = 4
+_MOST_NOTES_EACH = 12
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,7 @@ class SummaryWriter:
         self,
         chat_generator: Any = None,
         instructions: str = _INSTRUCTIONS,
+        template: str = "Notes:\n\n{}\n\nSummarise these notes.",
         context_window: int = 4096,
         answer_tokens: int = 400,
         part_tokens: int = 2400,
@@ -78,12 +82,19 @@ class SummaryWriter:
         entailment: dict[str, Any] | None = None,
         min_share: float = 0.5,
         keep_quotes: bool = False,
+        example: list[str] | None = None,
+        max_sentences: int = 8,
     ) -> None:
         """A text of more than `max_parts` times `part_tokens` is quoted. With `keep_quotes`, the quotes follow what
         the model wrote, and `documents` must be their citations.
+
+        `example` is a prompt and its ideal reply. Of a longer reply, `max_sentences` are kept.
         """
         self.chat_generator = chat_generator
         self.instructions = instructions
+        self.template = template
+        if not isinstance(template, str) or "{}" not in template:
+            raise ValueError("template must be a text with {} in it, for the notes.")
         self.context_window = context_window
         self.answer_tokens = answer_tokens
         self.part_tokens = part_tokens
@@ -91,10 +102,16 @@ class SummaryWriter:
         self.entailment = entailment
         self.min_share = min_share
         self.keep_quotes = keep_quotes
+        self.example = example
+        self.max_sentences = max_sentences
         check_count("answer_tokens", answer_tokens)
         check_count("context_window", context_window, answer_tokens + 512)
         check_count("part_tokens", part_tokens, 256)
         check_count("max_parts", max_parts)
+        check_count("max_sentences", max_sentences)
+        check_texts("example", example or [])
+        if len(example or "..") != 2:
+            raise ValueError("example must be a prompt followed by its reply.")
         check_share("min_share", min_share)
         self._settings = EntailmentSettings.of(entailment)
 
@@ -141,15 +158,15 @@ class SummaryWriter:
             parts = shorter
         run.total = run.done + 1
         written = self._written(parts[0], run)
-        # A small model often sums up only the first notes that it is shown.
-        return written if not backed or (_is_backed(written) and _spans(written, backed)) else backed
+        if not _is_backed(written):
+            return backed
+        return written if self.keep_quotes else _completed(written, parts[0], is_summary=bool(backed))
 
     def _backed(self, part: list[_Point], run: _Run) -> list[_Point]:
         written = self._written(part, run)
         backed = [point for point in written if point.sources]
         run.dropped += len(written) - len(backed)
-        quoted = () if backed else choose(sentences_of(_passages(part)), _QUOTES_PER_PART)
-        return backed or [_Point(one.shown, (one.citation(0),)) for one in quoted]
+        return _completed(backed, part, is_summary=False)
 
     def _written(self, part: list[_Point], run: _Run) -> list[_Point]:
         report = PARTS_READ.get() or (lambda *_: None)
@@ -173,7 +190,18 @@ class SummaryWriter:
             for text in dict.fromkeys(said)
         ]
         report(run.done, run.total)
-        return [point for point in points if point]
+        # A small model may copy its notes, and their titles with them.
+        titles = [content_words(_label(passage)) for passage in passages]
+        kept = [
+            *{
+                one.text: one for one in points if one and not any(content_words(one.text) <= own for own in titles)
+            }.values()
+        ]
+        return (
+            [kept[n * len(kept) // self.max_sentences] for n in range(self.max_sentences)]
+            if len(kept) > self.max_sentences
+            else kept
+        )
 
     @staticmethod
     def _checked(sentence: str, checked: CheckedReply) -> _Point | None:
@@ -183,12 +211,18 @@ class SummaryWriter:
         text, sources = checked.alone(sentence)
         if not sources and UNVERIFIED not in text:
             return None
-        return _Point(without_citations(text).replace(UNVERIFIED, "").strip(), tuple(sources))
+        return _Point(prose(without_citations(text).replace(UNVERIFIED, "")), tuple(sources))
 
     def _messages(self, notes: str) -> list[ChatMessage]:
+        example = (
+            [ChatMessage.from_user(self.example[0]), ChatMessage.from_assistant(self.example[1])]
+            if self.example
+            else []
+        )
         return [
             ChatMessage.from_system(self.instructions),
-            ChatMessage.from_user(f"Notes:\n\n{notes}\n\n{self.instructions}"),
+            *example,
+            ChatMessage.from_user(self.template.replace("{}", notes)),
         ]
 
     def _room(self) -> int:
@@ -229,7 +263,8 @@ class SummaryWriter:
                 if not same:
                     citations.append(replace(source, meta=source.meta | {"n": len(citations) + 1}))
                 marks.append(f"[{(same or citations)[-1].meta['n']}]")
-            lines.append(f"- {point.text} {''.join(dict.fromkeys(marks)) or UNVERIFIED}")
+            side = f"{note_label(point.sources[0])}: " if self.keep_quotes and point.sources else ""
+            lines.append(f"- {side}{point.text} {''.join(dict.fromkeys(marks)) or UNVERIFIED}")
         opening = quotes.meta.get("opening", "")
         rest = quotes.data.removeprefix(opening).strip() if self.keep_quotes else ""
         if unverified := sum(not point.sources for point in points):
@@ -247,18 +282,31 @@ def _passages(points: Sequence[_Point]) -> list[Document]:
     return [*{source.id: source for point in points for source in point.sources}.values()]
 
 
+def _label(passage: Document) -> str:
+    label = cut_to_tokens(for_model(str(passage.meta.get("context") or passage.meta.get("title") or "")), _LABEL_TOKENS)
+    return f"{label} ({day})" if (day := passage.meta.get("date")) else label
+
+
 def _shown(point: _Point) -> str:
-    meta = point.sources[0].meta
-    label = cut_to_tokens(for_model(str(meta.get("context") or meta.get("title") or "")), _LABEL_TOKENS)
-    return f"{label}{f' ({day})' if (day := meta.get('date')) else ''}\n{for_model(without_links(point.text))}"
+    return f"{_label(point.sources[0])}\n{for_model(without_links(point.text))}"
 
 
 def _is_backed(points: Sequence[_Point]) -> bool:
     return 2 * sum(bool(point.sources) for point in points) >= max(1, len(points))
 
 
-def _spans(written: Sequence[_Point], backed: Sequence[_Point]) -> bool:
-    """Whether a summary draws on each third of the summaries that it was made of."""
-    cited = {passage.id for passage in _passages(written)}
-    thirds = {3 * n // len(backed) for n, point in enumerate(backed) if any(one.id in cited for one in point.sources)}
-    return len(thirds) >= min(3, len(backed))
+def _completed(written: list[_Point], given: list[_Point], is_summary: bool) -> list[_Point]:
+    """A small model often sums up only its first notes. Each note that it passed over gets a sentence of its own, or
+    each third, if there are many notes or just one.
+    """
+    places = {source.id: n for n, point in enumerate(given) for source in point.sources}
+    points = [*written]
+    notes = [[*own] for _, own in groupby(given, lambda point: point.sources[0].meta.get("document_id"))]
+    thirds = [given[n * len(given) // 3 : (n + 1) * len(given) // 3] for n in range(3)]
+    for own in notes if 3 <= len(notes) <= _MOST_NOTES_EACH else thirds:
+        if own and {one.id for one in _passages(own)}.isdisjoint(one.id for one in _passages(written)):
+            quoted = () if is_summary else choose(sentences_of(_passages(own)), 1)
+            points += [_Point(one.shown, (one.citation(0),)) for one in quoted] or own[:is_summary]
+    if len(points) == len(written):
+        return written
+    return sorted(points, key=lambda point: places[point.sources[0].id] if point.sources else len(given))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import combinations
 from typing import Any
 
 from brain_components.tables.mentions import Mention
@@ -56,7 +57,22 @@ def bind_conditions(reading: Reading) -> tuple[tuple[Filter, ...], ...]:
             groups.append([own])
         if either:
             either.is_used = True
+    _refuse_impossible(reading, groups)
     return tuple(map(tuple, groups))
+
+
+def _refuse_impossible(reading: Reading, groups: list[list[Filter]]) -> None:
+    """No row has two statuses, so one of those words meant something else."""
+    plain = [group[0] for group in groups if len(group) == 1 and group[0].operator == "in" and not group[0].negated]
+    for one, other in combinations(plain, 2):
+        is_single = all(len(members) < 2 for members in one.column.values)
+        if (
+            one.column is other.column
+            and is_single
+            and not one.column.is_unique
+            and not set(one.values) & set(other.values)
+        ):
+            reading.every("value", "finished", "column", "unfinished")[-1].is_lacking = True
 
 
 def _is_another_value(last: Filter, own: Filter, between: list[Mention]) -> bool:
@@ -128,9 +144,24 @@ def _ranges(reading: Reading) -> Iterator[_Found]:
             own = Filter(column, "between", (min(low, high), max(low, high)))
         for one in filter(None, (lead, mention, other, trail, other and reading.before(other, ("filler",)))):
             one.is_used = True
+        if (word := reading.after(other or mention, ())) and word.kind == "finished" and column.unit == "%":
+            word.is_used = True
         yield (previous := _Found(lead or mention, trail or other or mention, own))
+        yield from _further_columns(reading, own)
     for lead in reading.unused("over", "under", "at_least", "at_most", "before", "after"):
         yield from _two_columns(reading, lead)
+
+
+def _further_columns(reading: Reading, own: Filter) -> Iterator[_Found]:
+    """ "Over 90 on the midterm and the final" is a condition on each."""
+    for joint in reading.every("and", "or"):
+        sides = [one for one in (reading.before(joint), reading.after(joint)) if one and one.kind == "column"]
+        if len(sides) == 2 and any(one.is_used and own.column in one.columns for one in sides):
+            for one in (one for one in sides if not one.is_used and one.columns[0].kind == own.column.kind):
+                beyond = reading.after(one, (*SMALL, "not"))
+                if not (beyond and beyond.kind in ("number", "period", "between", *_COMPARING)):
+                    one.is_used = True
+                    yield _Found(one, one, replace(own, column=one.columns[0]))
 
 
 def _two_columns(reading: Reading, lead: Mention) -> Iterator[_Found]:
@@ -207,11 +238,17 @@ def _ranged_column(
     ):
         _also_named(before, column)
         return column
-    if before and not before.names_table and (column := reading.column_of(before, "number")):
+    # In "spend over 500 on food", Food says more than "spend".
+    is_vague = (
+        before
+        and before.kind == "money"
+        and any(one.columns[0] in reading.measures for one in reading.unused("column"))
+    )
+    if before and not before.names_table and not is_vague and (column := reading.column_of(before, "number")):
         return column
     if not lead and not other and not unit and not ((trail := reading.after(mention, ())) and trail.kind in _TRAILING):
         return previous
-    return previous or _implied_column(reading, lead, unit)
+    return previous if previous and not unit else _implied_column(reading, lead, unit)
 
 
 def _by_unit(reading: Reading, value: float, word: Mention) -> Column | None:
@@ -244,6 +281,8 @@ def _implied_column(reading: Reading, lead: Mention | None, unit: str) -> Column
     if lead and reading.vocabulary.has(lead.text, "measuring"):
         return _first(reading, reading.measured_by(lead.text, columns))
     priced = [column for one in reading.every("money") for column in reading.money(one.text) if column in columns]
+    for one in reading.unused("column") if named else ():
+        one.is_used = named[-1] in one.columns
     return _first(reading, named[-1:] or priced or columns)
 
 

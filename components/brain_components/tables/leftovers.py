@@ -40,7 +40,17 @@ def is_accounted_for(mention: Mention, reading: Reading, query: Query | None) ->
     if (before := reading.before(mention)) and before.kind == "who":
         # "Who reported it?" is not told by the column Assignee.
         return _relates_to(mention, reading, query.group_by or next(iter(query.show), None))
-    if mention.start and reading.vocabulary.has(reading.question.words[mention.start - 1].text, "in", "prepositions"):
+    if reading.vocabulary.has(mention.text, "figures") and set(reading.named) & set(reading.measures) & set(
+        query.columns
+    ):
+        # "The midterm score".
+        return True
+    earlier = [
+        word.text
+        for word in reading.question.words[: mention.start]
+        if not reading.vocabulary.has(word.text, "articles")
+    ]
+    if earlier and reading.vocabulary.has(earlier[-1], "in", "prepositions"):
         # "In cash" and "by card" are values that the table lacks.
         is_verb = reading.vocabulary.ends_as(mention.text, "participle_endings")
         cosine = reading.meaning.of_table(mention.text, reading.table)

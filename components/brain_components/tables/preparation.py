@@ -23,6 +23,7 @@ def prepare(reading: Reading) -> None:
         _synonyms,
         _decades,
         _levels,
+        _total_column,
         _negative_prefixes,
         _other_forms,
         _signs,
@@ -64,7 +65,8 @@ def _synonyms(reading: Reading) -> None:
     """ "Tickets" names a table called Issues, and "deadline" a column called Due."""
     table, vocabulary = reading.table, reading.vocabulary
     names = {stem for name in (table.title, *table.names) for stem in stems(name)}
-    is_of_people = vocabulary.mentions(table.key.label, "people") and not table.has_titles
+    people = [column for column in table.of_kind("text") if vocabulary.mentions(column.label, "people")]
+    is_of_people = people == [table.key] and not table.has_titles
     for mention in reading.unused("unknown", "money", "value"):
         alike = vocabulary.synonyms(stems(mention.text)[0]) if mention.end - mention.start == 1 else set()
         columns = [
@@ -94,6 +96,14 @@ def _levels(reading: Reading) -> None:
         if column and is_level and not reading.vocabulary.has(extreme.text, "quantity"):
             text = (max if extreme.kind == "most" else min)(texts, key=lambda one: levels.index(one.casefold()))
             _put(reading, extreme, replace(extreme, kind="value", columns=[column], values={column: (text,)}))
+
+
+def _total_column(reading: Reading) -> None:
+    """In "the average total", that word is a column."""
+    for mention in reading.every("sum"):
+        columns = [column for column in reading.measures if column.label.casefold() == mention.text.casefold()]
+        if columns and reading.every("count", "average", "median", "over", "under", "at_least", "at_most", "between"):
+            _put(reading, mention, replace(mention, kind="column", columns=columns))
 
 
 def _decades(reading: Reading) -> None:

@@ -66,7 +66,9 @@ class Selection:
         is_ordered = bool(reading.every(*EXTREMES, "sort"))
         only_sorts = reading.every("sort") and not reading.every(*AGGREGATING)
         for by in reading.unused("by"):
-            target = reading.after(by)
+            if (target := reading.after(by)) is None:
+                by.is_used = "group_by" in self.parts
+                continue
             # "By" also leads to a value, as in "books by Le Guin". "Per" does not.
             is_plain = reading.vocabulary.has(by.text, "filler")
             by.is_used = True
@@ -143,6 +145,8 @@ class Selection:
         """The columns that hold people, or places."""
         reading, columns = self._reading, self._table.of_kind("text")
         named = [column for column in columns if reading.vocabulary.mentions(column.label, role)]
+        # "Name" is that of a person only if no other column has people.
+        named = [column for column in named if column is not self._table.key] or named
         return named or ([self._table.key] if role == "people" and not reading.every(*NOUNS) else [])
 
     def _named_measure(self) -> None:
@@ -175,6 +179,14 @@ class Selection:
             if is_counted and second and (second.kind in NOUNS or second.names_table):
                 continue
             column = reading.column_of(noun, "number")
+            if (
+                is_counted
+                and noun.kind == "unknown"
+                and reading.vocabulary.has(noun.text, "anyone")
+                and reading.every("distinct")
+            ):
+                column = next(iter(self._like("people")), None)
+                noun.is_used = column is not None
             if not column and is_counted and reading.every("distinct"):
                 column = reading.column_of(noun, *_ANY)
             elif not column and is_counted and not noun.names_table and not self._has_value(noun):
@@ -311,8 +323,10 @@ class Selection:
                 by_total = {"group_by": group, "aggregate": "sum", "measure": self._measure(extreme), "show": ()}
                 parts["measure"] = by_total["measure"]
                 # "Who has the highest price" is about one row, and "the highest spending" about a total.
+                is_ranking = (parts.get("limit") or 1) > 1 and self._adds_up(parts["measure"]) and not of_rows
                 if (
-                    is_quantity
+                    is_ranking
+                    or is_quantity
                     or "group_by" in parts
                     or parts.get("period")
                     or (reading.every("money") and not of_rows)
@@ -360,6 +374,7 @@ class Selection:
             return self._filled_columns()
         is_spending = any(reading.vocabulary.has(one.text, "spending") for one in reading.unused("money"))
         priced = [one for one in reading.unused("money") if not reading.vocabulary.has(one.text, "buying")]
+        priced = [] if set(reading.named) & set(reading.measures) else priced
         columns = [reading.column_of(one, *_ANY) for one in named] + [
             reading.column_of(one, "number") for one in priced
         ]
@@ -368,7 +383,8 @@ class Selection:
         parts["show"] = tuple(dict.fromkeys(filter(None, [first, *extra])))
         if len(parts["show"]) == 1 and "descending" not in parts and not is_by_key:
             column = parts["show"][0]
-            is_money = column in reading.money("amount")
+            is_list = reading.every("which") and any(one.text.endswith("s") and one.start < 4 for one in nouns)
+            is_money = column in reading.money("amount") and not is_list
             # "What is the value of the bonds?" and "kilometres in June" ask for one amount.
             if column in reading.measures and (is_money or not nouns) and (is_spending or self._adds_up(column)):
                 parts |= {"aggregate": "sum", "measure": column, "show": ()}

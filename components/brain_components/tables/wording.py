@@ -33,6 +33,8 @@ def headline(result: Result) -> str:
         return _amounts(query, result.totals[0])
     if not result.rows:
         return f"No {noun} has a value there."
+    if len(query.show) == 1 and len(same := {cell(query.show[0], row) for row in result.rows}) == 1 < len(result.rows):
+        return same.pop() or "(empty)"
     labels = [row_label(result, row) for row in result.rows]
     if noun == "task" and not query.limit:
         return plural(len(labels), noun)
