@@ -75,6 +75,8 @@ components:
           engine: onnxruntime
       # The grammar of a question, with commas between phrases. To add a language, add its words to these lists.
       words: &words
+        # A question with one of these is not about a table.
+        prose: how do, how does, how to, how can, how should, how would, why
         count: how many, number of, count, counts, headcount, how often, how many times, no of
         distinct: different, distinct, unique, separate
         share: what percentage, what percent, what share, what fraction, what proportion, percentage of, share of
@@ -133,7 +135,7 @@ components:
         positive: positive
         # These stand for a column of money.
         money: >-
-          money, spend, spends, spent, spending, cost, costs, costing, pay, pays, paid, paying, price, prices, priced,
+          how much, money, spend, spends, spent, spending, cost, costs, costing, pay, pays, paid, paying, price, prices, priced,
           amount, amounts, worth, value, earn, earns, earned, earnings, owe, owes, owed, charge, charged, bill, bills, billed, buy,
           bought, purchase, purchases, purchased, expensive, most expensive, least expensive, cheapest, priciest,
           dearest, cheaper than, more expensive than
@@ -145,7 +147,7 @@ components:
         filler: >-
           the, a, an, my, our, me, us, you, your, he, she, his, her, it, its, they, them, their, there, that, this, those,
           these, all, any, every, everything, everyone, some, of, to, for, with, by, as, about, across, among, within, out of, into, up, down,
-          out, is, are, am, was, were, be, been, being, do, does, did, have, has, had, having, can, could, will, would,
+          out, is, are, am, was, were, be, been, being, do, does, did, have, has, had, having, can, could, will, would, should,
           please, still, yet, already, currently, now, right now, so far, to date, at the moment, ever, just, only, also,
           exactly, roughly, inclusive, together, =, #
         # Words that say next to nothing, unless the table has them.

@@ -87,6 +87,8 @@ class TableAnswerer:
         if native or len(question) > _LONGEST_QUESTION:
             return {"unbound": query}
         asked = Question(question, self._vocabulary, today or date.today())
+        if asked.has("prose"):
+            return {"unbound": query}
         meaning = Meaning(lambda _: (), self.similarity) if mode == "keyword" else self._meaning
         notices: list[str] = []
         with open_catalog(self.catalog) as catalog:
@@ -131,8 +133,9 @@ class TableAnswerer:
         others = [*(run(other, among) for other in binding.alternatives), *(one[1] for one in results[1:])]
         answer = computed_answer(catalog, question, binding, result, others, self.max_sources)
         is_wanted = binding.needs_all_rows or binding.is_named or binding.table.noun == "task"
+        is_wanted &= bool(result.rows) or not binding.has_parts
         # A few words that find no row, or read two ways, may have been about something else.
-        return answer if is_wanted or (result.covered and answer.meta["confidence"] == "high") else None
+        return answer if is_wanted or (result.rows and answer.meta["confidence"] == "high") else None
 
     def _embed(self, texts: Sequence[str]) -> list[list[float]]:
         if self.embedder is None:

@@ -15,12 +15,15 @@ from brain.search import build_results
 from brain_components.tables.markdown import find_tables
 from brain_components.tables.table import Column, Row, Table
 from brain_components.tables.wording import plural
+from brain_components.text.dates import parse_moment
 from brain_components.text.keywords import search_form
 
 # What a table's rule has in it, however it is aligned.
 _RULE_MARKS = ("-|", "- |", ":|", ": |")
 _BOOKKEEPING = {"title", "tags", "tag", "aliases", "alias", "id", "uid", "uuid", "cssclass", "cssclasses"}
 _DATES = {"date", "created", "updated", "modified"}
+# Notes that share only these are no table.
+_COMMON = _DATES | {"desc", "description", "nav_order", "slug", "permalink", "layout", "draft", "publish"}
 _MOST_COLUMNS = 60
 _MOST_PARSED = 24
 # In a folder in which this share of the notes has properties, the others are an index or a template, and no rows.
@@ -147,7 +150,7 @@ class TableFinder:
 
     def _collect(self, collection: _Collection) -> Table:
         entries = sorted(collection.entries, key=lambda entry: (_title(entry).casefold(), entry.id))
-        rows = [entry for entry in entries if {name.casefold() for name in _properties(entry)} - _DATES]
+        rows = [entry for entry in entries if _filled(entry) - _COMMON]
         is_loose = collection.kind == "all" or (collection.kind != "database" and 2 * len(rows) <= len(entries))
         left_out = ""
         if collection.kind == "folder" and len(entries) > len(rows) >= _ROW_SHARE * len(entries):
@@ -173,7 +176,10 @@ class TableFinder:
         columns = [Column("Title", [*map(_title, entries)], "text")]
         for key, name in reversed(names.items()):
             if not (is_loose and key in _DATES):
-                columns.append(Column(name, [own.get(key) for own in properties]))
+                cells = [own.get(key) for own in properties]
+                # Some apps write these as Unix times.
+                cells = [_as_time(cell) for cell in cells] if key in _DATES else cells
+                columns.append(Column(name, cells))
         if any(entry.meta.get("tags") for entry in entries):
             columns.append(Column("Tags", [entry.meta.get("tags") for entry in entries], "text"))
         own_days = [entry.meta.get("date") for entry in entries]
@@ -212,6 +218,15 @@ def _databases(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
 def _title(entry: Entry) -> str:
     """Without the id that Notion adds to the name of a CSV file."""
     return re.sub(r" [0-9a-f]{32}(?:_all)?$", "", str(entry.meta.get("title") or "Untitled"))
+
+
+def _as_time(cell: Any) -> Any:
+    moment = parse_moment(cell) if isinstance(cell, int | float) else None
+    return moment.isoformat() if moment else cell
+
+
+def _filled(entry: Entry) -> set[str]:
+    return {name.casefold() for name, value in _properties(entry).items() if value not in (None, "", [], {})}
 
 
 def _names(entry: Entry) -> list[str]:

@@ -43,15 +43,14 @@ class PartialRowsWarning:
                 return {"answer": replace(refusal, data=_explanation(meant), meta=meta)}
             return {"refusal": refusal} if refusal else {}
         sure = [passage for passage in documents if confidence_of([passage]) == "high"]
-        lacking = content_words(" ".join(meant["unbound"])) if meant else set()
-        prose = [one for one in sure if not _is_row(one, query)]
-        if not attempts or any(
-            not lacking or lacking & passage_words(one) or one.meta.get("document_id") not in attempts[0]["documents"]
-            for one in prose
-        ):
+        if not attempts or (meant and any(_answers(one, query, meant) for one in sure)):
             return {"documents": documents}
-        rows = [passage.meta.get("document_id") for passage in sure or documents[:1] if _is_row(passage, query)]
-        if not meant and not any(set(rows) & set(one["documents"]) for one in attempts):
+        tried = {id for attempt in attempts for id in attempt["documents"]}
+        best = sure or documents[:1]
+        is_all_rows = all(_is_row(one, query) for one in best) and any(
+            one.meta.get("document_id") in tried for one in best
+        )
+        if not meant and not is_all_rows:
             return {"documents": documents}
         attempt = attempts[0]
         plain = [
@@ -62,6 +61,17 @@ class PartialRowsWarning:
         text = f"{_explanation(attempt)}\n\n{_QUOTES}\n\n{quotes.data}" if quotes.documents else _explanation(attempt)
         meta = {"confidence": "low" if quotes.documents else "none", "unbound": attempt["unbound"], "routed": True}
         return {"answer": replace(quotes, data=text, meta=quotes.meta | meta)}
+
+
+def _answers(passage: Document, query: str, attempt: dict[str, Any]) -> bool:
+    """Whether a passage that seems to answer does so without the table."""
+    lacking = content_words(" ".join(attempt["unbound"]))
+    if not _is_row(passage, query):
+        is_elsewhere = passage.meta.get("document_id") not in attempt["documents"]
+        return is_elsewhere or not lacking or bool(lacking & passage_words(passage))
+    # One row that has the very words may be all that was asked for, as with "the default maximum size".
+    best = max(scored_spans(passage, query), key=lambda span: span.score)
+    return "confidence" in passage.meta and bool(lacking) and lacking <= content_words(best.text(passage))
 
 
 def _is_row(passage: Document, query: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from brain_components.grounding.particulars import figures
 from brain_components.summaries.passages import Sentence
@@ -45,12 +46,13 @@ def find_pairs(sentences: Sequence[Sentence], side: Callable[[Sentence], Hashabl
     counts = Counter(word for own in words for word in own)
     weights = {word: math.log(2 + len(sentences) / count) for word, count in counts.items()}
     totals = [math.fsum(weights[word] for word in own) for own in words]
+    sides = [*map(side, sentences)]
     holders: dict[str, list[int]] = {}
 
     def pairs_with(n: int) -> Iterator[Pair]:
-        met = Counter(earlier for word in sorted(words[n]) for earlier in holders.get(word, ())[-_MOST_HOLDERS:])
-        others = [earlier for earlier, _ in met.most_common() if side(sentences[earlier]) != side(sentences[n])]
-        for earlier in others[:_MOST_PARTNERS]:
+        met = Counter(chain.from_iterable(holders.get(word, ())[-_MOST_HOLDERS:] for word in sorted(words[n])))
+        others = (earlier for earlier, _ in met.most_common() if sides[earlier] != sides[n])
+        for earlier in islice(others, _MOST_PARTNERS):
             shared = words[n] & words[earlier]
             shorter, longer = sorted((totals[n], totals[earlier]))
             likeness = math.fsum(weights[word] for word in shared) / (0.8 * shorter + 0.2 * longer)

@@ -7,6 +7,7 @@ from functools import cached_property
 from haystack import Document
 
 from brain_components.grounding.markers import disarm
+from brain_components.grounding.prompt_injection import orders
 from brain_components.grounding.spans import Span, cited, quotable_spans
 from brain_components.grounding.statements import prose, statement
 from brain_components.text.blocks import Block, parse_blocks
@@ -37,6 +38,7 @@ def split_passages(note: Document) -> list[Document]:
             meta |= {"context": " > ".join(filter(None, [note.meta.get("title"), heading]))}
             meta |= {"front_matter": first.kind == "front_matter", "added_lines": opening.count("\n")}
             meta |= {"page": page} if note.meta.get("page_unit") else {}
+            meta["orders"] = orders(opening + text[start:end])
             passages.append(Document(f"{note.id}:{start}", opening + text[start:end], meta=meta, score=1.0))
     return passages
 

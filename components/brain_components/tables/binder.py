@@ -33,16 +33,15 @@ class Binding:
     is_named: bool = False
     #: Whether the answer would need every row, as a total or a list does.
     needs_all_rows: bool = False
+    #: Whether it is plainly about this table, even if a part of it is unbound.
+    is_meant: bool = False
+    #: Whether a condition rests on a part of a title or a remark, which may be there by chance.
+    has_parts: bool = False
     #: What words were taken to mean, and whether any of that is a guess.
     taken: dict[str, str] = field(default_factory=dict)
     is_guess: bool = False
     #: Other queries that the question could mean.
     alternatives: list[Query] = field(default_factory=list)
-
-    @property
-    def is_meant(self) -> bool:
-        """Whether the question is plainly about this table, even if a part of it is unbound."""
-        return self.weight >= _NAME_WEIGHT and self.weight > len(self.unbound) and not self.table.is_loose
 
 
 def bind(
@@ -89,17 +88,19 @@ def _bind(reading: Reading, is_chosen: bool, lists: bool) -> Binding:
     prepare(reading)
     is_named = any(one.names_table for one in reading.mentions)
     selection, query = Selection(reading), None
-    selection.begin()
     where = selection.finish(bind_conditions(reading))
     with suppress(ValueError):
         query = Query(table, where, **selection.parts)
     unbound = [one.text for one in reading.mentions if not is_accounted_for(one, reading, query)]
     if query is None and not unbound:
         unbound = [one.text for one in reading.every(*COMPUTING, "by")]
-    is_list = any(one.names_table and one.text.endswith("s") for one in reading.mentions) and bool(
-        reading.every("which")
+    is_list = reading.asks_for_rows
+    parts = [one for one in reading.every("value") if one.is_partial and one.columns[0].is_unique]
+    firm = reading.weight - sum(one.weight for one in parts)
+    is_meant = firm >= _NAME_WEIGHT and firm > len(unbound) and not table.is_loose
+    binding = Binding(
+        table, None, [*dict.fromkeys(unbound)], reading.weight, is_named, is_computed or is_list, is_meant, bool(parts)
     )
-    binding = Binding(table, None, [*dict.fromkeys(unbound)], reading.weight, is_named, is_computed or is_list)
     # A search finds one cell about as well, so a guess is worth it only where all rows count.
     is_plain = is_chosen or is_named or any(not one.is_partial for one in reading.every("column", "value"))
     if reading.is_guess and not (is_plain and binding.needs_all_rows):

@@ -19,6 +19,7 @@ def prepare(reading: Reading) -> None:
         _denied_values,
         _verbs,
         _row_nouns,
+        _chance_matches,
         _titles,
         _synonyms,
         _decades,
@@ -51,6 +52,14 @@ def _verbs(reading: Reading) -> None:
         is_denied = bool((denial := reading.before(mention)) and denial.kind == "not")
         if reading.is_verb(mention) and not is_denied and (mention.is_partial or is_other_form):
             _put(reading, mention, Mention(mention.start, mention.end, "unknown", mention.text))
+
+
+def _chance_matches(reading: Reading) -> None:
+    """Among many titles, nearly any word is in one. Several such words, with no "or" between them, name no rows."""
+    parts = [one for one in reading.every("value") if one.is_partial and one.columns[0].is_unique]
+    if len(parts) > 1 + len(reading.every("and", "or")):
+        for one in parts:
+            _put(reading, one, Mention(one.start, one.end, "unknown", one.text))
 
 
 def _row_nouns(reading: Reading) -> None:

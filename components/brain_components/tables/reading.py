@@ -1,5 +1,6 @@
 """The state of binding one question to one table."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from brain_components.tables.meaning import Meaning
@@ -117,13 +118,27 @@ class Reading:
         return []
 
     @property
+    def asks_for_rows(self) -> bool:
+        """Whether it opens like "which invoices" or "list Ann's open invoices"."""
+        for asking in self.every("which")[:1]:
+            heads = [one for one in self.following(asking) if one.kind not in (*SMALL, "value", "unfinished")][:2]
+            return any(
+                one.names_table and one.start <= asking.end + 3 and re.search(r"\ws$", one.text) for one in heads
+            )
+        return False
+
+    @property
     def named(self) -> list[Column]:
         return [column for one in self.every("column") for column in one.columns]
 
     @property
     def measures(self) -> list[Column]:
         """The columns of numbers that it makes sense to add up."""
-        return [column for column in self.table.of_kind("number") if not column.is_years and not _is_id(column)]
+        return [
+            column
+            for column in self.table.of_kind("number")
+            if column.is_kept_up and not column.is_years and not _is_id(column)
+        ]
 
     def first(self, columns: Sequence[Column]) -> Column:
         self.doubts += [(columns[0], other) for other in columns[1:3]]

@@ -2,32 +2,24 @@
 
 from typing import Any
 
-from brain_components.tables.mentions import EXTREMES, PERIODS, Mention
+from brain_components.tables.mentions import EXTREMES, Mention
 from brain_components.tables.query import Filter
 from brain_components.tables.reading import AGGREGATING, ASKING, NOUNS, SMALL, Reading
-from brain_components.tables.table import Column, Kind
-
-_ANY: tuple[Kind, ...] = ("text", "number", "date", "boolean")
-_LONGEST_TOP = 1000
+from brain_components.tables.table import KINDS, Column
+from brain_components.tables.targets import Targets
 
 
 class Selection:
-    """Call `begin` before the conditions are bound, and `finish` after. `parts` then has the arguments of a `Query`."""
+    """Make it before the conditions are bound, and `finish` it after. `parts` then has the arguments of a `Query`."""
 
     def __init__(self, reading: Reading) -> None:
-        self.parts: dict[str, Any] = {}
+        targets = Targets(reading)
+        self.parts = targets.parts
         #: Changes to `parts` that make another reading of the question.
         self.other_parts: list[dict[str, Any]] = []
         self._reading = reading
         self._table = reading.table
-        self._asked: Column | None = None
-
-    def begin(self) -> None:
-        """Takes the words that no condition may have, such as the number of "top 3" and the column after "total"."""
-        self._limit()
-        self._grouping()
-        self._asked = self._asked_column()
-        self._named_measure()
+        self._asked = targets.asked
 
     def finish(self, where: tuple[tuple[Filter, ...], ...]) -> tuple[tuple[Filter, ...], ...]:
         """Returns the conditions, with any that it adds."""
@@ -46,161 +38,6 @@ class Selection:
             return where + self._filled_columns()
         return where + self._shown_columns(is_by_key)
 
-    def _limit(self) -> None:
-        reading = self._reading
-        for ordinal in reading.unused("ordinals"):
-            if (after := reading.after(ordinal, ())) and after.kind in EXTREMES:
-                ordinal.is_used = True
-                self.parts["skip"] = reading.vocabulary.listed("ordinals").index(ordinal.text.casefold()) + 1
-        for number in reading.unused("number") if reading.every(*EXTREMES) else ():
-            neighbours, earlier = (reading.before(number, ()), reading.after(number, ())), reading.before(number)
-            is_placed = (
-                any(one and one.kind in EXTREMES for one in neighbours) or not earlier or earlier.kind == "which"
-            )
-            if is_placed and number.amount and not number.amount.unit and number.amount.value in range(1, _LONGEST_TOP):
-                number.is_used, self.parts["limit"] = True, int(number.amount.value)
-                return
-
-    def _grouping(self) -> None:
-        reading = self._reading
-        is_ordered = bool(reading.every(*EXTREMES, "sort"))
-        only_sorts = reading.every("sort") and not reading.every(*AGGREGATING)
-        for by in reading.unused("by"):
-            if (target := reading.after(by)) is None:
-                by.is_used = "group_by" in self.parts
-                continue
-            # "By" also leads to a value, as in "books by Le Guin". "Per" does not.
-            is_plain = reading.vocabulary.has(by.text, "filler")
-            by.is_used = True
-            if target and target.kind in PERIODS and (dates := reading.dates(target)):
-                target.is_used = True
-                self.parts |= {"group_by": reading.first(dates), "period": target.kind}
-            elif target and self._is_rows(target) and self._is_rows(reading.after(target, ()) or target):
-                continue
-            elif (
-                is_ordered and is_plain and (column := reading.column_of(target, *(_ANY if only_sorts else _ANY[1:3])))
-            ):
-                self.parts["measure"] = column
-            elif "group_by" not in self.parts and (column := self._group_column(target, is_plain)):
-                self.parts["group_by"] = column
-            else:
-                by.is_used = is_plain
-
-    def _is_rows(self, mention: Mention) -> bool:
-        """Whether it is a word for the rows, and not for a column."""
-        is_key = not mention.columns or self._table.key in mention.columns or mention.is_partial
-        return mention.kind in NOUNS or (mention.names_table and is_key) or mention.kind in (*SMALL, "and", "value")
-
-    def _group_column(self, target: Mention | None, is_plain: bool) -> Column | None:
-        reading = self._reading
-        target = reading.after(target) if target and target.kind == "name" else target
-        if target is None or (is_plain and self._has_value(target)):
-            return None
-        if (
-            target.kind == "unknown"
-            and reading.vocabulary.has(target.text, "anyone")
-            and (people := self._like("people"))
-        ):
-            target.is_used = True
-            return reading.first(people)
-        return reading.column_of(target, *_ANY)
-
-    def _has_value(self, mention: Mention) -> bool:
-        """Whether it names the column of the value beside it, as in "status done" and "high priority"."""
-        neighbours = self._reading.after(mention), self._reading.before(mention, ())
-        return any(one and one.kind == "value" and set(one.columns) & set(mention.columns) for one in neighbours)
-
-    def _asked_column(self) -> Column | None:
-        """The one that "who", "when" or "which client" asks for."""
-        reading = self._reading
-        asking = next((one for one in reading.mentions if one.kind not in SMALL), None)
-        if asking and asking.kind == "when":
-            return reading.first(dates) if (dates := reading.dates()) else None
-        if asking and asking.kind in ("who", "where"):
-            columns = self._like("people" if asking.kind == "who" else "places")
-            named = [column for one in reading.unused("column") if not self._has_value(one) for column in one.columns]
-            valued = {one.columns[0] for one in reading.every("value")}
-            columns = [one for one in columns if one in named] or [one for one in columns if one not in valued]
-            asking.is_lacking = not columns
-            return reading.first(columns) if columns else None
-        heads = [
-            one for one in reading.mentions if not one.is_used and one.kind not in (*SMALL, "which", "sort", *EXTREMES)
-        ]
-        # In "which stock category", the first noun only says whose category it is.
-        is_compound = (
-            len(heads) > 1 and heads[0].end == heads[1].start and heads[0].names_table and heads[1].kind == "column"
-        )
-        head = heads[is_compound] if heads else None
-        if head and head.kind in PERIODS and reading.every(*EXTREMES) and (dates := reading.dates()):
-            head.is_used, self.parts["period"] = True, head.kind
-            return reading.first(dates)
-        if head is None or self._has_value(head) or self._is_rows(head) or not reading.every("which", *EXTREMES):
-            return None
-        if head.kind == "unknown" and reading.vocabulary.has(head.text, "anyone") and (people := self._like("people")):
-            head.is_used = True
-            return reading.first(people)
-        return reading.column_of(head, "text", "date") if reading.every("which") else reading.column_of(head, "text")
-
-    def _like(self, role: str) -> list[Column]:
-        """The columns that hold people, or places."""
-        reading, columns = self._reading, self._table.of_kind("text")
-        named = [column for column in columns if reading.vocabulary.mentions(column.label, role)]
-        # "Name" is that of a person only if no other column has people.
-        named = [column for column in named if column is not self._table.key] or named
-        return named or ([self._table.key] if role == "people" and not reading.every(*NOUNS) else [])
-
-    def _named_measure(self) -> None:
-        reading = self._reading
-        for mention in reading.every(*AGGREGATING, "most", "least"):
-            noun = reading.after(mention, (*SMALL, *AGGREGATING))
-            if noun is None or noun.is_used or "measure" in self.parts or mention.kind == "share":
-                continue
-            # Of "units on hand" and "deal size", the second noun says more.
-            second = reading.after(noun, ())
-            is_compound = (
-                second and second.kind == "column" and not (mention.kind == "count" and noun.text.endswith("s"))
-            )
-            if (
-                second
-                and is_compound
-                and second.columns[0].kind == "number"
-                and (noun.kind in ("unknown", "name", "rows") or noun.is_partial)
-            ):
-                noun.is_used = noun.kind == "column" and (not second.is_partial or noun.columns == second.columns)
-                noun = second if noun.is_used or noun.kind != "column" else noun
-                second = reading.after(noun, ())
-            is_counted = mention.kind in ("count", "distinct") and not reading.every("average", "median")
-            if (
-                noun.names_table
-                and noun.is_partial
-                and (is_counted or reading.vocabulary.has(mention.text, "quantity"))
-            ):
-                continue
-            if is_counted and second and (second.kind in NOUNS or second.names_table):
-                continue
-            column = reading.column_of(noun, "number")
-            if (
-                is_counted
-                and noun.kind == "unknown"
-                and reading.vocabulary.has(noun.text, "anyone")
-                and reading.every("distinct")
-            ):
-                column = next(iter(self._like("people")), None)
-                noun.is_used = column is not None
-            if not column and is_counted and reading.every("distinct"):
-                column = reading.column_of(noun, *_ANY)
-            elif not column and is_counted and not noun.names_table and not self._has_value(noun):
-                column = reading.column_of(noun, "text", by_meaning=False)
-            self.parts |= {"measure": column} if column else {}
-            # "The average name" must not become that of some other column.
-            is_text = noun.kind == "column" and not noun.is_used and not noun.names_table and not self._has_value(noun)
-            is_text = (
-                is_text
-                and noun.columns[0].kind == "text"
-                and not reading.vocabulary.has(mention.text, "quantity", "measuring", "count", "distinct")
-            )
-            noun.is_lacking = is_text and not any(one.columns[0].kind == "number" for one in reading.every("column"))
-
     def _measure(self, word: Mention | None = None) -> Column | None:
         """The numbers that are meant, by their name, by a word for money, or by what `word` says of them."""
         reading, vocabulary = self._reading, self._reading.vocabulary
@@ -218,6 +55,9 @@ class Selection:
             if column := reading.column_of(mention, "number"):
                 return column
         if self._table.is_loose:
+            return None
+        if word and vocabulary.has(word.text, "money") and not reading.money("amount") and not reading.every("value"):
+            # "How much are the tyres?" is not about their pressure.
             return None
         totals = [column for column in reading.measures if vocabulary.has(column.label, "sum")]
         is_quantity = word and word.kind != "sum" and vocabulary.has(word.text, "quantity")
@@ -354,7 +194,7 @@ class Selection:
     def _filled_columns(self) -> tuple[tuple[Filter, ...], ...]:
         """A further column, as in "how many have a due date", must be filled. One of numbers may be what is meant."""
         reading, measure = self._reading, self.parts.get("measure")
-        named = [reading.column_of(one, *_ANY) for one in reading.unused("column") if not one.names_table]
+        named = [reading.column_of(one, *KINDS) for one in reading.unused("column") if not one.names_table]
         columns = [column for column in named if column and column not in (measure, self.parts.get("group_by"))]
         if measure and measure.kind == "number":
             reading.doubts += [(measure, column) for column in columns if column in reading.measures]
@@ -375,7 +215,7 @@ class Selection:
         is_spending = any(reading.vocabulary.has(one.text, "spending") for one in reading.unused("money"))
         priced = [one for one in reading.unused("money") if not reading.vocabulary.has(one.text, "buying")]
         priced = [] if set(reading.named) & set(reading.measures) else priced
-        columns = [reading.column_of(one, *_ANY) for one in named] + [
+        columns = [reading.column_of(one, *KINDS) for one in named] + [
             reading.column_of(one, "number") for one in priced
         ]
         extra = [column for column in columns if column and column is not parts.get("measure")]
@@ -383,8 +223,7 @@ class Selection:
         parts["show"] = tuple(dict.fromkeys(filter(None, [first, *extra])))
         if len(parts["show"]) == 1 and "descending" not in parts and not is_by_key:
             column = parts["show"][0]
-            is_list = reading.every("which") and any(one.text.endswith("s") and one.start < 4 for one in nouns)
-            is_money = column in reading.money("amount") and not is_list
+            is_money = column in reading.money("amount") and not reading.asks_for_rows
             # "What is the value of the bonds?" and "kilometres in June" ask for one amount.
             if column in reading.measures and (is_money or not nouns) and (is_spending or self._adds_up(column)):
                 parts |= {"aggregate": "sum", "measure": column, "show": ()}

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from brain_components.notion.export.dates import iso_date
 from brain_components.notion.export.values import are_lists
@@ -25,6 +25,7 @@ from brain_components.text.numbers import (
 )
 
 Kind = Literal["text", "number", "date", "boolean"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _TRUTHS = dict.fromkeys(["yes", "y", "true", "x", "[x]", "✓", "✔", "✔️", "✅", "☑", "checked", "ja", "oui"], True)
 _TRUTHS |= dict.fromkeys(["no", "n", "false", "[ ]", "✗", "✘", "❌", "☐", "unchecked", "nein", "non"], False)
@@ -120,6 +121,11 @@ class Column:
     def is_unique(self) -> bool:
         """Whether its values mostly tell the rows apart."""
         return len(self.distinct) >= 0.85 * max(1, sum(map(bool, self.values)))
+
+    @cached_property
+    def is_kept_up(self) -> bool:
+        """Whether enough rows have it for a question to mean it without naming it."""
+        return 10 * sum(map(bool, self.values)) >= len(self.cells)
 
     @cached_property
     def is_years(self) -> bool:

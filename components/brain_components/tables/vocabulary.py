@@ -18,7 +18,7 @@ _QUALITIES = (
 WEAK_ROLES = ("money", "finished", "unfinished", "overdue", "negative", "positive", "light")
 #: ask.yaml explains each. A phrase that is listed under several has the first as its role, and counts for the others.
 ROLES = (
-    *("count", "distinct", "share", "sum", "average", "median", "most", "least", "latest", "earliest"),
+    *("prose", "count", "distinct", "share", "sum", "average", "median", "most", "least", "latest", "earliest"),
     *("over", "under", "at_least", "at_most", "between", "before", "after", "since", "until", "or_more", "or_less"),
     *("sort", "by", "not", "or", "and", "empty", "overdue", "unfinished", "finished", "who", "when", "where", "which"),
     *("year", "quarter", "month", "numbers", "ordinals", "money", "rows", "documents", "subject", "in", "filler"),

@@ -7,7 +7,7 @@ from typing import Any
 from brain_components.tables.query import Filter, Query, Result, Total
 from brain_components.tables.table import Column
 from brain_components.text.dates import MONTHS
-from brain_components.text.numbers import written
+from brain_components.text.numbers import is_currency, written
 
 _MOST_IN_LINE = 25
 _MOST_NAMED = 6
@@ -74,7 +74,8 @@ def shown_columns(query: Query) -> list[Column]:
 
 def cell(column: Column, row: int) -> str:
     values = column.values[row]
-    if len(values) == 1 and column.kind in ("number", "date"):
+    is_measured = column.kind == "number" and column.text(row)[-1:].isalpha() and not is_currency(column.units[row])
+    if len(values) == 1 and column.kind in ("number", "date") and not is_measured:
         return _value(column, values[0], column.units[row] if column.kind == "number" else "")
     text = column.text(row)
     return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
