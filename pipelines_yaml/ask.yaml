@@ -86,20 +86,20 @@ components:
         average: average, averages, avg, mean, typical, typically
         median: median
         most: >-
-          most, top, highest, largest, biggest, greatest, maximum, max, best, longest, heaviest, slowest, furthest,
+          most, top, highest, largest, biggest, greatest, maximum, max, best, longest, deepest, warmest, hottest, heaviest, slowest, furthest,
           farthest, tallest, priciest, dearest, most expensive, busiest, most often, most common, most frequent,
           descending, high to low
         least: >-
-          least, fewest, lowest, smallest, minimum, min, worst, bottom, shortest, lightest, fastest, quickest, cheapest,
+          least, fewest, lowest, smallest, minimum, min, worst, bottom, shortest, lightest, shallowest, coldest, fastest, quickest, cheapest,
           least expensive, least often, least common, ascending, low to high
         latest: latest, last, newest, youngest, most recent, most recently, recent, recently, last time
         earliest: earliest, first, oldest, soonest, first time
         over: >-
           over, above, more than, greater than, higher than, bigger than, larger than, better than, exceeding, exceed,
-          exceeds, exceeded, >, longer than, heavier than, further than, slower than, more expensive than
+          exceeds, exceeded, >, longer than, heavier than, further than, deeper than, warmer than, slower than, more expensive than
         under: >-
           under, below, less than, fewer than, lower than, smaller than, worse than, <, shorter than, lighter than,
-          faster than, cheaper than
+          shallower than, colder than, faster than, cheaper than
         at_least: at least, no less than, >=
         at_most: at most, no more than, not more than, up to, <=
         or_more: or more, or higher, or above, or over, or better, or longer, or later, and up, and above, onwards, +
@@ -112,7 +112,7 @@ components:
         sort: sort, sorted, order the, order by, ordered by, in order, in the order, in order of, rank, ranked, ranking
         by: by, per, each, for each, in each, broken down by, grouped by, group by, split by
         not: >-
-          not, no, never, none, nothing, nobody, no one, leaving out, skip, skipped, miss, missed, non, isn't, aren't, wasn't, weren't, don't, doesn't, didn't, haven't, hasn't, won't,
+          not, no, never, none, nothing, nobody, no one, leaving out,  non, isn't, aren't, wasn't, weren't, don't, doesn't, didn't, haven't, hasn't, won't,
           except, excluding, exclude, without, other than, apart from, besides, outside, neither, not counting
         or: or, nor
         and: and, but, plus, both, either
@@ -150,6 +150,8 @@ components:
           out, is, are, am, was, were, be, been, being, do, does, did, have, has, had, having, can, could, will, would, should,
           please, still, yet, already, currently, now, right now, so far, to date, at the moment, ever, just, only, also,
           exactly, roughly, inclusive, together, =, #
+        # These mean "not", unless the table has them.
+        omitting: skip, skipped, miss, missed
         # Words that say next to nothing, unless the table has them.
         light: >-
           get, gets, got, give, gave, given, go, goes, went, gone, make, makes, made, take, takes, took, taken, put, come,
@@ -158,13 +160,14 @@ components:
           mentioning, contain, contains, containing, including, counting, related, involving, assigned, tagged, tag,
           dated, write, wrote, written, single, whole, entire, current, size, table, database, sheet, spreadsheet, csv,
           folder, column, own, break down, breakdown, broken down, kinds, figure, work, works, working,
-          tracker, done, order, cover, covers, placed, live, lives, ended up
+          tracker, done, order, cover, covers, placed, live, lives, ended up, said, between them
         # The lists below say more about words above, or about the names of columns and their values.
         quantity: most, least, fewest, top, busiest, most often, most common, most frequent, least often, least common
         measuring: >-
           longest, shortest, heaviest, lightest, fastest, quickest, slowest, furthest, farthest, tallest, priciest, dearest,
           cheapest, most expensive, least expensive, oldest, youngest, longer than, shorter than, heavier than,
-          lighter than, further than, faster than, slower than, cheaper than, more expensive than, how far, how long
+          lighter than, further than, faster than, slower than, cheaper than, more expensive than, how far, how long,
+          deepest, shallowest, warmest, hottest, coldest, deeper than, shallower than, warmer than, colder than
         uncountable: how much, how far, how long, sum
         spending: spend, spends, spent, spending, earn, earned, earnings, owe, owed
         buying: buy, bought, purchase, purchases, purchased
@@ -198,7 +201,13 @@ components:
           hours, days, nights, words, estimate
         distance: far, further, furthest, farthest, distance, km, miles
         weight: heavier, heaviest, lighter, lightest, weight, kg, grams
-        height: tallest, height
+        height: tall, tallest, height
+        depth: deep, deeper, deepest, shallower, shallowest, depth
+        temperature: warm, warmer, warmest, hottest, cold, colder, coldest, temperature, temp, degrees
+        age: old, age
+        frequency: most often, most common, most frequent, least often, least common
+        listing: list
+        how: how
         time: faster, fastest, quickest, slower, slowest, pace, time, duration, minutes, hours
         participle_endings: ed, ing
       # The words on a line may stand for each other in the name of a table or a column.

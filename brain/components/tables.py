@@ -101,7 +101,7 @@ class TableAnswerer:
                 and (answer := self._answer(catalog, question, bindings, stop_if_changed, notices))
             ):
                 return {"answer": answer, "context": [answer.data], "notices": notices}
-        attempts = [_attempt(one) for one in bindings if one.unbound and one.needs_all_rows]
+        attempts = [_attempt(one) for one in bindings if one.unbound and (one.needs_all_rows or one.lacks_name)]
         return {"unbound": query, "attempts": attempts, "notices": notices}
 
     def _bind(

@@ -7,6 +7,7 @@ from haystack import Document, GeneratedAnswer
 
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
+from brain_components.extraction.extracted import literal
 from brain_components.grounding.markers import disarm
 from brain_components.tables import wording
 from brain_components.tables.binder import Binding
@@ -40,6 +41,7 @@ def computed_answer(
         f"- {disarm(wording.source_label(result, row))} [{n}]" for n, row in enumerate(result.rows[: len(sources)], 1)
     ]
     more = [f"… and {len(result.rows) - len(listed):,} more"] if len(result.rows) > len(listed) else []
+    lines[0] = literal(lines[0])
     text = "\n".join([disarm("\n".join(lines)), *([""] if listed else []), *listed, *more])
     is_doubtful = bool(differing or binding.is_guess or result.mixed_units)
     columns, rows = _grid(result)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
@@ -99,7 +99,8 @@ class SubjectFinder:
             if key[0][:1] == name[:1] and _digits(" ".join(key)) == _digits(name)
         }
         close = get_close_matches(name, names, n=1, cutoff=_TYPO_LIKENESS)
-        return _outermost([*self._named[names[close[0]]].values()]) if close else []
+        found = _outermost([*self._named[names[close[0]]].values()]) if close else []
+        return [replace(one, label=f'{one.label} (the closest name to "{name}")') for one in found]
 
     def is_bare(self, text: str) -> bool:
         """Whether it names nothing, as "these notes" does not."""

@@ -80,6 +80,14 @@ class ChunkMeta(NoteMeta, total=False):
     reranked: bool
     #: Set if its file cannot be read now.
     stale: bool
+    #: Its note's date, year or day of saving, and whether the note itself gives that.
+    day: str
+    is_dated: bool
+    #: Set if its note is the newest or oldest that was asked for, and if the question asks how things are now.
+    by_date: bool
+    asks_for_now: bool
+    #: For a second step: the `name` that led to it, the id of the `passage` with that name, and its `span` there.
+    bridge: dict[str, Any]
 
     # From answering.
     #: Its sentences, rows and code blocks, each with a score.

@@ -5,7 +5,7 @@ import pytest
 
 from brain_evals.summaries import rouge
 
-DATA = Path(__file__).parents[2] / "data" / "tables"
+DATA = Path(__file__).parents[2] / "data" / "tables" / "personal"
 
 
 def test_each_outcome_of_a_table_question_is_told_apart(cli, notes, tmp_path):

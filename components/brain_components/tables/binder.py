@@ -37,6 +37,8 @@ class Binding:
     is_meant: bool = False
     #: Whether a condition rests on a part of a title or a remark, which may be there by chance.
     has_parts: bool = False
+    #: Whether an unbound word is a name, for whose row a search would offer another's.
+    lacks_name: bool = False
     #: What words were taken to mean, and whether any of that is a guess.
     taken: dict[str, str] = field(default_factory=dict)
     is_guess: bool = False
@@ -65,7 +67,13 @@ def bind(
         others = [reading for reading in others if reading.table.is_everything] or others
         tried += others[: 2 * _TABLES_TRIED]
     bindings = [_bind(reading, is_named, lists) for reading in tried]
-    return sorted(bindings, key=lambda one: (_UNBOUND_WEIGHT * len(one.unbound) - one.weight, one.query is None))
+    return sorted(bindings, key=_rank)
+
+
+def _rank(binding: Binding) -> tuple[bool, float, bool]:
+    """A table that has every word, and some of them as its own, goes before one that has more of them but not all."""
+    is_whole = binding.query is not None and not binding.is_guess and binding.weight >= _NAME_WEIGHT - 1
+    return not is_whole, _UNBOUND_WEIGHT * len(binding.unbound) - binding.weight, binding.query is None
 
 
 def _names_notes(reading: Reading) -> bool:
@@ -93,23 +101,29 @@ def _bind(reading: Reading, is_chosen: bool, lists: bool) -> Binding:
         query = Query(table, where, **selection.parts)
     unbound = [one.text for one in reading.mentions if not is_accounted_for(one, reading, query)]
     if query is None and not unbound:
-        unbound = [one.text for one in reading.every(*COMPUTING, "by")]
-    is_list = reading.asks_for_rows
+        unbound = [one.text for one in reading.every(*COMPUTING, "by") or reading.every("number")]
+    is_list = reading.asks_for_rows or bool(reading.every("over", "under", "at_least", "at_most"))
+    is_list |= any(reading.vocabulary.has(one.text, "listing") for one in reading.every("which"))
     parts = [one for one in reading.every("value") if one.is_partial and one.columns[0].is_unique]
     firm = reading.weight - sum(one.weight for one in parts)
-    is_meant = firm >= _NAME_WEIGHT and firm > len(unbound) and not table.is_loose
+    is_meant = (is_computed or is_list) and firm >= _NAME_WEIGHT and firm > len(unbound) and not table.is_loose
     binding = Binding(
-        table, None, [*dict.fromkeys(unbound)], reading.weight, is_named, is_computed or is_list, is_meant, bool(parts)
+        table,
+        None,
+        [*dict.fromkeys(unbound)],
+        reading.weight,
+        is_named,
+        is_computed or is_list,
+        is_meant,
+        bool(parts),
+        any(map(reading.is_name, reading.mentions)),
     )
     # A search finds one cell about as well, so a guess is worth it only where all rows count.
     is_plain = is_chosen or is_named or any(not one.is_partial for one in reading.every("column", "value"))
     if reading.is_guess and not (is_plain and binding.needs_all_rows):
         return binding
-    if (
-        not binding.needs_all_rows
-        and not reading.every(*ASKING)
-        and reading.vocabulary.has(reading.question.words[0].text, "yes_or_no")
-    ):
+    is_yes_or_no = reading.vocabulary.has(reading.question.words[0].text, "yes_or_no") and not reading.every(*ASKING)
+    if is_yes_or_no and not (binding.needs_all_rows or _is_plural(reading)):
         return binding
     if query is None or unbound or not (lists or _asks_something(reading, query, is_named or is_chosen)):
         return binding
@@ -128,10 +142,15 @@ def _asks_something(reading: Reading, query: Query, is_named: bool) -> bool:
         return False
     if any(column is not table.key for column in query.show):
         return True
-    is_plural = any(one.names_table and one.text.endswith("s") for one in reading.mentions)
     return (
-        is_plural if is_by_key else is_named or bool(reading.every("money", "column", "rows", "unfinished", "overdue"))
+        _is_plural(reading)
+        if is_by_key
+        else is_named or bool(reading.every("money", "column", "rows", "unfinished", "overdue"))
     )
+
+
+def _is_plural(reading: Reading) -> bool:
+    return any(one.names_table and one.text.endswith("s") for one in reading.mentions)
 
 
 def _alternatives(query: Query, reading: Reading, selection: Selection) -> Iterator[Query]:

@@ -46,6 +46,10 @@ def bind_conditions(reading: Reading) -> tuple[tuple[Filter, ...], ...]:
 def _refuse_impossible(reading: Reading, groups: list[list[Filter]]) -> None:
     """No row has two statuses, so one of those words meant something else."""
     plain = [group[0] for group in groups if len(group) == 1 and group[0].operator == "in" and not group[0].negated]
+    mixed = [one.column for group in groups if len({one.column for one in group}) > 1 for one in group]
+    if any(one.column in mixed for one in plain):
+        # Without brackets, "done and high or blocked and low" could be grouped in several ways.
+        reading.every("or")[0].is_lacking = True
     for one, other in combinations(plain, 2):
         is_single = all(len(members) < 2 for members in one.column.values)
         if (
@@ -166,4 +170,10 @@ def _emptiness(reading: Reading) -> Iterator[Found]:
             and (not named.names_table or named.columns[0].kind != "text")
         ):
             named.is_used = True
-            yield Found(named, named, Filter(reading.first(named.columns), "empty", negated=True))
+            column = reading.first(named.columns)
+            if column.kind == "number" and 0 in column.distinct and column not in reading.money("amount"):
+                # "No absences" are 0 of them.
+                mention.is_used = True
+                yield Found(named, named, Filter(column, "between", (0, 0)))
+                continue
+            yield Found(named, named, Filter(column, "empty", negated=True))

@@ -14,11 +14,13 @@ _BORDER = re.compile(r"(?<!\\)\|")
 _WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]{0,300}\|)?([^\[\]|]{1,300})\]\]")
 _MARKUP = re.compile(r"[*_`\[<\\]")
 _SUMMING = re.compile(
-    r"(?:(?:grand|sub|monthly|yearly|annual)[- ]?)?(?:totals?|sum|summe|gesamt|totaal|totale|average|avg|mean)"
+    r"(?:(?:grand|sub|monthly|yearly|annual)[- ]?)?"
+    r"(?:totals?|sum|summe|(?:ins)?gesamt|totaal|totale|somme|suma|合計|合计|average|avg|mean)"
     r"(?: ?\(.*\)| (?:per|for) .*)?:?",
     re.IGNORECASE,
 )
 _LEAD_CHARACTERS = 400
+_ROWS_BEYOND_CHANCE = 8
 
 
 @dataclass(frozen=True)
@@ -81,9 +83,10 @@ def _totals(rows: dict[int, list[str]]) -> set[int]:
 
 
 def _is_sum(row: list[str], words: list[str], above: list[list[str]]) -> bool:
-    """Whether a last row is a total by its figures: 1, 2, 3 is no proof, so it needs an empty cell or the word."""
+    """Whether a last row is a total by its figures. Among a few rows that may be chance, so it must have no name."""
     is_sparse = sum(map(bool, row)) < sum(map(bool, above[0])) if above else False
-    if len(above) < 2 or len(words) > 1 or not (is_sparse or _SUMMING.search(" ".join(words))):
+    is_unnamed = is_sparse and (not words or len(above) >= _ROWS_BEYOND_CHANCE)
+    if len(above) < 2 or len(words) > 1 or not (is_unnamed or _SUMMING.search(" ".join(words))):
         return False
     for place, cell in enumerate(row):
         cells = [one[place] for one in above if place < len(one)]

@@ -197,12 +197,12 @@ class Question:
                     yield start, start + len(form)
 
     def _runs(self, own: set[str]) -> Iterator[tuple[int, int]]:
-        """Stretches of the question whose words are all among `own`, and are not only small ones."""
+        """Stretches of the question whose words are all among `own`, and neither begin nor end with a small one."""
         for start in range(len(self.stems)):
             end = start
             while end < len(self.stems) and self.stems[end] in own:
                 end += 1
-                if not all(map(self.vocabulary.is_small, self.words[start:end])):
+                if not any(map(self.vocabulary.is_small, (self.words[start], self.words[end - 1]))):
                     yield start, end
 
     def _shared(self, form: Sequence[str]) -> set[tuple[int, int]]:
@@ -228,7 +228,8 @@ class Question:
         for n, word in enumerate(self.words):
             month = english_month(word.text)
             if month and n not in taken and (word.text not in ("may", "march", "mar") and (n or word.text != "May")):
-                years = range(self.today.year - (month > self.today.month), self.today.year - 15, -1)
+                latest = self.today.year - (month > self.today.month)
+                years = (latest, latest + 1, *range(latest - 1, latest - 15, -1))
                 ends = (date(year, month, calendar.monthrange(year, month)[1]) for year in years)
                 yield n, n + 1, tuple(Period(last.replace(day=1), last) for last in ends)
 

@@ -19,6 +19,7 @@ def prepare(reading: Reading) -> None:
         _denied_values,
         _verbs,
         _row_nouns,
+        _other_words,
         _chance_matches,
         _titles,
         _synonyms,
@@ -60,6 +61,22 @@ def _chance_matches(reading: Reading) -> None:
     if len(parts) > 1 + len(reading.every("and", "or")):
         for one in parts:
             _put(reading, one, Mention(one.start, one.end, "unknown", one.text))
+
+
+def _other_words(reading: Reading) -> None:
+    """ "Skip" is "not", "how deep" is Depth, and the "no" of "RSVP is no" is a value."""
+    for mention in reading.every("omitting"):
+        mention.kind = "not"
+    for how in (one for one in reading.unused("unknown") if reading.vocabulary.has(one.text, "how")):
+        adjective = reading.after(how, ())
+        if adjective and (columns := reading.measured_by(adjective.text, reading.measures)):
+            how.kind = "which"
+            _put(reading, adjective, replace(adjective, kind="column", columns=columns, is_partial=True))
+    for mention in reading.every("not"):
+        named = reading.before(mention)
+        column = named.columns[0] if named and named.kind == "column" and not reading.after(mention) else None
+        if column and (texts := tuple(column.index.get(mention.text.casefold(), ()))):
+            _put(reading, mention, replace(mention, kind="value", columns=[column], values={column: texts}))
 
 
 def _row_nouns(reading: Reading) -> None:

@@ -62,6 +62,10 @@ class Query:
     descending: bool | None = None
     #: Rows or groups that tie with the last one are kept too.
     limit: int | None = None
+    #: The comparison, and the number, that a group's result must pass.
+    having: tuple[str, float] | None = None
+    #: The order of texts such as Low, Medium and High, if it is not the alphabet's.
+    levels: tuple[str, ...] = ()
     #: How many to pass over first, as for the second largest.
     skip: int = 0
     #: The columns that are asked for.
@@ -75,6 +79,8 @@ class Query:
             raise ValueError("counting different values needs a column")
         if self.period and not (self.group_by and self.group_by.kind == "date"):
             raise ValueError(f"grouping by {self.period} needs a column of dates")
+        if self.having and not self.group_by:
+            raise ValueError("there are no groups to choose among")
         if self.group_by and not self.aggregate:
             raise ValueError("groups need something to count or add")
         if self.descending is not None and not (self.group_by or (self.measure and not self.aggregate)):
@@ -132,18 +138,23 @@ def run(query: Query, among: Iterable[int] | None = None) -> Result:
     """`among` limits it to some rows."""
     everything = [*(range(len(query.table.rows)) if among is None else among)]
     covered = _passing(query.where, everything)
-    unreadable = {}
+    unreadable, counted = {}, set(covered)
     for column in query.columns:
         others = [group for group in query.where if all(one.column is not column for one in group)]
         if doubtful := _passing(others, [row for row in everything if column.is_unreadable(row)]):
             is_filtered = any(f.column is column and f.operator != "empty" for group in query.where for f in group)
-            unreadable[column] = doubtful if is_filtered else [row for row in doubtful if row in set(covered)]
+            unreadable[column] = doubtful if is_filtered else [row for row in doubtful if row in counted]
     unreadable = {column: rows for column, rows in unreadable.items() if rows}
     if not query.aggregate:
         return Result(query, covered, _sorted_rows(query, covered), [], unreadable)
     if not query.group_by:
-        return Result(query, covered, covered, [_total(query, None, covered, len(everything))], unreadable)
-    totals = [_total(query, label, rows, len(covered)) for label, rows in _groups(query, covered).items()]
+        # In "what share of Ann's tasks are done", the last condition is the share and the others are its base.
+        base = _passing(query.where[:-1], everything) if query.aggregate == "share" else []
+        return Result(query, covered, covered, [_total(query, None, covered, base)], unreadable)
+    totals = [_total(query, label, rows, covered) for label, rows in _groups(query, covered).items()]
+    if query.having:
+        compare, bound = _ORDERINGS[query.having[0]], query.having[1]
+        totals = [one for one in totals if one.label is not None and any(compare(a.value, bound) for a in one.amounts)]
     if query.descending is not None:
         totals = [total for total in totals if total.amounts and total.label is not None]
     if query.descending is None and query.group_by.kind in ("date", "number"):
@@ -178,6 +189,8 @@ def _sorted_rows(query: Query, rows: list[int]) -> list[int]:
 
     def key(row: int) -> Any:
         value = column.values[row][0]
+        if column.kind == "text":
+            return query.levels.index(value.casefold()) if query.levels else value.casefold()
         # Times of day order the rows of one day, where they are written as ISO 8601.
         is_timed = column.kind == "date" and column.text(row)[:10] == value.isoformat()
         return (value, column.text(row) if is_timed else "") if column.kind == "date" else value
@@ -209,10 +222,14 @@ def _period(day: date, period: str) -> date:
     return date(day.year, {"year": 1, "quarter": day.month - (day.month - 1) % 3}.get(period, day.month), 1)
 
 
-def _total(query: Query, label: Any, rows: list[int], whole: int) -> Total:
+def _total(query: Query, label: Any, rows: list[int], base: list[int]) -> Total:
     amounts: tuple[Quantity, ...] = (Quantity(len(rows)),)
     if query.aggregate == "share":
-        amounts = (Quantity(100 * len(rows) / whole, "%"),) if whole else ()
+        column = query.measure
+        part, whole = (
+            math.fsum(sum(column.values[row]) for row in own) if column else len(own) for own in (rows, base)
+        )
+        amounts = (Quantity(100 * part / whole, "%"),) if whole else ()
     elif query.measure and query.aggregate == "distinct":
         amounts = (Quantity(len({value for row in rows for value in query.measure.values[row]})),)
     elif query.measure and query.aggregate in FUNCTIONS:

@@ -13,10 +13,10 @@ from brain_components.tables.table import Column
 from brain_components.text.numbers import is_currency, is_unit, unit_of
 from brain_components.text.periods import Period
 
-_COMPARING: dict[str, Operator] = {"over": ">", "under": "<", "at_least": ">=", "at_most": "<="}
-_COMPARING |= {"after": ">", "before": "<", "since": ">=", "until": "<=", "or_more": ">=", "or_less": "<="}
+COMPARING: dict[str, Operator] = {"over": ">", "under": "<", "at_least": ">=", "at_most": "<="}
+COMPARING |= {"after": ">", "before": "<", "since": ">=", "until": "<=", "or_more": ">=", "or_less": "<="}
 _TRAILING = ("or_more", "or_less")
-_LEADING = tuple(role for role in _COMPARING if role not in _TRAILING)
+_LEADING = tuple(role for role in COMPARING if role not in _TRAILING)
 
 
 @dataclass
@@ -46,9 +46,14 @@ def bind_ranges(reading: Reading) -> Iterator[Found]:
         if not column or not ends or not ends[0] or not ends[1] or (lead and lead.kind == "between" and not other):
             continue
         low, high = ends[0][0], ends[1][1]
+        if other and isinstance(low, date) and high < low and len(other.periods) > 2:
+            # "From November to January" ends in the next year.
+            high = min((period.last for period in other.periods if period.last >= low), default=high)
+        elif other and isinstance(low, date) and high < low and len(mention.periods) > 2:
+            low = max((period.first for period in mention.periods if period.first <= high), default=low)
         comparing = lead if lead and not other else trail
         if comparing:
-            operator = _COMPARING[comparing.kind]
+            operator = COMPARING[comparing.kind]
             own = Filter(column, operator, (high if operator in (">", "<=") else low,))
         else:
             own = Filter(column, "between", (min(low, high), max(low, high)))
@@ -69,7 +74,7 @@ def _further_columns(reading: Reading, own: Filter) -> Iterator[Found]:
         if len(sides) == 2 and any(one.is_used and own.column in one.columns for one in sides):
             for one in (one for one in sides if not one.is_used and one.columns[0].kind == own.column.kind):
                 beyond = reading.after(one, (*SMALL, "not"))
-                if not (beyond and beyond.kind in ("number", "period", "between", *_COMPARING)):
+                if not (beyond and beyond.kind in ("number", "period", "between", *COMPARING)):
                     one.is_used = True
                     yield Found(one, one, replace(own, column=one.columns[0]))
 
@@ -84,7 +89,7 @@ def _two_columns(reading: Reading, lead: Mention) -> Iterator[Found]:
         alike = [column for column in others if column.unit == bound.columns[0].unit]
         if column := reading.column_of(earlier[-1], kind) if earlier else alike[0] if len(alike) == 1 else None:
             lead.is_used = bound.is_used = True
-            yield Found(lead, bound, Filter(column, _COMPARING[lead.kind], (bound.columns[0],)))
+            yield Found(lead, bound, Filter(column, COMPARING[lead.kind], (bound.columns[0],)))
 
 
 def _other_end(reading: Reading, mention: Mention, lead: Mention | None) -> Mention | None:
@@ -136,6 +141,15 @@ def _ranged_column(
     unit = unit or (other.amount.unit if other and other.amount else "")
     if after and not unit and (is_currency(unit_of(after.text)) or unit_of(after.text) == "%"):
         unit, after.is_used = unit_of(after.text), True
+    if (
+        lead
+        and reading.vocabulary.has(lead.text, "measuring")
+        and (column := _first(reading, reading.measured_by(lead.text, reading.measures)[:1]))
+        and (not after or not after.columns or column in after.columns)
+    ):
+        _also_named(after, column)
+        _also_named(before, column)
+        return column
     if not unit and after and (column := reading.column_of(after, "number")):
         _also_named(before, column)
         return column

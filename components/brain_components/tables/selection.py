@@ -4,6 +4,7 @@ from typing import Any
 
 from brain_components.tables.mentions import EXTREMES, Mention
 from brain_components.tables.query import Filter
+from brain_components.tables.ranges import COMPARING
 from brain_components.tables.reading import AGGREGATING, ASKING, NOUNS, SMALL, Reading
 from brain_components.tables.table import KINDS, Column
 from brain_components.tables.targets import Targets
@@ -27,16 +28,35 @@ class Selection:
             one.column.kind == "text" and one.column.is_unique and not one.negated for group in where for one in group
         )
         self._aggregate(is_by_key)
+        where = self._having(where)
         if self._reading.unused(*EXTREMES, "sort"):
             self._order()
         # The books that I "finished" have a date in that column.
-        verbs = [one.columns[0] for one in self._reading.every("column") if self._reading.is_verb(one) and one.is_used]
+        verbs = [one.columns[0] for one in self._reading.every("column") if self._reading.is_verb(one)]
         filtered = {one.column for group in where for one in group}
         dated = [one for one in dict.fromkeys(verbs) if one.kind == "date" and one not in filtered]
         where += tuple((Filter(column, "empty", negated=True),) for column in dated if not all(column.values))
         if self.parts.get("aggregate"):
             return where + self._filled_columns()
         return where + self._shown_columns(is_by_key)
+
+    def _having(self, where: tuple[tuple[Filter, ...], ...]) -> tuple[tuple[Filter, ...], ...]:
+        """In "which owners have a total cost over 2000?", the condition is on each owner's total."""
+        parts = self.parts
+        if "having" in parts and self._asked:
+            parts |= {"group_by": self._asked, "aggregate": "count", "measure": None}
+        elif self._asked and not self._asked.is_unique and parts.get("aggregate") in ("sum", "average"):
+            for group in where:
+                if (
+                    len(group) == 1
+                    and (own := group[0]).column is parts["measure"]
+                    and own.operator in COMPARING.values()
+                    and not own.negated
+                    and isinstance(own.values[0], float)
+                ):
+                    parts |= {"group_by": self._asked, "having": (own.operator, own.values[0])}
+                    return tuple(other for other in where if other is not group)
+        return where
 
     def _measure(self, word: Mention | None = None) -> Column | None:
         """The numbers that are meant, by their name, by a word for money, or by what `word` says of them."""
@@ -69,7 +89,8 @@ class Selection:
 
     def _names_measure(self) -> bool:
         reading = self._reading
-        named = (one for one in reading.unused("column", "money", "unknown") if not one.names_table)
+        named = [one for one in reading.unused("column", "money", "unknown") if not one.names_table]
+        named = [one for one in named if not reading.vocabulary.has(one.text, "buying")]
         return "measure" in self.parts or any(reading.candidates(one, "number") for one in named)
 
     def _aggregate(self, is_by_key: bool) -> None:
@@ -101,11 +122,14 @@ class Selection:
         ):
             is_rows = bool(counted and (counted.kind in NOUNS or counted.names_table))
             function = "count" if not reading.measures or (is_rows and not reading.money("amount")) else "sum"
+        if function == "share":
+            parts |= {"aggregate": function, "measure": self._measure() if self._names_measure() else None}
+            return
         if function in ("sum", "average", "median"):
             measure = self._measure(next(one for one in words if one.kind != "distinct"))
         elif function == "distinct":
             measure = measure or self._table.key
-        parts |= {"aggregate": function, "measure": None if function in ("count", "share") else measure}
+        parts |= {"aggregate": function, "measure": None if function == "count" else measure}
 
     def _order(self) -> None:
         reading, parts = self._reading, self.parts
@@ -125,6 +149,9 @@ class Selection:
             self._by_amount(extreme)
         else:
             extreme.is_used = False
+        levels, column = reading.vocabulary.listed("levels"), parts.get("measure")
+        if column and column.kind == "text" and all(text.casefold() in levels for text in column.distinct):
+            parts |= {"levels": tuple(levels), "descending": parts["descending"] or not extreme}
 
     def _by_date(self, word: Mention) -> None:
         reading, parts = self._reading, self.parts
@@ -135,6 +162,9 @@ class Selection:
         named = [column for one in reading.unused("column") for column in one.columns if column in years]
         is_dated = any(one.columns[0].kind == "date" for one in reading.every("column"))
         is_age = reading.vocabulary.has(word.text, "measuring") and not is_dated
+        if is_age and (ages := reading.measured_by("age", reading.measures)):
+            parts |= {"measure": ages[0], "descending": not parts["descending"]}
+            return
         columns = named or (years[:1] + reading.dates() if is_age else reading.dates(word) or years)
         if parts.get("measure") and parts["measure"].kind == "number" and not parts["measure"].is_years:
             self._asked, parts["measure"] = parts["measure"], None
@@ -157,7 +187,9 @@ class Selection:
         elif group := parts.get("group_by") or (asked if repeats or parts.get("period") else None):
             if parts.get("aggregate"):
                 parts["group_by"] = group
-            elif is_quantity and ((of_rows and "measure" not in parts) or not self._names_measure()):
+            elif (extreme and reading.vocabulary.has(extreme.text, "frequency")) or (
+                is_quantity and ((of_rows and "measure" not in parts) or not self._names_measure())
+            ):
                 parts |= {"group_by": group, "aggregate": "count"}
             else:
                 by_total = {"group_by": group, "aggregate": "sum", "measure": self._measure(extreme), "show": ()}
@@ -198,6 +230,7 @@ class Selection:
         columns = [column for column in named if column and column not in (measure, self.parts.get("group_by"))]
         if measure and measure.kind == "number":
             reading.doubts += [(measure, column) for column in columns if column in reading.measures]
+            columns = [column for column in columns if column not in reading.measures]
         if self._asked and self._asked is not self.parts.get("group_by") and self._asked is not self._table.key:
             for one in reading.every(*ASKING)[:1]:
                 one.is_lacking = True

@@ -33,6 +33,12 @@ _BLANKS = ("", "-", "–", "—")
 _SHORT_YEAR = re.compile(r"(\d\d?([-/.])\d\d?\2)(\d\d)")
 _BRACKETED = re.compile(r"\s*[(\[]([^()\[\]]{1,20})[)\]]\s*$")
 _SAMPLE = 400
+_SCALES = (
+    {"g": 1, "kg": 1000},
+    {"ml": 1, "cl": 10, "l": 1000},
+    {"mm": 1, "cm": 10, "m": 1000, "km": 1_000_000},
+    dict.fromkeys(("m", "min", "mins", "minutes"), 1) | dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 60),
+)
 
 
 class Column:
@@ -65,7 +71,7 @@ class Column:
         if 2 * sum(_day(one, "day") is not None or _day(one, "month") is not None for one in sample) > len(sample):
             return "date"
         amounts = [amount for amount in map(_amount, sample) if amount]
-        is_code = any(re.match(r"0\d+$|\+\d", str(one)) for one in sample)
+        is_code = any(re.match(r"0\d{2,}$|\+[\d ]{8}", str(one)) for one in sample)
         # "3 Rivers" and "12 Monkeys" are names, not amounts in two units.
         is_names = len({one.unit for one in amounts if not is_currency(one.unit)}) > max(3, len(amounts) / 3)
         return "number" if 2 * len(amounts) >= len(sample) and not is_code and not is_names else "text"
@@ -95,6 +101,8 @@ class Column:
     def units(self) -> list[str]:
         """Each row's unit. A cell without one has the column's, if that has but one."""
         own = [(members and (one := _amount(members[0])) and one.unit) or "" for members in self._members]
+        if self._factors:
+            return [next(iter(self._factors))] * len(own)
         named = {_singular(unit): unit for unit in sorted(set(own) - {""})}
         bracketed = _BRACKETED.search(self.name)
         signs = re.findall(rf"[{CURRENCY_SIGNS}%]|\b(?:USD|EUR|GBP|CHF)\b", self.name, re.IGNORECASE)
@@ -129,7 +137,8 @@ class Column:
 
     @cached_property
     def is_years(self) -> bool:
-        return self.kind == "number" and not self.unit and all(v % 1 == 0 and 1800 <= v <= 2100 for v in self.distinct)
+        first = 1000 if "year" in stems(self.label) else 1800
+        return self.kind == "number" and not self.unit and all(v % 1 == 0 and first <= v <= 2100 for v in self.distinct)
 
     @cached_property
     def index(self) -> dict[str, list[str]]:
@@ -168,7 +177,17 @@ class Column:
         return number_order(_long_year(str(one)) for members in self._members for one in members)
 
     def _number(self, member: Any) -> float | None:
-        return amount.value if (amount := _amount(member, self._mark)) else None
+        amount = _amount(member, self._mark)
+        return None if amount is None else amount.value * self._factors.get(amount.unit, 1)
+
+    @cached_property
+    def _factors(self) -> dict[str, float]:
+        """Grams among kilograms, or minutes among hours, are converted to the commoner of the two."""
+        typed = Counter(one.unit for members in self._members for one in map(_amount, members) if one and one.unit)
+        for sizes in _SCALES:
+            if len(typed) > 1 and typed.keys() <= sizes.keys():
+                return {unit: sizes[unit] / sizes[typed.most_common(1)[0][0]] for unit, _ in typed.most_common()}
+        return {}
 
     def _texts(self) -> list[tuple[Any, ...]]:
         rows = [tuple(" ".join(str(one).split()) for one in members) for members in self._members]

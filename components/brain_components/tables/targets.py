@@ -3,6 +3,7 @@
 from typing import Any
 
 from brain_components.tables.mentions import EXTREMES, PERIODS, Mention
+from brain_components.tables.ranges import COMPARING
 from brain_components.tables.reading import AGGREGATING, NOUNS, SMALL, Reading
 from brain_components.tables.table import KINDS, Column
 
@@ -20,6 +21,7 @@ class Targets:
         self._grouping()
         self.asked = self._asked_column()
         self._named_measure()
+        self._group_size()
 
     def _limit(self) -> None:
         reading = self._reading
@@ -36,6 +38,24 @@ class Targets:
                 number.is_used, self.parts["limit"] = True, int(number.amount.value)
                 return
 
+    def _group_size(self) -> None:
+        """The 3 of "owners with more than 3 projects" counts rows, and is in no column."""
+        reading = self._reading
+        for number in reading.unused("number"):
+            lead, noun = reading.before(number, ()), reading.after(number, ())
+            is_rows = (
+                noun and (noun.names_table or noun.kind == "rows") and not set(noun.columns) & set(reading.measures)
+            )
+            if (
+                lead
+                and lead.kind in COMPARING
+                and number.amount
+                and is_rows
+                and not reading.vocabulary.has(noun.text if noun else "", "length")
+            ):
+                lead.is_used = number.is_used = True
+                self.parts["having"] = (COMPARING[lead.kind], number.amount.value)
+
     def _grouping(self) -> None:
         reading = self._reading
         is_ordered = bool(reading.every(*EXTREMES, "sort"))
@@ -43,7 +63,7 @@ class Targets:
         sorted_by = [kind for kind in KINDS if only_sorts or kind in ("number", "date")]
         for by in reading.unused("by"):
             if (target := reading.after(by)) is None:
-                by.is_used = "group_by" in self.parts
+                by.is_used = "group_by" in self.parts or reading.vocabulary.has(by.text, "filler")
                 continue
             # "By" also leads to a value, as in "books by Le Guin". "Per" does not.
             is_plain = reading.vocabulary.has(by.text, "filler")
@@ -53,7 +73,9 @@ class Targets:
                 self.parts |= {"group_by": reading.first(dates), "period": target.kind}
             elif target and self._is_rows(target) and self._is_rows(reading.after(target, ()) or target):
                 continue
-            elif is_ordered and is_plain and (column := reading.column_of(target, *sorted_by)):
+            elif (
+                is_ordered and is_plain and (column := reading.column_of(target, *sorted_by, by_meaning=not only_sorts))
+            ):
                 self.parts["measure"] = column
             elif "group_by" not in self.parts and (column := self._group_column(target, is_plain)):
                 self.parts["group_by"] = column

@@ -6,23 +6,23 @@ from brain_components.parameters import check_texts
 from brain_components.tables.words import Word, plain_words, stems
 
 #: Each lists adjectives, and then the names and units of the columns that they measure.
-DIMENSIONS = ("length", "distance", "weight", "height", "time")
+DIMENSIONS = ("length", "distance", "weight", "height", "depth", "temperature", "time", "age")
 # The lists that only say more about a word or a column.
 _QUALITIES = (
     *("quantity", "measuring", "uncountable", "spending", "buying", "to", "first", "personal", "anyone", "titles"),
     *("dropped", "people", "places", "due", "dates", "prices", "rates", "quantities", "negative_prefixes"),
     "participle_endings",
-    *("yes_or_no", "levels", "figures", "articles", "prepositions", *DIMENSIONS),
+    *("yes_or_no", "levels", "frequency", "listing", "how", "figures", "articles", "prepositions", *DIMENSIONS),
 )
 #: A name or a value of the table goes before these.
-WEAK_ROLES = ("money", "finished", "unfinished", "overdue", "negative", "positive", "light")
+WEAK_ROLES = ("money", "finished", "unfinished", "overdue", "negative", "positive", "light", "omitting")
 #: ask.yaml explains each. A phrase that is listed under several has the first as its role, and counts for the others.
 ROLES = (
     *("prose", "count", "distinct", "share", "sum", "average", "median", "most", "least", "latest", "earliest"),
     *("over", "under", "at_least", "at_most", "between", "before", "after", "since", "until", "or_more", "or_less"),
     *("sort", "by", "not", "or", "and", "empty", "overdue", "unfinished", "finished", "who", "when", "where", "which"),
     *("year", "quarter", "month", "numbers", "ordinals", "money", "rows", "documents", "subject", "in", "filler"),
-    *("negative", "positive", "light"),
+    *("negative", "positive", "light", "omitting"),
     *_QUALITIES,
 )
 

@@ -29,6 +29,8 @@ def headline(result: Result) -> str:
         return f"No {noun} matches."
     if query.group_by and result.totals:
         return _joined([f"{group_label(query, total)}: {_amounts(query, total)}" for total in result.totals], "; ")
+    if query.group_by:
+        return f"No {query.group_by.name} matches."
     if result.totals:
         return _amounts(query, result.totals[0])
     if not result.rows:
@@ -96,7 +98,7 @@ def described(query: Query) -> str:
     measure, noun = query.measure.name if query.measure else "", query.table.noun
     heads = {
         "count": f"Number of {noun}s",
-        "share": f"Share of the {noun}s",
+        "share": f"Share of the total {measure}" if measure else f"Share of the {noun}s",
         "distinct": f"Different values of {measure}",
     }
     heads |= {"min": f"Lowest {measure}", "max": f"Highest {measure}"}
@@ -105,11 +107,16 @@ def described(query: Query) -> str:
         shown = () if query.table.key in query.show else query.show
         head = " and ".join(column.name for column in shown) or f"{noun.capitalize()}s"
     is_everything = query.table.is_everything or noun == "task"
-    parts = [f"{head} among all your notes" if is_everything else f'{head} in "{query.table.title}"']
-    if query.where:
+    parts = [f"{head} in your notes" if is_everything else f'{head} in "{query.table.title}"']
+    if query.aggregate == "share" and not query.group_by and len(query.where) > 1:
+        parts.append("among those where " + " and ".join(map(_alternatives, query.where[:-1])))
+        parts.append(f"where {_alternatives(query.where[-1])}")
+    elif query.where:
         parts.append("where " + " and ".join(map(_alternatives, query.where)))
     if query.group_by:
         parts.append(f"for each {f'{query.period} of ' if query.period else ''}{query.group_by.name}")
+    if query.having:
+        parts.append(f"keeping those {_NUMBER_WORDS[query.having[0]]} {written(query.having[1])}")
     if query.descending is not None:
         is_dated = not query.aggregate and query.measure is not None and query.measure.kind == "date"
         end = (("lowest", "highest"), ("earliest", "latest"))[is_dated][query.descending]
@@ -144,7 +151,12 @@ def unreadable_remark(column: Column, rows: Sequence[int]) -> str:
 
 def _amounts(query: Query, total: Total) -> str:
     cents = bool(query.measure and query.measure.has_cents)
-    return " and ".join(written(*amount, cents=cents) for amount in total.amounts) or "no number"
+    return (
+        " and ".join(
+            written(*amount, cents=cents, exact=query.aggregate not in ("average", "share")) for amount in total.amounts
+        )
+        or "no number"
+    )
 
 
 def _alternatives(filters: Sequence[Filter]) -> str:
@@ -177,7 +189,7 @@ def _value(column: Column, value: Any, unit: str) -> str:
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, int | float):
-        return str(int(value)) if column.is_years else written(value, unit, cents=column.has_cents)
+        return str(int(value)) if column.is_years else written(value, unit, cents=column.has_cents, exact=True)
     return str(value)
 
 

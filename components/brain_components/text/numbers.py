@@ -90,12 +90,14 @@ def is_currency(unit: str) -> bool:
     return any(sign in unit for sign in CURRENCY_SIGNS) or unit.lower().partition("/")[0] in _OTHER_CURRENCIES
 
 
-def written(value: float, unit: str = "", *, cents: bool = False) -> str:
-    """With a point for the fraction and commas between thousands, however it was typed."""
+def written(value: float, unit: str = "", *, cents: bool = False, exact: bool = False) -> str:
+    """With a point for the fraction and commas between thousands, however it was typed. Unless it is to
+    be `exact`, it is rounded to two places or three digits.
+    """
     if unit == ":":
         return "{}:{:02}".format(*divmod(round(value * 60), 60))
     places = 2 if abs(value) >= 1 or not value else min(8, 2 - math.floor(math.log10(abs(value))))
-    digits = f"{abs(value):,.{places}f}".rstrip("0").rstrip(".")
+    digits = f"{abs(value):,.{max(places, 6 * exact)}f}".rstrip("0").rstrip(".")
     if (cents or is_currency(unit)) and len(digits.partition(".")[2]) == 1:
         digits += "0"
     sign = "-" if value < 0 and digits != "0" else ""

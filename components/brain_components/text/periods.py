@@ -9,7 +9,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from itertools import islice
 
 from dateutil.relativedelta import relativedelta
 
@@ -149,7 +148,7 @@ def _quarter(match: re.Match[str], today: date) -> Iterator[Period]:
     number = _ORDINALS.index(named) + 1 if named in _ORDINALS else int(named[0])
     length = 6 if "half" in match[0].lower() else 3
     periods = _in_years(match, today, lambda year: _months(year, (number - 1) * length + 1, number * length))
-    yield from (replace(period, certainty=0.3) for period in islice(periods, 1))
+    yield from (replace(period, certainty=0.3) for period in periods)
 
 
 def _calendar_quarter(match: re.Match[str], today: date) -> Iterator[Period]:
@@ -222,6 +221,14 @@ def _past(match: re.Match[str], today: date) -> Iterator[Period]:
     yield Period(today - _step(unit, _count(match)), today, 0.5 if unit == "year" else 1)
 
 
+def _coming(match: re.Match[str], today: date) -> Iterator[Period]:
+    yield Period(today, today + _step(match["unit"].lower(), _count(match)), 0.5)
+
+
+def _end_of(match: re.Match[str], today: date) -> Iterator[Period]:
+    yield replace(_around(today, match["unit"].lower()), certainty=0.3)
+
+
 _Read = Callable[[re.Match[str], date], Iterator[Period]]
 # The more exact forms come first, and keep their words from the later ones.
 _FORMS: list[tuple[re.Pattern[str], _Read, bool]] = [
@@ -248,6 +255,8 @@ _FORMS: list[tuple[re.Pattern[str], _Read, bool]] = [
         ("|".join(_NAMED_DAYS), _named_day, True),
         (rf"{_COUNT} {_UNIT} ago", _ago, True),
         (rf"(?:past|(?:last|previous)(?= (?!day|week|month|year))) (?:{_COUNT} )?{_UNIT}", _past, True),
+        (rf"next {_COUNT} {_UNIT}", _coming, True),
+        (r"(?<=end of )the (?P<unit>week|month|year)(?! of)", _end_of, True),
         (r"(?P<which>last|this|next) (?P<unit>weekend|week|month|year)", _calendar_unit, True),
         (rf"(?:(?P<which>last|this|next) |(?<=on ))(?P<weekday>{'|'.join(WEEKDAYS)})", _weekday, False),
     )

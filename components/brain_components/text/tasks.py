@@ -16,7 +16,7 @@ _TASK = re.compile(
     rf"[ \t>]*+(?:{_ITEM}++\[(?P<box>[ xX/])\][ \t]++|{_ITEM}*+(?:#{{1,6}} )?(?:\*\*)?(?P<word>TODO|DOING)\b(?:\*\*)?"
     rf"(?::(?:\*\*)?[ \t]*+|[ \t]++)|{_ITEM}++(?P<state>NOW|LATER|WAITING|DONE)[ \t]++)(?P<text>\S.*)"
 )
-_COMMENT = re.compile(r"<!--.{0,20000}?-->|%%.{0,20000}?%%", re.DOTALL)
+_COMMENT = re.compile(r"(?P<code>`[^`\n]*`)|<!--.{0,20000}?-->|%%.{0,20000}?%%", re.DOTALL)
 # As Obsidian's Tasks and Dataview, Logseq, TaskPaper and Notion write it, or as a person does.
 _DUE = re.compile(r"(?:📅|🗓\ufe0f?|\b(?:due(?: date| on| by)?|deadline|by)\b|@(?!\w+\())[\s:(<\[@]*+", re.IGNORECASE)
 _PLANNING = re.compile(r"[ \t]*+(?:DEADLINE|SCHEDULED): *<(\d{4}-\d\d-\d\d)")
@@ -55,7 +55,7 @@ def _visible_lines(text: str) -> Iterator[int]:
     for block in prose:
         pieces += ["\n" * text.count("\n", done, block.start), text[block.start : block.end]]
         done = block.end
-    visible = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), "".join(pieces))
+    visible = _COMMENT.sub(lambda found: found["code"] or "\n" * found[0].count("\n"), "".join(pieces))
     return (number for number, line in enumerate(visible.split("\n")) if line.strip())
 
 

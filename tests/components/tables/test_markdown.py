@@ -22,6 +22,20 @@ def test_a_row_of_totals_is_no_row_but_a_station_called_total_is():
         assert (len(found.lines), found.totals) == (3, 1)
 
 
+def test_a_last_row_that_happens_to_be_the_sum_stays():
+    (found,) = find_tables(
+        markdown([["Leg", "Km", "Sky"], ["Leeds", "10", "rain"], ["York", "15", "sun"], ["Hull", "25"]])
+    )
+    assert len(found.lines) == 3
+
+
+def test_signs_times_and_related_units_are_numbers():
+    assert Column("Change", ["+2000", "-800", "05"]).distinct == [2000, -800, 5]
+    assert Column("Time", ["31:30", "1:02:00"]).distinct == [31.5, 62]
+    weights = Column("Weight", ["2 kg", "500 g", "1 kg"])
+    assert (weights.distinct, weights.unit) == ([2, 0.5, 1], "kg")
+
+
 def test_a_column_is_typed_by_most_of_its_cells():
     amounts = Column("Cost", ["$5", "TBD", "", "$1,200"])
     assert (amounts.kind, amounts.unit, [*map(amounts.is_unreadable, range(4))]) == ("number", "$", [0, 1, 0, 0])

@@ -64,6 +64,10 @@ def test_another_date_is_no_due_date(text):
     assert find_tasks(text, date(2026, 1, 10))[0].due is None
 
 
+def test_the_marks_of_a_comment_hide_nothing_if_they_are_code():
+    assert len(find_tasks("- [ ] strip `<!--`\n- [ ] test it\n- [ ] strip `-->`")) == 3
+
+
 @given(st.lists(st.sampled_from([*NOTE.split("\n"), "", "\t- TODO Nested", "%%"]) | st.text(max_size=8), max_size=25))
 def test_every_task_is_on_its_line(lines):
     text = "\n".join(lines)
