@@ -160,7 +160,7 @@ components:
           mentioning, contain, contains, containing, including, counting, related, involving, assigned, tagged, tag,
           dated, write, wrote, written, single, whole, entire, current, size, table, database, sheet, spreadsheet, csv,
           folder, column, own, break down, breakdown, broken down, kinds, figure, work, works, working,
-          tracker, done, order, cover, covers, placed, live, lives, ended up, said, between them
+          tracker, done, order, cover, covers, placed, live, lives, ended up, said, somewhere, anywhere, between them
         # The lists below say more about words above, or about the names of columns and their values.
         quantity: most, least, fewest, top, busiest, most often, most common, most frequent, least often, least common
         measuring: >-
@@ -198,10 +198,10 @@ components:
         # Adjectives, and then the columns and units that they measure, the likeliest first.
         length: >-
           long, longer, longest, shorter, shortest, length, pages, distance, km, miles, duration, runtime, time, minutes,
-          hours, days, nights, words, estimate
+          hours, nights, estimate
         distance: far, further, furthest, farthest, distance, km, miles
         weight: heavier, heaviest, lighter, lightest, weight, kg, grams
-        height: tall, tallest, height
+        height: tall, tallest, shortest, height
         depth: deep, deeper, deepest, shallower, shallowest, depth
         temperature: warm, warmer, warmest, hottest, cold, colder, coldest, temperature, temp, degrees
         age: old, age
@@ -209,6 +209,7 @@ components:
         listing: list
         how: how
         time: faster, fastest, quickest, slower, slowest, pace, time, duration, minutes, hours
+        people_endings: ee, er, or, ist, ent, ant
         participle_endings: ed, ing
       # The words on a line may stand for each other in the name of a table or a column.
       synonyms:

@@ -130,6 +130,12 @@ def test_a_changed_note_is_read_again_before_it_is_added_up(brain, notes):
     assert brain.ask("total amount of the bills").short_answer == "35"
 
 
+def test_a_word_for_the_rows_is_no_filter_although_some_titles_have_it(brain, notes):
+    heights = {"Snake Plant": 72, "Jade Plant": 34, "Fiddle Leaf Fig": 180}
+    brain.index(notes({f"Houseplants/{name}.md": f"---\nheight: {cm}\n---\n" for name, cm in heights.items()}))
+    assert brain.ask("What is my tallest plant?").short_answer == "Fiddle Leaf Fig (180)"
+
+
 def test_a_template_in_a_databases_folder_is_no_row(brain, notes):
     folder, rows = f"Jobs {'1' * 32}", "Name,Status\nRoof,Done\nDoor,Open\n"
     files = {f"{folder}.csv": rows, f"{folder}_all.csv": rows}

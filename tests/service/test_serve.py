@@ -170,6 +170,16 @@ def test_the_api_answers_whole_or_as_a_stream(service):
     assert whole["citations"][0]["quote"] == "Four tyres cost 640 euros."
 
 
+def test_a_summary_reports_its_progress_through_the_service(service):
+    service.ollama.pieces = ["Four tyres cost 640 euros."]
+    steps = []
+    with Brain() as client:
+        answer = client.ask("Summarise van.md", on_progress=steps.append)
+        assert "pipelines" not in vars(client)
+    assert answer.model and answer.documents_read == 1
+    assert [(step.done, step.total) for step in steps] == [(0, 1), (1, 1)]
+
+
 def test_there_is_one_service_and_its_token_is_private(service, cli):
     assert "already runs" in cli("serve", code=1).err
     assert os.name != "posix" or (service.home / "serve.token").stat().st_mode & 0o077 == 0

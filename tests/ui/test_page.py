@@ -79,10 +79,21 @@ def test_a_visit(page, served, notes, cli):
         sources_say_what_failed_and_sync_once(page, served)
         an_export_is_uploaded_and_notion_connected(page, served, brain)
         a_database_is_a_table(page)
+        a_comparison_is_a_table_and_a_count_has_its_rows(page)
         memory_is_edited_without_losing_a_fact(page, brain)
         an_upload_and_a_conversation_are_removed(page, brain)
     # The entailment model, which the first written answer needs, is the only one to be loaded later.
     assert served.count("model") - 1 == loaded > 0
+
+
+def a_comparison_is_a_table_and_a_count_has_its_rows(page):
+    visit(page, "Chat")
+    compared = say(page, "Compare van.md and boiler.md")
+    expect(compared.locator("table")).to_contain_text("640 euros")
+    expect(compared.locator("th")).to_have_text(["Said in", "Van", "Boiler"])
+    counted = say(page, "How many notes are tagged van?")
+    expect(counted).to_contain_text("It covers")
+    expect(counted.locator("[class*=st-key-cite] button").first).to_contain_text("[1]")
 
 
 def an_empty_brain_leads_to_a_first_answer_without_a_model(page, folder):

@@ -150,7 +150,12 @@ def _asks_something(reading: Reading, query: Query, is_named: bool) -> bool:
 
 
 def _is_plural(reading: Reading) -> bool:
-    return any(one.names_table and one.text.endswith("s") for one in reading.mentions)
+    nouns = (
+        one
+        for one in reading.mentions
+        if one.names_table or (one.kind == "column" and reading.table.key in one.columns)
+    )
+    return any(one.text.endswith("s") for one in nouns)
 
 
 def _alternatives(query: Query, reading: Reading, selection: Selection) -> Iterator[Query]:
@@ -161,5 +166,7 @@ def _alternatives(query: Query, reading: Reading, selection: Selection) -> Itera
     for old, other in reading.other_values:
         where = ([replace(other, negated=f.negated) if f.column is old else f for f in group] for group in query.where)
         yield replace(query, where=tuple(map(tuple, where)))
+    if reading.may_mean_all:
+        yield replace(query, where=tuple(group for group in query.where if group[0].column is not query.table.key))
     for parts in selection.other_parts:
         yield replace(query, **parts)

@@ -37,9 +37,11 @@ def is_accounted_for(mention: Mention, reading: Reading, query: Query | None) ->
         return False
     if _is_modifier(mention, reading):
         return reading.is_described(mention)
-    if (before := reading.before(mention)) and before.kind == "who":
+    asked = query.group_by or next(iter(query.show), None)
+    is_past = reading.vocabulary.ends_as(mention.text, "participle_endings")
+    if (before := reading.before(mention)) and (before.kind == "who" or (is_past and asked in before.columns)):
         # "Who reported it?" is not told by the column Assignee.
-        return _relates_to(mention, reading, query.group_by or next(iter(query.show), None))
+        return _relates_to(mention, reading, asked)
     if reading.vocabulary.has(mention.text, "figures") and set(reading.named) & set(reading.measures) & set(
         query.columns
     ):

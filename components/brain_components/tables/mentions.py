@@ -89,6 +89,12 @@ class Question:
     def mentions(self, table: Table) -> list[Mention]:
         """Every word is in exactly one. The longest reading of some words wins."""
         names = {stem for name in (table.title, *table.names) for form in name_stems(name) for stem in form}
+        # "Plants" names a table called Houseplants.
+        compounds = tuple(
+            word[3:].removesuffix("s") for name in (table.title, *table.names) for word in plain_words(name)
+        )
+        endings = (word for word in self.words if word.stem in self.telling and len(word.plain) > 3)
+        names |= {word.stem for word in endings if any(one.endswith(word.plain.removesuffix("s")) for one in compounds)}
         found = [*self._general(table), *self._names(table, names), *self._columns(table), *self._values(table)]
         chosen: dict[int, Mention] = {}
         for _, one in sorted(found, key=lambda pair: (pair[1].start - pair[1].end, _PRECEDENCE.index(pair[0]))):

@@ -19,6 +19,7 @@ def prepare(reading: Reading) -> None:
         _denied_values,
         _verbs,
         _row_nouns,
+        _modifiers,
         _other_words,
         _chance_matches,
         _titles,
@@ -58,6 +59,14 @@ def _verbs(reading: Reading) -> None:
 def _chance_matches(reading: Reading) -> None:
     """Among many titles, nearly any word is in one. Several such words, with no "or" between them, name no rows."""
     parts = [one for one in reading.every("value") if one.is_partial and one.columns[0].is_unique]
+    is_named = any(one.names_table for one in reading.mentions)
+    for one in (one for one in parts if one.text.islower() and reading.table.key in one.columns and not is_named):
+        # "Ferns" may be some of the plants, or a word for all the rows that some of their names have.
+        cosine = reading.meaning.of_table(one.text, reading.table)
+        if cosine >= reading.meaning.same_word:
+            _put(reading, one, Mention(one.start, one.end, "name", one.text, names_table=True))
+        reading.may_mean_all |= reading.meaning.threshold <= cosine < reading.meaning.same_word
+    parts = [one for one in parts if one in reading.mentions]
     if len(parts) > 1 + len(reading.every("and", "or")):
         for one in parts:
             _put(reading, one, Mention(one.start, one.end, "unknown", one.text))
@@ -77,6 +86,17 @@ def _other_words(reading: Reading) -> None:
         column = named.columns[0] if named and named.kind == "column" and not reading.after(mention) else None
         if column and (texts := tuple(column.index.get(mention.text.casefold(), ()))):
             _put(reading, mention, replace(mention, kind="value", columns=[column], values={column: texts}))
+
+
+def _modifiers(reading: Reading) -> None:
+    """In "battery health", the table's name only says whose column it is."""
+    for mention in reading.every("column"):
+        after = reading.after(mention, ())
+        if not after or after.kind != "column" or set(after.columns) & set(mention.columns):
+            continue
+        is_plural = mention.text.endswith("s")
+        if mention.names_table and not is_plural:
+            _put(reading, mention, replace(mention, kind="name", columns=[], is_partial=False))
 
 
 def _row_nouns(reading: Reading) -> None:

@@ -120,6 +120,8 @@ def _ranged_column(
 ) -> Column | None:
     table = reading.table
     after, before = reading.after(other or mention, ()), reading.before(lead or mention, (*SMALL, "not"))
+    if after and after.kind == "name" and (named := reading.after(after, ())) and named.kind == "column":
+        after = named
     years = [column for column in table.of_kind("number") if column.is_years]
     if mention.kind == "period" or (other and other.kind == "period"):
         is_decade = bool(mention.periods and mention.periods[0].last.year > mention.periods[0].first.year + 1)

@@ -37,6 +37,8 @@ class Reading:
         #: What words that the table lacks were taken to mean, and whether any of that is a guess.
         self.taken: dict[str, str] = {}
         self.is_guess = False
+        #: Set if a word that some of the rows' names have may be meant for them all.
+        self.may_mean_all = False
         #: Pairs of a column that was chosen and another that could have been meant.
         self.doubts: list[tuple[Column, Column]] = []
         #: The same for a value that two columns hold.
@@ -100,7 +102,10 @@ class Reading:
         columns = columns or [column for column in numbers if self.vocabulary.mentions(column.label, "prices")]
         # A column called Total or Amount is what the others add up to.
         totals = [column for column in columns if self.vocabulary.mentions(column.label, "sum")]
-        return totals or self.nearest(word, columns)
+        priced = [column for column in columns if self.vocabulary.mentions(column.label, "prices")]
+        if totals or priced or len(columns) < 2:
+            return totals or self.nearest(word, priced or columns)
+        return [column for _, column in self.meaning.ranked(word, columns)]
 
     def measured_by(self, phrase: str, columns: Sequence[Column]) -> list[Column]:
         """Those of the columns that "cheapest" or "longer than" may be about."""
@@ -114,7 +119,8 @@ class Reading:
                 for column in columns
                 if word in plain_words(column.name) or is_unit(word, column.unit)
             )
-            return [*dict.fromkeys(named)]
+            if found := [*dict.fromkeys(named)]:
+                return found
         return []
 
     @property

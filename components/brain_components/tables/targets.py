@@ -67,11 +67,17 @@ class Targets:
                 continue
             # "By" also leads to a value, as in "books by Le Guin". "Per" does not.
             is_plain = reading.vocabulary.has(by.text, "filler")
+            if target.kind == "name" and (named := reading.after(target, ())) and named.kind == "column":
+                target = named
             by.is_used = True
             if target and target.kind in PERIODS and (dates := reading.dates(target)):
                 target.is_used = True
                 self.parts |= {"group_by": reading.first(dates), "period": target.kind}
-            elif target and self._is_rows(target) and self._is_rows(reading.after(target, ()) or target):
+            elif (
+                target
+                and self._is_rows(target)
+                and not ((second := reading.after(target, ())) and second.kind == "column")
+            ):
                 continue
             elif (
                 is_ordered and is_plain and (column := reading.column_of(target, *sorted_by, by_meaning=not only_sorts))
@@ -89,7 +95,6 @@ class Targets:
 
     def _group_column(self, target: Mention | None, is_plain: bool) -> Column | None:
         reading = self._reading
-        target = reading.after(target) if target and target.kind == "name" else target
         if target is None or (is_plain and self._has_value(target)):
             return None
         if (
@@ -141,6 +146,14 @@ class Targets:
         """The columns that hold people, or places."""
         reading, columns = self._reading, self._table.of_kind("text")
         named = [column for column in columns if column.is_kept_up and reading.vocabulary.mentions(column.label, role)]
+        if not named and role == "people":
+            agents = (one for one in columns if reading.vocabulary.ends_as(one.label, "people_endings"))
+            named = [
+                one
+                for one in agents
+                if reading.meaning.cosine(one.label, reading.vocabulary.listed("anyone"))
+                >= reading.meaning.threshold - 0.1
+            ]
         # "Name" is that of a person only if no other column has people.
         named = [column for column in named if column is not self._table.key] or named
         return named or ([self._table.key] if role == "people" and not reading.every(*NOUNS) else [])

@@ -12,7 +12,18 @@ _QUALITIES = (
     *("quantity", "measuring", "uncountable", "spending", "buying", "to", "first", "personal", "anyone", "titles"),
     *("dropped", "people", "places", "due", "dates", "prices", "rates", "quantities", "negative_prefixes"),
     "participle_endings",
-    *("yes_or_no", "levels", "frequency", "listing", "how", "figures", "articles", "prepositions", *DIMENSIONS),
+    *(
+        "yes_or_no",
+        "levels",
+        "frequency",
+        "listing",
+        "people_endings",
+        "how",
+        "figures",
+        "articles",
+        "prepositions",
+        *DIMENSIONS,
+    ),
 )
 #: A name or a value of the table goes before these.
 WEAK_ROLES = ("money", "finished", "unfinished", "overdue", "negative", "positive", "light", "omitting")
