@@ -160,7 +160,7 @@ components:
           mentioning, contain, contains, containing, including, counting, related, involving, assigned, tagged, tag,
           dated, write, wrote, written, single, whole, entire, current, size, table, database, sheet, spreadsheet, csv,
           folder, column, own, break down, breakdown, broken down, kinds, figure, work, works, working,
-          tracker, done, order, cover, covers, placed, live, lives, ended up, said, somewhere, anywhere, between them
+          tracker, done, order, cover, covers, placed, live, lives, ended up, kind, fall, falls, said, somewhere, anywhere, between them
         # The lists below say more about words above, or about the names of columns and their values.
         quantity: most, least, fewest, top, busiest, most often, most common, most frequent, least often, least common
         measuring: >-
@@ -207,6 +207,7 @@ components:
         age: old, age
         frequency: most often, most common, most frequent, least often, least common
         listing: list
+        lacking: no, without, nothing, nobody, no one
         how: how
         time: faster, fastest, quickest, slower, slowest, pace, time, duration, minutes, hours
         people_endings: ee, er, or, ist, ent, ant

@@ -93,7 +93,7 @@ def a_comparison_is_a_table_and_a_count_has_its_rows(page):
     expect(compared.locator("th")).to_have_text(["Said in", "Van", "Boiler"])
     counted = say(page, "How many notes are tagged van?")
     expect(counted).to_contain_text("It covers")
-    expect(counted.locator("[class*=st-key-cite] button").first).to_contain_text("[1]")
+    expect(counted.locator("[class*=st-key-cite] button").first).to_contain_text("Van")
 
 
 def an_empty_brain_leads_to_a_first_answer_without_a_model(page, folder):

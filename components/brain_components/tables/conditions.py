@@ -170,6 +170,13 @@ def _emptiness(reading: Reading) -> Iterator[Found]:
             and (not named.names_table or named.columns[0].kind != "text")
         ):
             named.is_used = True
+            if (
+                (value := reading.after(named))
+                and value.kind == "value"
+                and not reading.vocabulary.has(mention.text, "lacking")
+            ):
+                # In "not made from cow milk", the "not" is the value's.
+                continue
             column = reading.first(named.columns)
             if column.kind == "number" and 0 in column.distinct and column not in reading.money("amount"):
                 # "No absences" are 0 of them.

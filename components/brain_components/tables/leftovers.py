@@ -37,6 +37,15 @@ def is_accounted_for(mention: Mention, reading: Reading, query: Query | None) ->
         return False
     if _is_modifier(mention, reading):
         return reading.is_described(mention)
+    is_implied = query.measure not in reading.named and not reading.every("money")
+    if (
+        is_implied
+        and (before := reading.before(mention))
+        and before.kind in ("sum", "average", "median")
+        and not reading.is_verb(mention)
+    ):
+        # "The average deductible" is a column that the table lacks.
+        return reading.meaning.of_table(mention.text, reading.table) >= reading.meaning.same_word
     asked = query.group_by or next(iter(query.show), None)
     is_past = reading.vocabulary.ends_as(mention.text, "participle_endings")
     if (before := reading.before(mention)) and (before.kind == "who" or (is_past and asked in before.columns)):

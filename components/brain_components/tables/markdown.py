@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from brain_components.grounding.statements import prose
 from brain_components.tables.table import Column
@@ -47,6 +48,12 @@ def find_tables(text: str) -> Iterator[WrittenTable]:
             line, done = line + text.count("\n", done, block.start), block.start
             header, _, *rows = map(cells_of, text[block.start : block.end].split("\n"))
             numbered = {n: row for n, row in enumerate(rows, line + 3) if any(row) and row != header}
+            if _is_units(units := numbered.get(line + 3, []), numbered.get(line + 4, [])):
+                header = [
+                    f"{name} ({unit.strip('()[]')})" if unit else name
+                    for name, unit in zip_longest(header, units, fillvalue="")
+                ]
+                del numbered[line + 3]
             totals = _totals(numbered)
             if kept := {n: row for n, row in numbered.items() if n not in totals}:
                 yield WrittenTable(_columns(header, [*kept.values()]), [*kept], heading, prose(lead), len(totals))
@@ -66,6 +73,13 @@ def _columns(header: list[str], rows: Sequence[list[str]]) -> list[Column]:
             name = f"{name} {number}"
         names[name.casefold()] = name
     return [Column(name, [row[n] if n < len(row) else "" for row in rows]) for n, name in enumerate(names.values())]
+
+
+def _is_units(first: list[str], second: list[str]) -> bool:
+    """Whether the row under the header only gives units, as in "| | kg | % |"."""
+    filled = [(cell, below) for cell, below in zip(first, second, strict=False) if cell]
+    is_short = all(len(cell) <= 8 and not any(map(str.isdigit, cell)) for cell, _ in filled)
+    return bool(filled) and not first[0] and is_short and all(read_number(below) for _, below in filled)
 
 
 def _totals(rows: dict[int, list[str]]) -> set[int]:

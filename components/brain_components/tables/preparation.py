@@ -59,6 +59,15 @@ def _verbs(reading: Reading) -> None:
 def _chance_matches(reading: Reading) -> None:
     """Among many titles, nearly any word is in one. Several such words, with no "or" between them, name no rows."""
     parts = [one for one in reading.every("value") if one.is_partial and one.columns[0].is_unique]
+    for one in parts:
+        typed = {word.removesuffix("s") for word in plain_words(one.text)}
+        texts = (text for texts in one.values.values() for text in texts)
+        if not any(
+            typed <= {word.removesuffix("s") for word in plain_words(text)} for text in texts
+        ) and not one.text.endswith("es"):
+            # "Run" is not a part of "Running short meetings".
+            _put(reading, one, Mention(one.start, one.end, "unknown", one.text))
+    parts = [one for one in parts if one in reading.mentions]
     is_named = any(one.names_table for one in reading.mentions)
     for one in (one for one in parts if one.text.islower() and reading.table.key in one.columns and not is_named):
         # "Ferns" may be some of the plants, or a word for all the rows that some of their names have.
@@ -74,6 +83,15 @@ def _chance_matches(reading: Reading) -> None:
 
 def _other_words(reading: Reading) -> None:
     """ "Skip" is "not", "how deep" is Depth, and the "no" of "RSVP is no" is a value."""
+    for mention in (one for one in reading.every("number") if one.text.isalpha() and one.amount == Quantity(1)):
+        # "The most in one project".
+        if (
+            (before := reading.before(mention, ()))
+            and before.kind in ("in", "filler")
+            and (after := reading.after(mention, ()))
+            and (after.names_table or after.kind == "rows")
+        ):
+            mention.kind = "filler"
     for mention in reading.every("omitting"):
         mention.kind = "not"
     for how in (one for one in reading.unused("unknown") if reading.vocabulary.has(one.text, "how")):
@@ -113,14 +131,16 @@ def _synonyms(reading: Reading) -> None:
     names = {stem for name in (table.title, *table.names) for stem in stems(name)}
     people = [column for column in table.of_kind("text") if vocabulary.mentions(column.label, "people")]
     is_of_people = people == [table.key] and not table.has_titles
-    for mention in reading.unused("unknown", "money", "value"):
+    for mention in reading.unused("unknown", "money", "value", "light"):
         alike = vocabulary.synonyms(stems(mention.text)[0]) if mention.end - mention.start == 1 else set()
         columns = [
             column for column in table.columns if alike & set(stems(column.label)[-1:] + stems(column.label)[:1])
         ]
         if mention.kind == "value" and not (mention.is_partial and (columns or alike & names)):
             continue
-        if mention.kind != "money" and (alike & names or (is_of_people and vocabulary.has(mention.text, "anyone"))):
+        if mention.kind not in ("money", "light") and (
+            alike & names or (is_of_people and vocabulary.has(mention.text, "anyone"))
+        ):
             _put(reading, mention, Mention(mention.start, mention.end, "name", mention.text, names_table=True))
         elif columns and mention.kind != "money":
             reading.take(mention.text, columns[0].name, is_sure=True)
@@ -190,9 +210,12 @@ def _other_form(reading: Reading, mention: Mention) -> Mention | None:
     options = [option for option in options if mention.kind == "unknown" and option[1][0].casefold() == word[0]]
     for column in table.columns:
         shared = 1 if column.kind == "boolean" and mention.kind == "unknown" else 3
-        if column.label[:shared].casefold() == word[:shared]:
+        if column.label[:shared].casefold() == word[:shared] and not reading.is_name(mention):
             options.append(("column", column.label, column))
-    cosines = [reading.meaning.cosine(word, [text]) for _, text, _ in options[:_MOST_COMPARED]]
+    cosines = [
+        reading.meaning.cosine(word, [text, _without_preposition(reading, text)])
+        for _, text, _ in options[:_MOST_COMPARED]
+    ]
     if not cosines:
         return None
     kind, text, column = options[cosines.index(max(cosines))]
@@ -201,6 +224,12 @@ def _other_form(reading: Reading, mention: Mention) -> Mention | None:
         return None
     reading.take(mention.text, text, is_sure=True)
     return replace(mention, kind=kind, columns=[column], values={column: (text,)})
+
+
+def _without_preposition(reading: Reading, name: str) -> str:
+    """ "Lent" of "Lent on"."""
+    first, _, rest = name.partition(" ")
+    return first if reading.vocabulary.has(rest, "in", "prepositions") else name
 
 
 def _signs(reading: Reading) -> None:

@@ -10,7 +10,7 @@ from brain_components.tables.mentions import Mention
 from brain_components.tables.query import Filter, Operator
 from brain_components.tables.reading import SMALL, Reading
 from brain_components.tables.table import Column
-from brain_components.text.numbers import is_currency, is_unit, unit_of
+from brain_components.text.numbers import is_currency, is_unit, read_number, unit_of
 from brain_components.text.periods import Period
 
 COMPARING: dict[str, Operator] = {"over": ">", "under": "<", "at_least": ">=", "at_most": "<="}
@@ -219,11 +219,13 @@ def _first(reading: Reading, columns: list[Column]) -> Column | None:
 def _bounds(reading: Reading, column: Column, mention: Mention, other: Mention | None) -> tuple[Any, Any] | None:
     """The least and the greatest value that a number or a date stands for."""
     if mention.amount and column.kind == "number":
+        # People type "2.000" in a question as they do in the column.
+        amount = (read_number(mention.text, column.mark) if "." in mention.text else None) or mention.amount
         is_percent = mention.amount.unit == "%" or bool(
             (after := reading.after(mention, ())) and unit_of(after.text) == "%"
         )
         is_fraction = not column.unit and all(abs(value) <= 1 for value in column.distinct)
-        value = round(mention.amount.value / 100, 10) if is_percent and is_fraction else mention.amount.value
+        value = round(amount.value / 100, 10) if is_percent and is_fraction else amount.value
         return value, value
     if _is_year(mention):
         return date(int(mention.text), 1, 1), date(int(mention.text), 12, 31)

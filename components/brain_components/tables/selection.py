@@ -101,6 +101,22 @@ class Selection:
         if len(kinds & {"share", "average", "median"}) > 1:
             return
         if function is None:
+            opening = reading.mentions[0]
+            is_amount = (
+                opening.kind == "column"
+                and not opening.is_used
+                and not opening.names_table
+                and opening.columns[0] in reading.measures
+            )
+            if (
+                is_amount
+                and not is_by_key
+                and "group_by" not in parts
+                and not reading.every(*EXTREMES, "sort")
+                and self._adds_up(opening.columns[0])
+            ):
+                # "Litres of milk in 2025".
+                parts |= {"aggregate": "sum", "measure": reading.column_of(opening, "number")}
             if "group_by" in parts and not reading.every(*EXTREMES):
                 parts |= (
                     {"aggregate": "sum", "measure": self._measure()}
@@ -210,6 +226,8 @@ class Selection:
                     and self._adds_up(parts["measure"])
                 ):
                     self.other_parts.append(by_total)
+        elif extreme and reading.vocabulary.has(extreme.text, "frequency"):
+            extreme.is_lacking = True
         elif parts.get("aggregate") in (None, "sum"):
             measure = self._measure(extreme)
             # "The highest price" asks for the figure, and "the dearest wine" for the row.

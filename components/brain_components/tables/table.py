@@ -169,7 +169,8 @@ class Column:
         return [_members(cell) for cell in self.cells]
 
     @cached_property
-    def _mark(self) -> Mark | None:
+    def mark(self) -> Mark | None:
+        """The decimal mark that its cells prove."""
         return decimal_mark({one for members in self._members for one in members})
 
     @cached_property
@@ -177,7 +178,7 @@ class Column:
         return number_order(_long_year(str(one)) for members in self._members for one in members)
 
     def _number(self, member: Any) -> float | None:
-        amount = _amount(member, self._mark)
+        amount = _amount(member, self.mark)
         return None if amount is None else amount.value * self._factors.get(amount.unit, 1)
 
     @cached_property

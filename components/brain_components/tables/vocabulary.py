@@ -17,6 +17,7 @@ _QUALITIES = (
         "levels",
         "frequency",
         "listing",
+        "lacking",
         "people_endings",
         "how",
         "figures",

@@ -23,6 +23,7 @@ _AMOUNT = re.compile(
     rf"(?P<after>{_CURRENCY}|%|°[cf]?|[^\W\d_]{{1,12}}\.?)?(?P<per>/[a-z]{{1,8}})?(?(open)\))",
     re.IGNORECASE,
 )
+_EXPONENT = re.compile(r"-?[0-9](?:[.,][0-9]{1,20})?[eE][-+][0-9]{1,3}")
 _GROUPED = re.compile(r"[0-9]+|[1-9][0-9]{0,2}(?:(?:_[0-9]{3})+|(?:_[0-9]{2})+_[0-9]{3})")
 _SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
 _LONGEST = 48
@@ -38,6 +39,8 @@ def read_number(cell: object, mark: Mark | None = None) -> Quantity | None:
     """The amount that is the whole of `cell`. `mark` settles `1,200` and `1.200`, as `decimal_mark` finds it."""
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return Quantity(float(cell)) if abs(cell) < 1e300 and math.isfinite(cell) else None
+    if isinstance(cell, str) and _EXPONENT.fullmatch(cell):
+        return read_number(float(cell.replace(",", ".")))
     if not (found := _match(cell)) or (
         found["before"] and is_currency(unit_of(found["after"] or "")) and _clash(found)
     ):

@@ -29,6 +29,11 @@ def test_a_last_row_that_happens_to_be_the_sum_stays():
     assert len(found.lines) == 3
 
 
+def test_a_row_of_units_belongs_to_the_header():
+    (found,) = find_tables(markdown([["Item", "Weight"], ["", "(kg)"], ["Tent", "2"]]))
+    assert (found.lines, found.columns[1].unit) == ([4], "kg")
+
+
 def test_signs_times_and_related_units_are_numbers():
     assert Column("Change", ["+2000", "-800", "05"]).distinct == [2000, -800, 5]
     assert Column("Time", ["31:30", "1:02:00"]).distinct == [31.5, 62]

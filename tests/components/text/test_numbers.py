@@ -21,6 +21,7 @@ from brain_components.text.numbers import decimal_mark, read_number, written
         ("1,23,456", (123456, "")),
         ("CHF 1'250.50", (1250.5, "CHF")),
         ("12,- €", (12, "€")),
+        ("1.2345E+03", (1234.5, "")),
         ("0.125", (0.125, "")),
     ],
 )
