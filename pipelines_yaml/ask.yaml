@@ -77,6 +77,7 @@ components:
       words: &words
         # A question with one of these is not about a table.
         prose: how do, how does, how to, how can, how should, how would, why
+        # What to work out.
         count: how many, number of, count, counts, headcount, how often, how many times, no of
         distinct: different, distinct, unique, separate
         share: what percentage, what percent, what share, what fraction, what proportion, percentage of, share of
@@ -86,17 +87,21 @@ components:
         average: average, averages, avg, mean, typical, typically
         median: median
         most: >-
-          most, top, highest, largest, biggest, greatest, maximum, max, best, longest, deepest, warmest, hottest, heaviest, slowest, furthest,
-          farthest, tallest, priciest, dearest, most expensive, busiest, most often, most common, most frequent,
-          descending, high to low
+          most, top, highest, largest, biggest, greatest, maximum, max, best, longest, deepest, warmest, hottest,
+          heaviest, slowest, furthest, farthest, tallest, priciest, dearest, most expensive, busiest, most often,
+          most common, most frequent, descending, high to low
         least: >-
-          least, fewest, lowest, smallest, minimum, min, worst, bottom, shortest, lightest, shallowest, coldest, fastest, quickest, cheapest,
-          least expensive, least often, least common, ascending, low to high
+          least, fewest, lowest, smallest, minimum, min, worst, bottom, shortest, lightest, shallowest, coldest,
+          fastest, quickest, cheapest, least expensive, least often, least common, ascending, low to high
         latest: latest, last, newest, youngest, most recent, most recently, recent, recently, last time
         earliest: earliest, first, oldest, soonest, first time
+        sort: sort, sorted, order the, order by, ordered by, in order, in the order, in order of, rank, ranked, ranking
+        by: by, per, each, for each, in each, broken down by, grouped by, group by, split by
+        # Comparisons, and the words that join conditions.
         over: >-
           over, above, more than, greater than, higher than, bigger than, larger than, better than, exceeding, exceed,
-          exceeds, exceeded, >, longer than, heavier than, further than, deeper than, warmer than, slower than, more expensive than
+          exceeds, exceeded, >, longer than, heavier than, further than, deeper than, warmer than, slower than,
+          more expensive than
         under: >-
           under, below, less than, fewer than, lower than, smaller than, worse than, <, shorter than, lighter than,
           shallower than, colder than, faster than, cheaper than
@@ -109,19 +114,24 @@ components:
         after: after, later than, newer than
         since: since
         until: until, till, through, up until, by the end of
-        sort: sort, sorted, order the, order by, ordered by, in order, in the order, in order of, rank, ranked, ranking
-        by: by, per, each, for each, in each, broken down by, grouped by, group by, split by
+        negative: negative
+        positive: positive
         not: >-
-          not, no, never, none, nothing, nobody, no one, leaving out,  non, isn't, aren't, wasn't, weren't, don't, doesn't, didn't, haven't, hasn't, won't,
-          except, excluding, exclude, without, other than, apart from, besides, outside, neither, not counting
+          not, no, never, none, nothing, nobody, no one, leaving out, non, isn't, aren't, wasn't, weren't, don't,
+          doesn't, didn't, haven't, hasn't, won't, except, excluding, exclude, without, other than, apart from, besides,
+          outside, neither, not counting
         or: or, nor
         and: and, but, plus, both, either
         empty: empty, blank, missing, left empty, left blank
+        # These mean "not", unless the table has them.
+        omitting: skip, skipped, miss, missed
+        # States, for a table with a status or a box for done.
         overdue: overdue, past due
         unfinished: >-
           open, still open, left, remain, remains, remaining, outstanding, unfinished, incomplete, pending, to do,
           unticked, unchecked
         finished: done, complete, completed, closed, finished, finish, resolved, ticked, ticked off
+        # What is asked for.
         who: who, whom, whose
         when: when, what date, which date, what day, which day
         where: where
@@ -129,54 +139,80 @@ components:
         year: year, years, yearly
         quarter: quarter, quarters, quarterly
         month: month, months, monthly
+        # In order, from zero and from second.
         numbers: zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve
         ordinals: second, third, fourth, fifth
-        negative: negative
-        positive: positive
-        # These stand for a column of money.
+        # These stand for a column of money, for the rows of any table, and for documents.
         money: >-
-          how much, money, spend, spends, spent, spending, cost, costs, costing, pay, pays, paid, paying, price, prices, priced,
-          amount, amounts, worth, value, earn, earns, earned, earnings, owe, owes, owed, charge, charged, bill, bills, billed, buy,
-          bought, purchase, purchases, purchased, expensive, most expensive, least expensive, cheapest, priciest,
-          dearest, cheaper than, more expensive than
-        rows: row, rows, entry, entries, item, items, record, records, things, stuff, ones, times, days, the one, which one
+          how much, money, spend, spends, spent, spending, cost, costs, costing, pay, pays, paid, paying, price, prices,
+          priced, amount, amounts, worth, value, earn, earns, earned, earnings, owe, owes, owed, charge, charged, bill,
+          bills, billed, buy, bought, purchase, purchases, purchased, expensive, most expensive, least expensive,
+          cheapest, priciest, dearest, cheaper than, more expensive than
+        rows: >-
+          row, rows, entry, entries, item, items, record, records, things, stuff, ones, times, days, the one, which one
         documents: note, notes, document, documents, page, pages, file, files
         # The word after one of these is taken for the question's verb.
         subject: I, we
+        # Words that say nothing. The `light` ones give way to a name or a value of the table.
         in: in, during, from, on, at
         filler: >-
-          the, a, an, my, our, me, us, you, your, he, she, his, her, it, its, they, them, their, there, that, this, those,
-          these, all, any, every, everything, everyone, some, of, to, for, with, by, as, about, across, among, within, out of, into, up, down,
-          out, is, are, am, was, were, be, been, being, do, does, did, have, has, had, having, can, could, will, would, should,
-          please, still, yet, already, currently, now, right now, so far, to date, at the moment, ever, just, only, also,
-          exactly, roughly, inclusive, together, =, #
-        # These mean "not", unless the table has them.
-        omitting: skip, skipped, miss, missed
-        # Words that say next to nothing, unless the table has them.
+          the, a, an, my, our, me, us, you, your, he, she, his, her, it, its, they, them, their, there, that, this,
+          those, these, all, any, every, everything, everyone, some, of, to, for, with, by, as, about, across, among,
+          within, out of, into, up, down, out, is, are, am, was, were, be, been, being, do, does, did, have, has, had,
+          having, can, could, will, would, should, please, still, yet, already, currently, now, right now, so far,
+          to date, at the moment, ever, just, only, also, exactly, roughly, inclusive, together, =, #
         light: >-
-          get, gets, got, give, gave, given, go, goes, went, gone, make, makes, made, take, takes, took, taken, put, come,
-          comes, came, bring, brings, brought, keep, kept, hold, holds, held, use, used, see, need, generate, generated,
-          marked, set, filled, listed, logged, log, recorded, tracked, called, named, titled, mention, mentions,
-          mentioning, contain, contains, containing, including, counting, related, involving, assigned, tagged, tag,
-          dated, write, wrote, written, single, whole, entire, current, size, table, database, sheet, spreadsheet, csv,
-          folder, column, own, break down, breakdown, broken down, kinds, figure, work, works, working,
-          tracker, done, order, cover, covers, placed, live, lives, ended up, kind, fall, falls, said, somewhere, anywhere, between them
-        # The lists below say more about words above, or about the names of columns and their values.
+          get, gets, got, give, gave, given, go, goes, went, gone, make, makes, made, take, takes, took, taken, put,
+          come, comes, came, bring, brings, brought, keep, kept, hold, holds, held, use, used, see, need, generate,
+          generated, marked, set, filled, listed, logged, log, recorded, tracked, called, named, titled, mention,
+          mentions, mentioning, contain, contains, containing, including, counting, related, involving, assigned,
+          tagged, tag, dated, write, wrote, written, single, whole, entire, current, size, table, database, sheet,
+          spreadsheet, csv, folder, column, own, break down, breakdown, broken down, kinds, figure, work, works,
+          working, tracker, done, order, cover, covers, placed, live, lives, ended up, kind, fall, falls, said,
+          somewhere, anywhere, between them
+        # The remaining lists say more about words above. These extremes count or add up a group's rows, and do not pick
+        # one.
         quantity: most, least, fewest, top, busiest, most often, most common, most frequent, least often, least common
+        frequency: most often, most common, most frequent, least often, least common
+        # These say what they measure.
         measuring: >-
-          longest, shortest, heaviest, lightest, fastest, quickest, slowest, furthest, farthest, tallest, priciest, dearest,
-          cheapest, most expensive, least expensive, oldest, youngest, longer than, shorter than, heavier than,
+          longest, shortest, heaviest, lightest, fastest, quickest, slowest, furthest, farthest, tallest, priciest,
+          dearest, cheapest, most expensive, least expensive, oldest, youngest, longer than, shorter than, heavier than,
           lighter than, further than, faster than, slower than, cheaper than, more expensive than, how far, how long,
           deepest, shallowest, warmest, hottest, coldest, deeper than, shallower than, warmer than, colder than
+        # Adjectives, and then the columns and units that they measure, the likeliest first.
+        length: >-
+          long, longer, longest, shorter, shortest, length, pages, distance, km, miles, duration, runtime, time,
+          minutes, hours, nights, estimate
+        distance: far, further, furthest, farthest, distance, km, miles
+        weight: heavier, heaviest, lighter, lightest, weight, kg, grams
+        height: tall, tallest, shortest, height
+        depth: deep, deeper, deepest, shallower, shallowest, depth
+        temperature: warm, warmer, warmest, hottest, cold, colder, coldest, temperature, temp, degrees
+        time: faster, fastest, quickest, slower, slowest, pace, time, duration, minutes, hours
+        age: old, age
+        # A sum that is never a count; a verb that asks for a total; one that does not ask for the price.
         uncountable: how much, how far, how long, sum
         spending: spend, spends, spent, spending, earn, earned, earnings, owe, owed
         buying: buy, bought, purchase, purchases, purchased
+        # "No owner" is an empty cell; "titles" are the rows' names; "score" may follow a column's name.
+        lacking: no, without, nothing, nobody, no one
+        titles: title, titles, name, names
+        figures: score, scores, scored, mark, marks, result, results, time, number, level, reading
+        anyone: person, people, someone, anyone, employee, employees
+        # Grammar.
         to: to
         first: first
+        how: how
+        listing: list
         personal: I, we, me
-        anyone: person, people, someone, anyone, employee, employees
-        titles: title, titles, name, names
-        dropped: cancelled, canceled, archived, dropped, abandoned
+        articles: the, a, an, my, our
+        prepositions: by, with, for, via, using
+        yes_or_no: is, are, was, were, do, does, did, has, have
+        negative_prefixes: un, non, in, dis
+        participle_endings: ed, ing
+        people_endings: ee, er, or, ist, ent, ant
+        # Words in the names of columns that hold people, places, due dates, plain dates and money.
         people: >-
           person, people, owner, assignee, assigned, author, who, by, with, client, customer, contact, rep, lead,
           manager, employee, member, guest, director, artist, payer, vendor, supplier, contractor, name
@@ -185,33 +221,12 @@ components:
         dates: date, day, when
         prices: >-
           price, cost, amount, total, value, spend, spent, paid, fee, fees, budget, revenue, income, salary, pay, rent
+        # The same for figures that make no total, and for how many of a row there are.
         rates: price, rate, rating, score, per, unit, salary, average
         quantities: quantity, qty, count, units, stock, in stock, on hand, left, remaining
-        negative_prefixes: un, non, in, dis
-        yes_or_no: is, are, was, were, do, does, did, has, have
-        articles: the, a, an, my, our
-        # These may follow the name of a column of numbers.
-        figures: score, scores, scored, mark, marks, result, results, time, number, level, reading
-        prepositions: by, with, for, via, using
-        # From the lowest to the highest, for a column such as Priority.
+        # Statuses that end a task without finishing it, and levels from the lowest to the highest.
+        dropped: cancelled, canceled, archived, dropped, abandoned
         levels: lowest, low, normal, medium, high, highest, urgent, critical
-        # Adjectives, and then the columns and units that they measure, the likeliest first.
-        length: >-
-          long, longer, longest, shorter, shortest, length, pages, distance, km, miles, duration, runtime, time, minutes,
-          hours, nights, estimate
-        distance: far, further, furthest, farthest, distance, km, miles
-        weight: heavier, heaviest, lighter, lightest, weight, kg, grams
-        height: tall, tallest, shortest, height
-        depth: deep, deeper, deepest, shallower, shallowest, depth
-        temperature: warm, warmer, warmest, hottest, cold, colder, coldest, temperature, temp, degrees
-        age: old, age
-        frequency: most often, most common, most frequent, least often, least common
-        listing: list
-        lacking: no, without, nothing, nobody, no one
-        how: how
-        time: faster, fastest, quickest, slower, slowest, pace, time, duration, minutes, hours
-        people_endings: ee, er, or, ist, ent, ant
-        participle_endings: ed, ing
       # The words on a line may stand for each other in the name of a table or a column.
       synonyms:
         - tasks tickets issues todos
@@ -273,7 +288,8 @@ components:
       first: [first, earliest, oldest]
       now: &now [now, current, currently, these days, nowadays, at the moment, latest]
       # With these and a note's name, a question asks for whatever that note says.
-      anything: [happened, discuss, talk, say, said, cover, decide, agree, show, note, meeting, summary, focus, plan, goal, aim, priority]
+      anything:
+        - happened discuss talk say said cover decide agree show note meeting summary focus plan goal aim priority
 
   # Where a passage names another note and lacks a part of the question, searches that note too.
   bridge:

@@ -245,24 +245,22 @@ class SummaryWriter:
             filled += size
         return parts
 
+    def _cite(self, source: Document, citations: list[Document]) -> int:
+        """Its number. It is added to `citations` unless one of them has its words already."""
+        quote = source.meta["quote"]
+        for n, one in enumerate(citations, 1):
+            if one.id == source.id and (
+                quote in one.meta["quote"] or (self.keep_quotes and one.meta["quote"] in quote)
+            ):
+                return n
+        citations.append(replace(source, meta=source.meta | {"n": len(citations) + 1}))
+        return len(citations)
+
     def _answer(self, points: list[_Point], quotes: GeneratedAnswer, run: _Run) -> GeneratedAnswer:
         citations = [*quotes.documents] if self.keep_quotes else []
         lines = []
         for point in points:
-            marks = []
-            for source in point.sources:
-                same = [
-                    one
-                    for one in citations
-                    if one.id == source.id
-                    and (
-                        source.meta["quote"] in one.meta["quote"]
-                        or (self.keep_quotes and one.meta["quote"] in source.meta["quote"])
-                    )
-                ]
-                if not same:
-                    citations.append(replace(source, meta=source.meta | {"n": len(citations) + 1}))
-                marks.append(f"[{(same or citations)[-1].meta['n']}]")
+            marks = [f"[{self._cite(source, citations)}]" for source in point.sources]
             side = f"{note_label(point.sources[0])}: " if self.keep_quotes and point.sources else ""
             lines.append(f"- {side}{point.text} {''.join(dict.fromkeys(marks)) or UNVERIFIED}")
         opening = quotes.meta.get("opening", "")

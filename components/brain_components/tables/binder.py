@@ -102,22 +102,7 @@ def _bind(reading: Reading, is_chosen: bool, lists: bool) -> Binding:
     unbound = [one.text for one in reading.mentions if not is_accounted_for(one, reading, query)]
     if query is None and not unbound:
         unbound = [one.text for one in reading.every(*COMPUTING, "by") or reading.every("number")]
-    is_list = reading.asks_for_rows or bool(reading.every("over", "under", "at_least", "at_most"))
-    is_list |= any(reading.vocabulary.has(one.text, "listing") for one in reading.every("which"))
-    parts = [one for one in reading.every("value") if one.is_partial and one.columns[0].is_unique]
-    firm = reading.weight - sum(one.weight for one in parts)
-    is_meant = (is_computed or is_list) and firm >= _NAME_WEIGHT and firm > len(unbound) and not table.is_loose
-    binding = Binding(
-        table,
-        None,
-        [*dict.fromkeys(unbound)],
-        reading.weight,
-        is_named,
-        is_computed or is_list,
-        is_meant,
-        bool(parts),
-        any(map(reading.is_name, reading.mentions)),
-    )
+    binding = _attempt(reading, [*dict.fromkeys(unbound)])
     # A search finds one cell about as well, so a guess is worth it only where all rows count.
     is_plain = is_chosen or is_named or any(not one.is_partial for one in reading.every("column", "value"))
     if reading.is_guess and not (is_plain and binding.needs_all_rows):
@@ -131,6 +116,27 @@ def _bind(reading: Reading, is_chosen: bool, lists: bool) -> Binding:
     return replace(binding, query=query, taken=reading.taken, is_guess=reading.is_guess, alternatives=alternatives)
 
 
+def _attempt(reading: Reading, unbound: list[str]) -> Binding:
+    """All of a binding but its query."""
+    is_listing = reading.asks_for_rows or any(
+        reading.vocabulary.has(one.text, "listing") for one in reading.every("which")
+    )
+    needs_all_rows = is_listing or bool(reading.every(*COMPUTING, "over", "under", "at_least", "at_most"))
+    parts = [one for one in reading.every("value") if one.is_partial and one.columns[0].is_unique]
+    firm = reading.weight - sum(one.weight for one in parts)
+    return Binding(
+        reading.table,
+        None,
+        unbound,
+        reading.weight,
+        is_named=any(one.names_table for one in reading.mentions),
+        needs_all_rows=needs_all_rows,
+        is_meant=needs_all_rows and firm >= _NAME_WEIGHT and firm > len(unbound) and not reading.table.is_loose,
+        has_parts=bool(parts),
+        lacks_name=any(map(reading.is_name, reading.mentions)),
+    )
+
+
 def _asks_something(reading: Reading, query: Query, is_named: bool) -> bool:
     """A few words that happen to be in a table, such as "van tyres", are a search."""
     table, is_named = reading.table, is_named or reading.table.is_everything
@@ -142,11 +148,9 @@ def _asks_something(reading: Reading, query: Query, is_named: bool) -> bool:
         return False
     if any(column is not table.key for column in query.show):
         return True
-    return (
-        _is_plural(reading)
-        if is_by_key
-        else is_named or bool(reading.every("money", "column", "rows", "unfinished", "overdue"))
-    )
+    if is_by_key:
+        return _is_plural(reading)
+    return is_named or bool(reading.every("money", "column", "rows", "unfinished", "overdue"))
 
 
 def _is_plural(reading: Reading) -> bool:

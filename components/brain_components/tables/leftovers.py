@@ -33,43 +33,39 @@ def is_accounted_for(mention: Mention, reading: Reading, query: Query | None) ->
         return reading.is_verb(mention) and reading.vocabulary.has(mention.text, "light")
     if mention.kind == "year":
         return bool(query.measure and query.measure.is_years)
-    if mention.kind != "unknown" or reading.is_name(mention):
-        return False
+    return mention.kind == "unknown" and not reading.is_name(mention) and _is_harmless(mention, reading, query)
+
+
+def _is_harmless(mention: Mention, reading: Reading, query: Query) -> bool:
+    """Where an unknown word stands tells what it could be."""
+    vocabulary, meaning, before = reading.vocabulary, reading.meaning, reading.before(mention)
+    is_participle = vocabulary.ends_as(mention.text, "participle_endings")
     if _is_modifier(mention, reading):
         return reading.is_described(mention)
-    is_implied = query.measure not in reading.named and not reading.every("money")
-    if (
-        is_implied
-        and (before := reading.before(mention))
-        and before.kind in ("sum", "average", "median")
-        and not reading.is_verb(mention)
-    ):
+    is_measure = before and before.kind in ("sum", "average", "median") and not reading.is_verb(mention)
+    if is_measure and query.measure not in reading.named and not reading.every("money"):
         # "The average deductible" is a column that the table lacks.
-        return reading.meaning.of_table(mention.text, reading.table) >= reading.meaning.same_word
+        return meaning.of_table(mention.text, reading.table) >= meaning.same_word
     asked = query.group_by or next(iter(query.show), None)
-    is_past = reading.vocabulary.ends_as(mention.text, "participle_endings")
-    if (before := reading.before(mention)) and (before.kind == "who" or (is_past and asked in before.columns)):
+    if before and (before.kind == "who" or (is_participle and asked in before.columns)):
         # "Who reported it?" is not told by the column Assignee.
         return _relates_to(mention, reading, asked)
-    if reading.vocabulary.has(mention.text, "figures") and set(reading.named) & set(reading.measures) & set(
-        query.columns
-    ):
+    numbers = [column for column in query.columns if column in reading.named and column in reading.measures]
+    if numbers and vocabulary.has(mention.text, "figures"):
         # "The midterm score".
         return True
     earlier = [
-        word.text
-        for word in reading.question.words[: mention.start]
-        if not reading.vocabulary.has(word.text, "articles")
+        word.text for word in reading.question.words[: mention.start] if not vocabulary.has(word.text, "articles")
     ]
-    if earlier and reading.vocabulary.has(earlier[-1], "in", "prepositions"):
+    if earlier and vocabulary.has(earlier[-1], "in", "prepositions"):
         # "In cash" and "by card" are values that the table lacks.
-        is_verb = reading.vocabulary.ends_as(mention.text, "participle_endings")
-        cosine = reading.meaning.of_table(mention.text, reading.table)
-        return (is_verb or cosine >= reading.meaning.same_word) and _names_rows(mention, reading, query)
-    is_known = not reading.is_value(mention) and (
+        is_name = meaning.of_table(mention.text, reading.table) >= meaning.same_word
+        return (is_participle or is_name) and _names_rows(mention, reading, query)
+    if not reading.is_value(mention) and (
         _names_column(mention, reading, query) or _names_rows(mention, reading, query)
-    )
-    return is_known or _relates(mention, reading, query)
+    ):
+        return True
+    return _relates(mention, reading, query)
 
 
 def _is_modifier(mention: Mention, reading: Reading) -> bool:

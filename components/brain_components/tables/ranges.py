@@ -102,11 +102,8 @@ def _other_end(reading: Reading, mention: Mention, lead: Mention | None) -> Ment
     words = reading.question.words
     gap = reading.question.text[words[mention.end - 1].end : words[other.start].start].strip()
     if lead and lead.kind == "between":
-        return (
-            other
-            if any(one.kind in ("and", "until") or reading.vocabulary.has(one.text, "to") for one in joints)
-            else None
-        )
+        has_joint = any(one.kind in ("and", "until") or reading.vocabulary.has(one.text, "to") for one in joints)
+        return other if has_joint else None
     is_joined = joints and (joints[-1].kind == "until" or reading.vocabulary.has(joints[-1].text, "to"))
     return other if gap in ("-", "–") or (is_joined and len(joints) <= 2) else None
 
@@ -118,63 +115,65 @@ def _is_year(mention: Mention) -> bool:
 def _ranged_column(
     reading: Reading, mention: Mention, other: Mention | None, lead: Mention | None, previous: Column | None
 ) -> Column | None:
-    table = reading.table
+    """`other` ends a range, `lead` is the comparison before it, and `previous` the column of the range before."""
     after, before = reading.after(other or mention, ()), reading.before(lead or mention, (*SMALL, "not"))
     if after and after.kind == "name" and (named := reading.after(after, ())) and named.kind == "column":
         after = named
-    years = [column for column in table.of_kind("number") if column.is_years]
+    years = [column for column in reading.table.of_kind("number") if column.is_years]
     if mention.kind == "period" or (other and other.kind == "period"):
         is_decade = bool(mention.periods and mention.periods[0].last.year > mention.periods[0].first.year + 1)
         return _first(reading, years if is_decade and years else reading.dates(mention) or years)
-    if _is_year(mention) and not (lead and lead.kind in ("over", "under") and not years):
-        for neighbour in (before, after):
-            if neighbour and set(neighbour.columns) & set(years):
-                return reading.column_of(neighbour, "number")
-        is_timed = bool((small := reading.before(mention, ())) and small.kind in ("in", "since"))
-        if (
-            years
-            and table.of_kind("date")
-            and not any(one.columns[0].kind == "date" for one in reading.every("column"))
-        ):
-            return _first(reading, [*reading.dates(mention), *years][:: 1 if is_timed else -1])
-        if columns := reading.dates(mention) or years:
-            return _first(reading, columns)
-    unit = mention.amount.unit if mention.amount else ""
-    unit = unit or (other.amount.unit if other and other.amount else "")
+    may_be_year = _is_year(mention) and bool(years or not (lead and lead.kind in ("over", "under")))
+    if may_be_year and (column := _year_column(reading, mention, (before, after), years)):
+        return column
+    unit = next((one.amount.unit for one in (mention, other) if one and one.amount and one.amount.unit), "")
     if after and not unit and (is_currency(unit_of(after.text)) or unit_of(after.text) == "%"):
         unit, after.is_used = unit_of(after.text), True
-    if (
-        lead
-        and reading.vocabulary.has(lead.text, "measuring")
-        and (column := _first(reading, reading.measured_by(lead.text, reading.measures)[:1]))
-        and (not after or not after.columns or column in after.columns)
-    ):
-        _also_named(after, column)
-        _also_named(before, column)
-        return column
-    if not unit and after and (column := reading.column_of(after, "number")):
-        _also_named(before, column)
-        return column
-    if (
-        after
-        and after.kind == "unknown"
-        and not unit
-        and mention.amount
-        and (column := _by_unit(reading, mention.amount.value, after))
+    if column := _measured_column(reading, lead, after) or (
+        None if unit else _following_column(reading, mention, after)
     ):
         _also_named(before, column)
         return column
     # In "spend over 500 on food", Food says more than "spend".
-    is_vague = (
-        before
-        and before.kind == "money"
-        and any(one.columns[0] in reading.measures for one in reading.unused("column"))
-    )
-    if before and not before.names_table and not is_vague and (column := reading.column_of(before, "number")):
+    names_numbers = any(one.columns[0] in reading.measures for one in reading.unused("column"))
+    is_telling = before and not before.names_table and not (before.kind == "money" and names_numbers)
+    if is_telling and (column := reading.column_of(before, "number")):
         return column
     if not lead and not other and not unit and not ((trail := reading.after(mention, ())) and trail.kind in _TRAILING):
         return previous
     return previous if previous and not unit else _implied_column(reading, lead, unit)
+
+
+def _year_column(
+    reading: Reading, year: Mention, neighbours: tuple[Mention | None, ...], years: list[Column]
+) -> Column | None:
+    """A wine "in 2020" was bought then, and "the 2020" is a vintage. The other column is another reading."""
+    for neighbour in neighbours:
+        if neighbour and set(neighbour.columns) & set(years):
+            return reading.column_of(neighbour, "number")
+    if not years or any(one.columns[0].kind == "date" for one in reading.every("column")):
+        return _first(reading, reading.dates(year) or years)
+    columns = [*reading.dates(year), *years]
+    is_timed = bool((small := reading.before(year, ())) and small.kind in ("in", "since"))
+    return _first(reading, columns if is_timed or columns == years else columns[::-1])
+
+
+def _measured_column(reading: Reading, lead: Mention | None, after: Mention | None) -> Column | None:
+    """That of "deeper than", unless the word after the number names another."""
+    is_measuring = lead is not None and reading.vocabulary.has(lead.text, "measuring")
+    columns = reading.measured_by(lead.text, reading.measures) if lead and is_measuring else []
+    if not columns or (after and after.columns and columns[0] not in after.columns):
+        return None
+    _also_named(after, columns[0])
+    return columns[0]
+
+
+def _following_column(reading: Reading, number: Mention, after: Mention | None) -> Column | None:
+    if column := reading.column_of(after, "number"):
+        return column
+    return (
+        _by_unit(reading, number.amount.value, after) if after and after.kind == "unknown" and number.amount else None
+    )
 
 
 def _by_unit(reading: Reading, value: float, word: Mention) -> Column | None:

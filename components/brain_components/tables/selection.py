@@ -208,24 +208,7 @@ class Selection:
             ):
                 parts |= {"group_by": group, "aggregate": "count"}
             else:
-                by_total = {"group_by": group, "aggregate": "sum", "measure": self._measure(extreme), "show": ()}
-                parts["measure"] = by_total["measure"]
-                # "Who has the highest price" is about one row, and "the highest spending" about a total.
-                is_ranking = (parts.get("limit") or 1) > 1 and self._adds_up(parts["measure"]) and not of_rows
-                if (
-                    is_ranking
-                    or is_quantity
-                    or "group_by" in parts
-                    or parts.get("period")
-                    or (reading.every("money") and not of_rows)
-                ):
-                    parts |= by_total
-                elif (
-                    not of_rows
-                    and not (extreme and reading.vocabulary.has(extreme.text, "measuring"))
-                    and self._adds_up(parts["measure"])
-                ):
-                    self.other_parts.append(by_total)
+                self._row_or_total(extreme, group, of_rows, is_quantity)
         elif extreme and reading.vocabulary.has(extreme.text, "frequency"):
             extreme.is_lacking = True
         elif parts.get("aggregate") in (None, "sum"):
@@ -236,6 +219,18 @@ class Selection:
             )
             self._asked = self._asked or (measure if is_figure else None)
             parts |= {"aggregate": None, "measure": measure}
+
+    def _row_or_total(self, extreme: Mention | None, group: Column, of_rows: bool, is_quantity: bool) -> None:
+        """ "Who has the highest price" is about one row, and "who spent the most" about each one's total."""
+        reading, parts = self._reading, self.parts
+        parts["measure"] = self._measure(extreme)
+        by_total = {"group_by": group, "aggregate": "sum", "show": ()}
+        may_be_total = self._adds_up(parts["measure"]) and not of_rows
+        is_grouped = is_quantity or "group_by" in parts or parts.get("period")
+        if is_grouped or (may_be_total and (parts.get("limit") or 1) > 1) or (reading.every("money") and not of_rows):
+            parts |= by_total
+        elif may_be_total and not (extreme and reading.vocabulary.has(extreme.text, "measuring")):
+            self.other_parts.append(by_total)
 
     def _adds_up(self, column: Column | None) -> bool:
         """Whether a total of it means something. One of prices, rates or ratings does not."""

@@ -9,22 +9,10 @@ from brain_components.tables.words import Word, plain_words, stems
 DIMENSIONS = ("length", "distance", "weight", "height", "depth", "temperature", "time", "age")
 # The lists that only say more about a word or a column.
 _QUALITIES = (
-    *("quantity", "measuring", "uncountable", "spending", "buying", "to", "first", "personal", "anyone", "titles"),
-    *("dropped", "people", "places", "due", "dates", "prices", "rates", "quantities", "negative_prefixes"),
-    "participle_endings",
-    *(
-        "yes_or_no",
-        "levels",
-        "frequency",
-        "listing",
-        "lacking",
-        "people_endings",
-        "how",
-        "figures",
-        "articles",
-        "prepositions",
-        *DIMENSIONS,
-    ),
+    *("quantity", "frequency", "measuring", *DIMENSIONS, "uncountable", "spending", "buying", "lacking", "titles"),
+    *("figures", "anyone", "to", "first", "how", "listing", "personal", "articles", "prepositions", "yes_or_no"),
+    *("negative_prefixes", "participle_endings", "people_endings", "people", "places", "due", "dates", "prices"),
+    *("rates", "quantities", "dropped", "levels"),
 )
 #: A name or a value of the table goes before these.
 WEAK_ROLES = ("money", "finished", "unfinished", "overdue", "negative", "positive", "light", "omitting")
@@ -34,8 +22,7 @@ ROLES = (
     *("over", "under", "at_least", "at_most", "between", "before", "after", "since", "until", "or_more", "or_less"),
     *("sort", "by", "not", "or", "and", "empty", "overdue", "unfinished", "finished", "who", "when", "where", "which"),
     *("year", "quarter", "month", "numbers", "ordinals", "money", "rows", "documents", "subject", "in", "filler"),
-    *("negative", "positive", "light", "omitting"),
-    *_QUALITIES,
+    *("negative", "positive", "light", "omitting", *_QUALITIES),
 )
 
 
