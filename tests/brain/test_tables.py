@@ -136,6 +136,22 @@ def test_a_word_for_the_rows_is_no_filter_although_some_titles_have_it(brain, no
     assert brain.ask("What is my tallest plant?").short_answer == "Fiddle Leaf Fig (180)"
 
 
+def test_a_table_that_only_shares_words_with_a_question_leaves_it_to_search(brain, notes):
+    tables = {
+        "van.md": "# Van\n\nA set of tyres costs 640 euros.\n\n| Odometer | Work |\n|-|-|\n"
+        "| 163400 | Service |\n| 182700 | Four new tyres |\n",
+        "syntax.md": "| Token | Description |\n|-|-|\n| ^a | Items that start with a |\n"
+        "| !go$ | Items that do not end with go |\n| =b | Items that are b |\n",
+        "clients.csv": "Client,Budget\nAnn,€400\nBo,€900\n",
+    }
+    for name, text in tables.items():
+        (notes / name).write_text(text, encoding="utf-8")
+    brain.index(notes)
+    assert "640" in brain.ask("How much is a set of tyres for the van?", use_model=False).answer
+    assert "!go$" in brain.ask("token for items that don't end with go", use_model=False).answer
+    assert "1,300" not in brain.ask("How long do clients get to pay me?", use_model=False).answer
+
+
 def test_a_template_in_a_databases_folder_is_no_row(brain, notes):
     folder, rows = f"Jobs {'1' * 32}", "Name,Status\nRoof,Done\nDoor,Open\n"
     files = {f"{folder}.csv": rows, f"{folder}_all.csv": rows}

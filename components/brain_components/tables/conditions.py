@@ -77,6 +77,9 @@ def _negated(reading: Reading, found: Found, earlier: list[Mention]) -> Filter:
     denials = [one for one in earlier if one.kind == "not" and not one.is_used]
     if denials:
         denials[-1].is_used = True
+        # It may instead be a word of the cell that is meant, as in "Items that do not end with go".
+        cells = found.filter.values if found.first.kind == "value" and found.first.is_partial else ()
+        denials[-1].is_lacking |= any(reading.vocabulary.mentions(str(cell), "not") for cell in cells)
     return replace(found.filter, negated=found.filter.negated != bool(denials))
 
 

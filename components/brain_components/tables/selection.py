@@ -65,10 +65,13 @@ class Selection:
         if measure:
             return measure
         named = sorted(reading.unused("column"), key=lambda one: (one.names_table, one.is_partial))
-        for mention in (*named, *reading.unused("money")):
+        is_measuring = word and vocabulary.has(word.text, "measuring")
+        is_money = word and vocabulary.has(word.text, "money")
+        # "How long do they get to pay?" is not about money.
+        for mention in (*named, *(reading.unused("money") if is_money or not is_measuring else ())):
             if column := reading.column_of(mention, "number"):
                 return column
-        if word and vocabulary.has(word.text, "measuring"):
+        if word and is_measuring:
             columns = reading.measured_by(word.text, reading.measures)
             return reading.first(columns) if columns else None
         for mention in reading.unused("unknown"):
@@ -76,10 +79,11 @@ class Selection:
                 return column
         if self._table.is_loose:
             return None
-        if word and vocabulary.has(word.text, "money") and not reading.money("amount") and not reading.every("value"):
-            # "How much are the tyres?" is not about their pressure.
-            return None
         totals = [column for column in reading.measures if vocabulary.has(column.label, "sum")]
+        if is_money and not reading.money("amount"):
+            # "How much flour?" is about its grams. "How much are the tyres?" is not about the odometer.
+            amounts = totals or self._quantities() or [column for column in reading.measures if column.unit]
+            return reading.first(amounts) if amounts and reading.every("value") else None
         is_quantity = word and word.kind != "sum" and vocabulary.has(word.text, "quantity")
         columns = totals or (self._quantities() if is_quantity else []) or reading.money("amount") or reading.measures
         return reading.first(columns) if columns else None
