@@ -144,9 +144,7 @@ def test_a_table_that_only_shares_words_with_a_question_leaves_it_to_search(brai
         "| !go$ | Items that do not end with go |\n| =b | Items that are b |\n",
         "clients.csv": "Client,Budget\nAnn,€400\nBo,€900\n",
     }
-    for name, text in tables.items():
-        (notes / name).write_text(text, encoding="utf-8")
-    brain.index(notes)
+    brain.index(notes(tables))
     assert "640" in brain.ask("How much is a set of tyres for the van?", use_model=False).answer
     assert "!go$" in brain.ask("token for items that don't end with go", use_model=False).answer
     assert "1,300" not in brain.ask("How long do clients get to pay me?", use_model=False).answer
