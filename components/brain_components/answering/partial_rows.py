@@ -43,7 +43,7 @@ class PartialRowsWarning:
                 return {"answer": replace(refusal, data=_explanation(meant), meta=meta)}
             return {"refusal": refusal} if refusal else {}
         sure = [passage for passage in documents if confidence_of([passage]) == "high"]
-        if not attempts or (meant and any(_answers(one, query, meant) for one in sure)):
+        if not attempts or (meant and _is_answered(sure, query, meant)):
             return {"documents": documents}
         tried = {id for attempt in attempts for id in attempt["documents"]}
         best = sure or documents[:1]
@@ -61,6 +61,12 @@ class PartialRowsWarning:
         text = f"{_explanation(attempt)}\n\n{_QUOTES}\n\n{quotes.data}" if quotes.documents else _explanation(attempt)
         meta = {"confidence": "low" if quotes.documents else "none", "unbound": attempt["unbound"], "routed": True}
         return {"answer": replace(quotes, data=text, meta=quotes.meta | meta)}
+
+
+def _is_answered(passages: list[Document], query: str, attempt: dict[str, Any]) -> bool:
+    """Where a table's rows are pages and several of them fit, a count or a list would need the others too."""
+    ids = {one.meta.get("document_id") for one in passages if _answers(one, query, attempt)}
+    return len(ids) == 1 or bool(ids - set(attempt["documents"]))
 
 
 def _answers(passage: Document, query: str, attempt: dict[str, Any]) -> bool:

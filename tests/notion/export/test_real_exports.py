@@ -51,8 +51,8 @@ def test_the_rows_are_the_csvs_and_can_be_filtered(brain, cli, test_data):
     assert len(brain.documents(Filters(where="meditated=no"))) == sum(not row[2] for row in expected.elements())
     early = sum(row[-1] < "2025" for row in expected.elements())
     assert len(brain.documents(Filters(where="Full date<2025-01-01"))) == early
-    # The database's template lies in its folder too.
-    assert len(brain.documents(Filters(within="Habit Tracker"))) == 270
+    # The database's template lies in its folder too, and is no row.
+    assert len(brain.documents(Filters(within="Habit Tracker"))) == 269
 
 
 def test_html_blocks_leave_their_text_and_none_of_their_markup(test_data):
