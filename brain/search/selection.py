@@ -92,13 +92,13 @@ class Selection:
         return found
 
     def _narrow(self, condition: Condition) -> None:
-        values = self.values(condition.name)
-        readings = _readings(values)
+        written = self.values(condition.name)
+        readings = _readings(written)
         values = readings[0]
         condition.check_comparable(list(values.values()))
         # A date that is typed as the notes have it is found as it stands.
         if condition.operator in ("=", "!=", "~") and not parse_day(condition.value):
-            values, readings = self.values(condition.name), []
+            values, readings = written, []
         if condition.asks_for_empty:
             # A note with no `due` line has an empty one, if its neighbours show that it could have had one.
             containers = {_container(entry) for entry in self._all if entry.id in values}
