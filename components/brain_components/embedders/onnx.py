@@ -18,7 +18,7 @@ _MAX_THREADS = 8
 class _Model:
     """Embeds one text a call. In a batch, a quantized model's vector would depend on its neighbours."""
 
-    def __init__(self, engine: str, model: str, model_file: str, pooling: str) -> None:
+    def __init__(self, engine: str, model: str, model_file: str | None, pooling: str) -> None:
         check_choice("engine", engine, engines.ENGINES)
         check_choice("pooling", pooling, ("mean", "cls"))
         self._arguments = engine, model, model_file, pooling
@@ -41,7 +41,7 @@ class OnnxDocumentEmbedder:
     def __init__(
         self,
         model: str = DEFAULT_MODEL,
-        model_file: str = DEFAULT_FILE,
+        model_file: str | None = DEFAULT_FILE,
         pooling: str = "mean",
         prefix: str = "",
         meta_fields_to_embed: list[str] | None = None,
@@ -51,7 +51,8 @@ class OnnxDocumentEmbedder:
     ) -> None:
         """With `lazy_load`, the first text loads the model and `warm_up` does not, so keyword runs never need it.
 
-        The `engine` "onnxruntime" goes below fastembed: it gives the same vectors, and starts sooner.
+        The `engine` "onnxruntime" goes below fastembed: it gives the same vectors, and starts sooner. With a null
+        `model_file`, an 8-bit one is built from the model's checkpoint, once, and run by that engine.
         """
         if threads is not None:
             check_count("threads", threads)
@@ -99,7 +100,7 @@ class OnnxTextEmbedder:
     def __init__(
         self,
         model: str = DEFAULT_MODEL,
-        model_file: str = DEFAULT_FILE,
+        model_file: str | None = DEFAULT_FILE,
         pooling: str = "mean",
         prefix: str = "",
         lazy_load: bool = False,

@@ -7,30 +7,42 @@ from pathlib import Path
 
 from brain_components.errors import ModelUnavailableError
 from brain_components.inference.model_files import model_folder
+from brain_components.inference.onnx_files import (
+    MOST_POSITIONS,
+    build_if_missing,
+    damaged_folder,
+    onnx_path,
+    weight_files,
+)
 
 Embed = Callable[[str], list[float]]
 
 ENGINES = ("fastembed", "onnxruntime")
 _MOST_TOKENS = 512
 _loading = threading.Lock()
-_loaded: dict[tuple[str, Path, str, str], Embed] = {}
+_loaded: dict[tuple[str, Path, str | None, str], Embed] = {}
 
 
-def needed_files(model_file: str) -> list[str]:
-    return ["config.json", "tokenizer.json", "tokenizer_config.json", model_file]
+def needed_files(model_file: str | None) -> list[str]:
+    return ["config.json", "tokenizer.json", "tokenizer_config.json", weight_files(model_file)[0]]
 
 
-def load(engine: str, model: str, model_file: str, pooling: str) -> Embed:
-    """The model as a function. A process loads each once."""
+def load(engine: str, model: str, model_file: str | None, pooling: str) -> Embed:
+    """The model as a function. A process loads each once. Without `model_file`, one is built from the checkpoint."""
     with _loading:
         folder = model_folder(model, needed_files(model_file))
         if (key := (engine, folder, model_file, pooling)) not in _loaded:
+            file = onnx_path(folder, model_file)
             try:
-                _loaded[key] = (_fastembed if engine == "fastembed" else _onnxruntime)(folder, model_file, pooling)
+                if engine == "fastembed" and model_file:
+                    _loaded[key] = _fastembed(folder, model_file, pooling)
+                else:
+                    build_if_missing(folder, file)
+                    _loaded[key] = _onnxruntime(folder, file, pooling)
             except Exception as error:
                 raise ModelUnavailableError(
-                    f"The embedding model {model} cannot be loaded ({str(error)[:120]}). "
-                    f"Its files may be damaged: replace or delete {folder}, then run `brain index`."
+                    f"The embedding model {model} cannot be loaded ({str(error)[:120]}). Its files may be damaged: "
+                    f"replace or delete {damaged_folder(folder, file)}, then run `brain index`."
                 ) from error
         return _loaded[key]
 
@@ -52,7 +64,7 @@ def _fastembed(folder: Path, model_file: str, pooling: str) -> Embed:
     return lambda text: [*stock.run(text)["embedding"]]
 
 
-def _onnxruntime(folder: Path, model_file: str, pooling: str) -> Embed:
+def _onnxruntime(folder: Path, file: Path, pooling: str) -> Embed:
     """Spares a search the import of fastembed, which is a sixth of its time."""
     import numpy as np
     import onnxruntime
@@ -61,10 +73,10 @@ def _onnxruntime(folder: Path, model_file: str, pooling: str) -> Embed:
     longest = json.loads((folder / "tokenizer_config.json").read_bytes()).get("model_max_length") or _MOST_TOKENS
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
-    tokenizer.enable_truncation(int(longest) if longest < 100_000 else _MOST_TOKENS)
+    tokenizer.enable_truncation(min(int(longest), MOST_POSITIONS) if longest < 100_000 else _MOST_TOKENS)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    session = onnxruntime.InferenceSession(folder / model_file, options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
     names = [given.name for given in session.get_inputs()]
 
     def embed(text: str) -> list[float]:

@@ -1,4 +1,4 @@
-"""Turns a BERT, RoBERTa or DeBERTa-v3 checkpoint into a quantized ONNX file, where its publisher offers none.
+"""Turns a BERT, RoBERTa, DeBERTa-v3 or ModernBERT checkpoint into a quantized ONNX file.
 
 The graph takes one unpadded sequence, and names its inputs and outputs as Hugging Face's own exports do.
 """
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from brain_components.inference.modern_bert import ModernBert
 from brain_components.inference.onnx_writer import RUNTIME, GraphWriter
 
 # The settings that make a "deberta-v2" checkpoint a DeBERTa-v3.
@@ -21,10 +22,11 @@ def export(checkpoint: Path, target: Path) -> None:
     config = json.loads((checkpoint / "config.json").read_bytes())
     kind = config.get("model_type")
     is_deberta = kind == "deberta-v2" and _DEBERTA_V3.items() <= config.items() and not config.get("conv_kernel_size")
-    if not (is_deberta or kind in ("bert", "roberta", "xlm-roberta")) or config.get("hidden_act") != "gelu":
+    is_bert = (is_deberta or kind in ("bert", "roberta", "xlm-roberta")) and config.get("hidden_act") == "gelu"
+    if not is_bert and not ModernBert.fits(config):
         raise ValueError(f"it is a {kind}, which cannot be converted; export it to ONNX and set model_file")
     graph = GraphWriter(checkpoint / "model.safetensors", target.with_suffix(".data"))
-    outputs = (_Deberta if is_deberta else _Bert)(config, graph).outputs()
+    outputs = (_Deberta if is_deberta else _Bert if is_bert else ModernBert)(config, graph).outputs()
     target.write_bytes(graph.serialized(["input_ids", "token_type_ids"], outputs))
 
 
@@ -35,16 +37,21 @@ class _Bert:
         self._config = config
         self._graph = graph
         self._body = {"bert": "bert", "deberta-v2": "deberta"}.get(config["model_type"], "roberta")
+        # An embedder's checkpoint has no head, and its tensors no prefix.
+        self._has_head = graph.has(f"{self._body}.embeddings.word_embeddings.weight")
         self._heads: int = config["num_attention_heads"]
 
     def outputs(self) -> dict[str, str]:
-        graph, states = self._graph, self._embeddings(f"{self._body}.embeddings")
+        prefix = f"{self._body}." if self._has_head else ""
+        graph, states = self._graph, self._embeddings(f"{prefix}embeddings")
         for layer in range(self._config["num_hidden_layers"]):
-            name = f"{self._body}.encoder.layer.{layer}"
+            name = f"{prefix}encoder.layer.{layer}"
             attended = self._attention(states, f"{name}.attention.self")
             states = self._output(attended, states, f"{name}.attention.output")
             inner = graph.node("Gelu", self._linear(states, f"{name}.intermediate.dense"), domain=RUNTIME)
             states = self._output(inner, states, f"{name}.output")
+        if not self._has_head:
+            return {"last_hidden_state": states}
         if self._config["architectures"][0].endswith("QuestionAnswering"):
             both, names = graph.linear(states, "qa_outputs"), ("start_logits", "end_logits")
             return {name: graph.node("Gather", both, graph.constant(n), axis=2) for n, name in enumerate(names)}

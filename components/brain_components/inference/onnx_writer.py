@@ -18,6 +18,7 @@ _ALIGNMENT = 65_536
 _LARGEST_WEIGHT = 63
 _BLOCK = 128
 _ROWS = 4096
+_ALL = slice(None)
 
 
 class GraphWriter:
@@ -28,6 +29,8 @@ class GraphWriter:
         self._weights = weights
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
+        with safe_open(checkpoint, "numpy") as tensors:
+            self._names = set(tensors.keys())
         weights.write_bytes(b"")
 
     def serialized(self, inputs: Sequence[str], outputs: dict[str, str]) -> bytes:
@@ -42,8 +45,11 @@ class GraphWriter:
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
         return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString())
 
+    def has(self, name: str) -> bool:
+        return name in self._names
+
     def tensor(self, name: str) -> NDArray[np.float32]:
-        return np.concatenate([*self._rows(name)], dtype=np.float32)
+        return np.concatenate([*self._rows(name)])
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         output = f"value{len(self._nodes)}"
@@ -65,7 +71,7 @@ class GraphWriter:
         scales: list[NDArray[np.float32]] = []
 
         def rounded(rows: NDArray[Any]) -> NDArray[Any]:
-            scales.append(np.abs(rows, dtype=np.float32).max(axis=1, keepdims=True).clip(1e-9) / 127)
+            scales.append(np.abs(rows).max(axis=1, keepdims=True).clip(1e-9) / 127)
             return np.asarray(np.round(rows / scales[-1]), dtype=np.int8)
 
         table = self._external(map(rounded, self._rows(f"{name}.weight")))
@@ -76,23 +82,27 @@ class GraphWriter:
         product = self.node("MatMul", states, self.constant(self.tensor(f"{name}.weight").T))
         return self.node("Add", product, self.parameter(f"{name}.bias"))
 
-    def quantized(self, states: str, name: str) -> str:
-        """A linear layer in 8 bits, with a scale for each column of the weights and one for all of `states`."""
-        weight = self.tensor(f"{name}.weight").T
+    def quantized(self, states: str, name: str, rows: slice = _ALL) -> str:
+        """A linear layer in 8 bits, with a scale for each column of the weights and one for all of `states`.
+
+        `rows` takes one part of a layer that holds several.
+        """
+        weight = self.tensor(f"{name}.weight")[rows].T
         scales = np.abs(weight).max(axis=0).clip(1e-9) / _LARGEST_WEIGHT
         given = self.constant(np.round(weight / scales).astype(np.int8)), self.constant(scales)
-        return self.node("DynamicQuantizeMatMul", states, *given, "", self.parameter(f"{name}.bias"), domain=RUNTIME)
+        return self.node("DynamicQuantizeMatMul", states, *given, "", self._bias(name, rows), domain=RUNTIME)
 
-    def quantized_in_blocks(self, states: str, name: str) -> str:
+    def quantized_in_blocks(self, states: str, name: str, rows: slice = _ALL) -> str:
         """Half as fast as `quantized`, but an outlier in `states` spoils only its own block of values."""
-        weight = self.tensor(f"{name}.weight")
+        weight = self.tensor(f"{name}.weight")[rows]
         blocks = weight.reshape(len(weight), -1, _BLOCK)
         scales = np.abs(blocks).max(axis=2).clip(1e-9) / 127
         given = self.constant((np.round(blocks / scales[..., None]) + 128).astype(np.uint8)), self.constant(scales)
         layout = {"N": weight.shape[0], "K": weight.shape[1], "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
-        return self.node(
-            "MatMulNBits", states, *given, "", "", self.parameter(f"{name}.bias"), domain=RUNTIME, **layout
-        )
+        return self.node("MatMulNBits", states, *given, "", "", self._bias(name, rows), domain=RUNTIME, **layout)
+
+    def _bias(self, name: str, rows: slice) -> str:
+        return self.constant(self.tensor(f"{name}.bias")[rows]) if self.has(f"{name}.bias") else ""
 
     def _rows(self, name: str) -> Iterator[NDArray[Any]]:
         """The file is opened anew for each block of rows, or all of it would end up in this process's memory."""
@@ -101,7 +111,7 @@ class GraphWriter:
         for first in range(0, count, _ROWS):
             with safe_open(self._checkpoint, "numpy") as tensors:
                 rows = tensors.get_slice(name)[first : min(count, first + _ROWS)]
-            yield rows
+            yield rows.astype(np.float32)
 
     def _external(self, blocks: Iterable[NDArray[Any]]) -> str:
         with self._weights.open("ab") as file:

@@ -1,6 +1,5 @@
 """Runs a transformer that reads two texts together: a cross-encoder, an extractive reader or an entailment model."""
 
-import hashlib
 import json
 import os
 import threading
@@ -15,14 +14,12 @@ from numpy.typing import NDArray
 
 from brain_components.errors import ModelUnavailableError
 from brain_components.inference.model_files import cached_folder, model_folder
+from brain_components.inference.onnx_files import build_if_missing, damaged_folder, onnx_path, weight_files
 
 #: Where sentence-transformers' cross-encoders keep their quantized export. It runs on any processor.
 PUBLISHED_FILE = "onnx/model_quint8_avx2.onnx"
 
 _FILES = ("config.json", "tokenizer.json")
-_CHECKPOINT = "model.safetensors"
-# Raise this when `onnx_export` changes what it writes.
-_EXPORT_VERSION = 1
 _MOST_TOKENS = 512
 # Far more than fit in `_MOST_TOKENS`. The tokenizer would read all of a text before it cuts it.
 _MOST_CHARACTERS = 6000
@@ -43,15 +40,11 @@ class Prediction:
 
 def fetch_pair_model(model: str, model_file: str | None, purpose: str) -> Path:
     """The folder of its files, which are downloaded if need be."""
-    return model_folder(model, _FILES, _weights(model_file), purpose, "ask again")
+    return model_folder(model, _FILES, weight_files(model_file), purpose, "ask again")
 
 
 def is_downloaded(model: str, model_file: str | None) -> bool:
-    return any(cached_folder(model, [*_FILES, file]) for file in _weights(model_file))
-
-
-def _weights(model_file: str | None) -> list[str]:
-    return [*filter(None, [model_file]), _CHECKPOINT]
+    return any(cached_folder(model, [*_FILES, file]) for file in weight_files(model_file))
 
 
 def load_pair_model(model: str, model_file: str | None, purpose: str, outputs: Sequence[str]) -> "PairModel":
@@ -62,17 +55,14 @@ def load_pair_model(model: str, model_file: str | None, purpose: str, outputs: S
     with _loading:
         folder = fetch_pair_model(model, model_file, purpose)
         if (folder, model_file) not in _loaded:
-            is_published = bool(model_file) and (folder / str(model_file)).is_file()
-            file = folder / str(model_file) if is_published else _export_path(folder)
+            file = onnx_path(folder, model_file)
             try:
-                if not file.is_file():
-                    _build(folder, file)
+                build_if_missing(folder, file)
                 _loaded[folder, model_file] = PairModel(folder, file)
             except Exception as error:
-                damaged = file.parent if file.is_file() and not is_published else folder
                 raise ModelUnavailableError(
                     f"The {purpose} {model} cannot be loaded ({' '.join(str(error).split())[:160]}). "
-                    f"If its files are damaged, replace or delete {damaged}."
+                    f"If its files are damaged, replace or delete {damaged_folder(folder, file)}."
                 ) from error
         if not set(outputs) <= set(_loaded[folder, model_file].outputs):
             raise ModelUnavailableError(
@@ -117,26 +107,3 @@ class PairModel:
             {name: result[0] for name, result in zip(self.outputs, results, strict=True)},
             {position: offsets for position, (sequence, offsets) in places if sequence == 1},
         )
-
-
-def _export_path(folder: Path) -> Path:
-    """Beside the Hugging Face cache, since `folder` may be the user's own. New weights get a new path."""
-    from huggingface_hub.constants import HF_ASSETS_CACHE
-
-    checkpoint = (folder / _CHECKPOINT).resolve()
-    stat = checkpoint.stat()
-    key = f"{_EXPORT_VERSION} {checkpoint} {stat.st_size} {stat.st_mtime_ns}".encode(errors="replace")
-    return Path(HF_ASSETS_CACHE, "brain", hashlib.sha256(key).hexdigest()[:16], "model.onnx")
-
-
-def _build(folder: Path, file: Path) -> None:
-    """The graph's file appears last, so a build that was killed, or that another process is at, is never loaded."""
-    from filelock import FileLock
-
-    from brain_components.inference.onnx_export import export
-
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(file.with_suffix(".lock")):
-        if not file.is_file():
-            export(folder, file.with_suffix(".partial"))
-            file.with_suffix(".partial").replace(file)
