@@ -1,5 +1,6 @@
 """Two runs side by side. The same queries are in both, so the test is on each query's difference."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -68,11 +69,17 @@ def compare(a: Run, b: Run, most_moved: int = 10) -> Comparison:
     )
 
 
+def interval(values: Sequence[float]) -> tuple[float, float]:
+    """The 95% interval of their mean, from a bootstrap."""
+    random, given = np.random.default_rng(0), np.array(values, dtype=float)
+    resampled = [random.choice(given, len(given)).mean() for _ in range(_RESAMPLES)]
+    low, high = (round(float(bound), 4) for bound in np.percentile(resampled, [2.5, 97.5]))
+    return low, high
+
+
 def _difference(pairs: list[tuple[float, float]]) -> Difference:
     a, b = np.array(pairs, dtype=float).T
-    random = np.random.default_rng(0)
-    resampled = [random.choice(b - a, len(pairs)).mean() for _ in range(_RESAMPLES)]
-    low, high = (round(float(bound), 4) for bound in np.percentile(resampled, [2.5, 97.5]))
+    low, high = interval((b - a).tolist())
     # With so few changes, every resample could agree by chance.
     enough = np.count_nonzero(b - a) >= 5
     verdict = "better" if low > 0 and enough else "worse" if high < 0 and enough else "no clear difference"

@@ -1,15 +1,16 @@
-"""Judged queries over a corpus, in BEIR's layout."""
+"""Judged queries: over a corpus in BEIR's layout, or over a folder of notes."""
 
 import gzip
 import hashlib
 import json
+import os
 import re
 import shutil
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from brain.errors import NotFoundError, UnreadableError
@@ -27,21 +28,27 @@ class Query:
     #: Passages that a good answer rests on.
     evidence: tuple[str, ...] = ()
     answer: str | None = None
+    #: What the person asked before, if this is a follow-up.
+    history: tuple[str, ...] = ()
 
 
 class JudgedSet:
     """`corpus.jsonl`, `queries.jsonl` and `qrels/SPLIT.tsv` in a folder. Each may be gzipped."""
 
-    def __init__(self, folder: Path, split: str = "test") -> None:
+    def __init__(self, folder: Path, split: str = "test", queries_from: Path | None = None) -> None:
+        """`queries_from` is another set with the same ids, such as a translation, whose queries are asked instead."""
         self.folder = folder.expanduser().resolve()
         self.name = self.folder.name
         if not self.folder.is_dir():
             raise NotFoundError(f"{self.folder} is not a folder. {_LAYOUT}")
         self._corpus = self._file("corpus.jsonl")
         grades = _grades(self._file(f"qrels/{split}.tsv"))
-        records = (record for record in _records(self._file("queries.jsonl")) if record["_id"] in grades)
+        asking = JudgedSet(queries_from, split) if queries_from else self
+        records = (record for record in _records(asking._file("queries.jsonl")) if record["_id"] in grades)
         #: The queries that have judgements, in the file's order.
-        self.queries = [Query(r["_id"], r["text"], grades[r["_id"]], _evidence(r), _answer(r)) for r in records]
+        self.queries = [
+            Query(r["_id"], r["text"], grades[r["_id"]], _evidence(r), _answer(r), _history(r)) for r in records
+        ]
         if not self.queries:
             raise UnreadableError(f"No query in {self.folder} is judged. Use the same ids in queries and qrels.")
 
@@ -79,6 +86,39 @@ class JudgedSet:
             if file.is_file():
                 return file
         raise NotFoundError(f"{self.folder} has no {name}. {_LAYOUT}")
+
+
+class JudgedNotes:
+    """A file with a JSON object on each line: a `query`, and the paths in the folder `notes` that are `relevant`."""
+
+    def __init__(self, file: Path, notes: Path) -> None:
+        self.notes = notes.expanduser().resolve()
+        self.name = self.notes.name
+        self.fingerprint = hashlib.sha256(os.fsencode(self.notes)).hexdigest()[:12]
+        if not self.notes.is_dir():
+            raise NotFoundError(f"{self.notes} is not a folder. Name the folder of the notes that are asked about.")
+        self.queries = [self._query(line, f"{file}, line {number}") for number, line in _lines(file)]
+        if not self.queries:
+            raise UnreadableError(f"{file} is empty. Write a query on each line.")
+
+    def _query(self, line: str, place: str) -> Query:
+        try:
+            record = json.loads(line)
+            text, relevant = record["query"].strip(), record["relevant"]
+            paths = [path.replace("\\", "/") for path in ([relevant] if isinstance(relevant, str) else relevant)]
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            text, paths = "", []
+        if not text or not paths:
+            raise UnreadableError(f"{place}: expected a JSON object with a 'query' and a list of 'relevant' paths.")
+        for path in paths:
+            if not (self.notes / path).is_file():
+                raise NotFoundError(f"{place}: {self.notes} has no {path}. Correct the path, or name another folder.")
+        return Query(text, text, {PurePosixPath(path).as_posix(): 1 for path in paths})
+
+
+def _history(record: dict[str, Any]) -> tuple[str, ...]:
+    turns = [turn for turn in record.get("history") or () if isinstance(turn, dict)]
+    return tuple(text for turn in turns if turn.get("role") == "user" and (text := str(turn.get("text") or "").strip()))
 
 
 def _markdown(record: dict[str, Any]) -> str:

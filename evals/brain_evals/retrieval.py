@@ -3,17 +3,21 @@
 import re
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 from statistics import mean, median
 from typing import Any, TypeVar
 
 from brain import Brain, Progress
-from brain.errors import MissingExtraError
+from brain.errors import MissingExtraError, UsageError
 from brain.events import OnProgress
 from brain_components.text.plain import plain
 from brain_components.text.tokens import estimate_tokens
-from brain_evals.datasets import JudgedSet, Query
+from brain_evals.compare import interval
+from brain_evals.datasets import JudgedNotes, JudgedSet, Query
+from brain_evals.halves import HALVES, half_of
 from brain_evals.runs import Case, Run, means
-from brain_evals.workbench import Workbench, describe_setup, workbench
+from brain_evals.workbench import Workbench, describe_setup, try_variant, workbench
 
 T = TypeVar("T")
 
@@ -21,37 +25,85 @@ _DEPTH = 10
 _SHINGLE = 4
 
 
+@dataclass(frozen=True)
+class _LastTurn:
+    searched: str
+    #: The ids of the documents that the answer cites.
+    cited: list[str]
+
+
 def evaluate_retrieval(
     brain: Brain,
-    judged: JudgedSet,
+    judged: JudgedSet | JudgedNotes,
     variant: str | None = None,
     *,
     mode: str | None = None,
     evidence: int = 0,
     limit: int | None = None,
+    half: str | None = None,
+    chat: bool = False,
     on_progress: OnProgress = lambda _: None,
 ) -> Run:
-    """Run every query, or `limit` of them. Up to `evidence` of those that carry evidence are also put to `ask`."""
+    """Run every query, or `limit` of them. Up to `evidence` of those that carry evidence are also put to `ask`.
+
+    With `chat`, a query's history and then the query are sent to a chat with no model, and what that searched for is
+    scored.
+    """
     measures = _measures()
-    queries = spread(judged.queries, limit)
+    queries = spread([query for query in judged.queries if half in (None, half_of(query.id))], limit)
+    if not queries:
+        raise UsageError(f"No query of {judged.name} is in the {half} half. Leave out --half.")
     with workbench(brain, judged, variant, keyword_only=mode == "keyword", on_progress=on_progress) as bench:
+        is_chat_graph = "chat" in try_variant(bench.brain, variant)
+        search = partial(bench.brain.search, k=_DEPTH, mode=mode, pipeline=None if is_chat_graph else bench.pipeline)
+        turns: dict[str, _LastTurn] = {}
         rankings, seconds = {}, []
-        bench.brain.search(queries[0].text, mode=mode, pipeline=bench.pipeline)
+        search(queries[0].text)
         for done, query in enumerate(queries, 1):
+            if chat:
+                turns[query.id] = _converse(bench, query, bench.pipeline if is_chat_graph else None)
             started = time.perf_counter()
-            hits = bench.brain.search(query.text, k=_DEPTH, mode=mode, pipeline=bench.pipeline)
+            hits = search(turns[query.id].searched if chat else query.text)
             seconds.append(time.perf_counter() - started)
             rankings[query.id] = list(dict.fromkeys(map(bench.id_of, hits)))
             on_progress(Progress("Searching", done, len(queries), "queries"))
         latency = {"median": median(seconds), "p95": sorted(seconds)[int(len(seconds) * 0.95)]}
         figures: dict[str, Any] = {"latency_ms": {name: round(value * 1000, 1) for name, value in latency.items()}}
-        figures |= {"queries": len(queries), "documents": len(bench.ids)}
+        figures |= {"queries": len(queries), "documents": len(bench.ids) or len(bench.brain.documents())}
         if carrying := spread([query for query in queries if query.evidence], evidence):
             figures["evidence"] = _evidence(bench, carrying, mode, on_progress)
         setup = describe_setup(bench.brain, variant, "index", "search") | {"mode": mode}
     scores = _scores(measures, queries, rankings)
-    cases = [Case(query.id, query.text, scores[query.id], {"ranking": rankings[query.id]}) for query in queries]
-    return Run("retrieval", judged.name, means(cases), cases, setup, figures)
+    cases = []
+    for query in queries:
+        details: dict[str, Any] = {"ranking": rankings[query.id], "half": half_of(query.id)}
+        if turn := turns.get(query.id):
+            details["searched"] = turn.searched
+            scores[query.id]["cited"] = float(any(query.grades.get(id, 0) > 0 for id in turn.cited))
+        cases.append(Case(query.id, query.text, scores[query.id], details))
+    return Run("retrieval", judged.name, means(cases), cases, setup, figures | {"halves": _by_half(cases)})
+
+
+def _converse(bench: Workbench, query: Query, pipeline: str | None) -> _LastTurn:
+    conversation = None
+    for message in (*query.history, query.text):
+        turn = bench.brain.conversations.send(
+            message, conversation, pipeline=pipeline, use_model=False, use_memory=False, on_notice=lambda _: None
+        )
+        conversation = turn.conversation
+    searched = [run.arguments["query"] for run in turn.tools if run.name == "search_notes"]
+    return _LastTurn(searched[-1] if searched else query.text, [bench.id_of(one) for one in turn.citations if one.path])
+
+
+def _by_half(cases: Sequence[Case]) -> dict[str, Any]:
+    """The number of queries in each half, and each metric's mean there with its 95% interval."""
+    halves = {}
+    for half in HALVES:
+        if own := [case for case in cases if case.details["half"] == half]:
+            metrics = means(own)
+            intervals = {name: interval([case.scores[name] for case in own]) for name in metrics}
+            halves[half] = {"queries": len(own), "metrics": metrics, "intervals": intervals}
+    return halves
 
 
 def spread(queries: Sequence[T], limit: int | None) -> list[T]:
@@ -62,10 +114,10 @@ def spread(queries: Sequence[T], limit: int | None) -> list[T]:
 
 def _measures() -> dict[Any, str]:
     try:
-        from ir_measures import RR, R, nDCG
+        from ir_measures import RR, R, Success, nDCG
     except ImportError as error:
         raise MissingExtraError.of("Evaluation", "evals") from error
-    return {nDCG @ _DEPTH: "ndcg@10", R @ _DEPTH: "recall@10", RR: "mrr"}
+    return {nDCG @ _DEPTH: "ndcg@10", R @ _DEPTH: "recall@10", RR: "mrr", Success @ 1: "hit@1", Success @ 3: "hit@3"}
 
 
 def _scores(

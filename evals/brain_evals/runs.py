@@ -1,12 +1,12 @@
 """The result of one evaluation, as it is saved and compared."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from brain.errors import BrainError, UnreadableError
+from brain.errors import BrainError, UnreadableError, UsageError
 from brain_components.text.decoding import decode
 
 FORMAT = 1
@@ -41,6 +41,15 @@ class Run:
         fields = asdict(self)
         figures = fields.pop("figures")
         return {"format": FORMAT, **figures, **fields}
+
+    def only(self, half: str | None) -> "Run":
+        """This run with the cases of one half alone."""
+        if half is None:
+            return self
+        cases = [case for case in self.cases if case.details.get("half") == half]
+        if not cases:
+            raise UsageError(f"The run on {self.set} has no case that is marked as {half}. Leave out --half.")
+        return replace(self, cases=cases, metrics=means(cases))
 
     def save(self, file: Path) -> None:
         try:

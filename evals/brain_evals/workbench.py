@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from brain import Brain, BrainError, Note
 from brain.events import OnProgress
-from brain_evals.datasets import JudgedSet
+from brain_evals.datasets import JudgedNotes, JudgedSet
 
 
 @dataclass(frozen=True)
@@ -17,15 +18,19 @@ class Workbench:
     #: The graph to give `search` and `ask`, if not the usual one.
     pipeline: str | None
     ids: list[str]
+    #: The folder that was indexed, where a note's id is its path in that.
+    notes: Path | None = None
 
     def id_of(self, note: Note) -> str:
+        if self.notes:
+            return Path(note.path or "").relative_to(self.notes).as_posix()
         return self.ids[JudgedSet.place_of(note.path or "")]
 
 
 @contextmanager
 def workbench(
     brain: Brain,
-    judged: JudgedSet,
+    judged: JudgedSet | JudgedNotes,
     variant: str | None = None,
     *,
     keyword_only: bool = False,
@@ -35,16 +40,20 @@ def workbench(
     name = re.sub(r"[\W_]+", "-", judged.name)[:40]
     with brain.scratch(f"{name}-{judged.fingerprint}") as scratch:
         graphs = try_variant(scratch, variant)
-        ids = judged.write_notes(scratch.home / "corpus")
+        notes = judged.notes if isinstance(judged, JudgedNotes) else None
+        ids = judged.write_notes(scratch.home / "corpus") if isinstance(judged, JudgedSet) else []
         report = scratch.index(
-            scratch.home / "corpus", keyword_only=keyword_only, pipeline=graphs.get("index"), on_progress=on_progress
+            notes or scratch.home / "corpus",
+            keyword_only=keyword_only,
+            pipeline=graphs.get("index"),
+            on_progress=on_progress,
         )
         if report.failed:
             first = report.failed[0]
             raise BrainError(
                 f"The corpus was not wholly indexed, so no figure would hold. {first.source}: {first.reason}"
             )
-        yield Workbench(scratch, graphs.get("search") or graphs.get("ask"), ids)
+        yield Workbench(scratch, graphs.get("search") or graphs.get("ask") or graphs.get("chat"), ids, notes)
 
 
 def try_variant(brain: Brain, variant: str | None) -> dict[str, str]:

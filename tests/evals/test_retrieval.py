@@ -1,12 +1,13 @@
 import gzip
 import json
 import math
+import shutil
 
 import pytest
 
 from brain.errors import BrainError
 from brain_evals.compare import compare
-from brain_evals.datasets import JudgedSet
+from brain_evals.datasets import JudgedNotes, JudgedSet
 from brain_evals.retrieval import evaluate_retrieval
 from brain_evals.runs import Case, Run
 
@@ -39,7 +40,13 @@ def judged(tmp_path):
 
 def test_the_metrics_are_those_worked_out_by_hand_and_the_brain_is_left_alone(cli, judged):
     run = cli("eval", "retrieval", judged, "--mode", "keyword", "--json").json
-    expected = {"ndcg@10": (1 + 1 / math.log2(3)) / 3, "recall@10": 2 / 3, "mrr": 1.5 / 3}
+    expected = {
+        "ndcg@10": (1 + 1 / math.log2(3)) / 3,
+        "recall@10": 2 / 3,
+        "mrr": 1.5 / 3,
+        "hit@1": 1 / 3,
+        "hit@3": 2 / 3,
+    }
     assert run["metrics"] == pytest.approx(expected, abs=1e-4)
     assert run["evidence"]["share_in_prompt"] == 1 and run["evidence"]["median_tokens"] < 40
     assert run["latency_ms"]["median"] > 0
@@ -93,3 +100,39 @@ def test_a_broken_set_is_refused_with_the_place(brain, judged, name, content, ex
     (judged / name).write_bytes(content)
     with pytest.raises(BrainError, match=expected):
         evaluate_retrieval(brain, JudgedSet(judged))
+
+
+def test_the_halves_are_reported_apart_with_intervals(cli, judged):
+    run = cli("eval", "retrieval", judged, "--mode", "keyword", "--json").json
+    assert sum(half["queries"] for half in run["halves"].values()) == 3
+    for name, half in run["halves"].items():
+        low, high = half["intervals"]["mrr"]
+        assert low <= half["metrics"]["mrr"] <= high
+        alone = cli("eval", "retrieval", judged, "--mode", "keyword", "--half", name, "--json").json
+        assert alone["metrics"] == half["metrics"]
+    assert "Held-out" in cli("eval", "retrieval", judged, "--mode", "keyword").out
+
+
+def test_the_queries_of_another_set_can_be_asked(cli, judged, tmp_path):
+    other = shutil.copytree(judged, tmp_path / "other")
+    (other / "queries.jsonl").write_text('{"_id": "3", "text": "spare"}', encoding="utf-8")
+    run = cli("eval", "retrieval", judged, "--queries-from", other, "--mode", "keyword", "--json").json
+    assert run["queries"] == 1 and run["metrics"]["hit@1"] == 1
+
+
+def test_a_file_of_queries_is_asked_of_a_folder_of_notes(cli, notes, tmp_path):
+    folder = notes({"car/van.md": CORPUS["../van"], "soup.md": CORPUS["soup"]})
+    file = tmp_path / "queries.jsonl"
+    file.write_text('{"query": "tyres", "relevant": ["car/van.md"]}\n{"query": "spare", "relevant": "soup.md"}')
+    run = cli("eval", "retrieval", file, "--notes", folder, "--mode", "keyword", "--json").json
+    assert run["metrics"]["hit@3"] == 0.5 and run["documents"] == 2
+    file.write_text('{"query": "tyres", "relevant": ["van.md"]}')
+    with pytest.raises(BrainError, match=r"line 1.*has no van\.md"):
+        JudgedNotes(file, folder)
+
+
+def test_a_follow_up_is_scored_as_chat_reads_it(brain, judged):
+    history = [{"role": "user", "text": "Tell me about the tyres"}, {"role": "assistant", "text": "Leeks."}]
+    (judged / "queries.jsonl").write_text(json.dumps({"_id": "1", "text": "What about them?", "history": history}))
+    (case,) = evaluate_retrieval(brain, JudgedSet(judged), chat=True).cases
+    assert "tyres" in case.details["searched"] and case.scores["hit@1"] == case.scores["cited"] == 1

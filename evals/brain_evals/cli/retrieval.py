@@ -9,7 +9,7 @@ import click
 from brain.cli.options import global_options, mode_option, open_brain, wants_json
 from brain.cli.progress import progress_display
 from brain.cli.terminal import count, one_line, say, say_json, say_table, tell
-from brain_evals.cli.options import PATH, limit_option, save_option, variant_option
+from brain_evals.cli.options import PATH, half_option, limit_option, save_option, variant_option
 
 if TYPE_CHECKING:
     from brain_evals.compare import Comparison
@@ -21,6 +21,12 @@ if TYPE_CHECKING:
 @mode_option
 @variant_option
 @click.option("--split", default="test", show_default=True, help="Which file in qrels/ to use.")
+@click.option("--notes", type=PATH, metavar="FOLDER", help="The notes that a file of queries is about.")
+@click.option(
+    "--queries-from", type=PATH, metavar="SET", help="Ask the queries of another set with the same ids instead."
+)
+@click.option("--chat", is_flag=True, help="Send each query, after its history, to a chat with no model.")
+@half_option
 @limit_option
 @click.option(
     "--evidence",
@@ -32,16 +38,30 @@ if TYPE_CHECKING:
 )
 @save_option
 @global_options
-def retrieval(folder: Path, pipeline: str | None, split: str, save: Path | None, **options: Any) -> None:
+def retrieval(
+    folder: Path,
+    pipeline: str | None,
+    split: str,
+    notes: Path | None,
+    queries_from: Path | None,
+    save: Path | None,
+    **options: Any,
+) -> None:
     """Score search on judged queries.
 
-    SET is a folder in BEIR's layout. It is indexed in a scratch brain, which is kept for the next run.
+    SET is a folder in BEIR's layout, or with --notes a file of queries. The corpus is indexed in a scratch brain, which
+    is kept for the next run. The tuning and the held-out half are reported apart, with 95% intervals.
     """
-    from brain_evals.datasets import JudgedSet
+    from brain_evals.datasets import JudgedNotes, JudgedSet
     from brain_evals.retrieval import evaluate_retrieval
 
+    if notes and queries_from:
+        raise click.UsageError("--queries-from is for a set in BEIR's layout. Leave out it or --notes.")
+    if folder.is_file() and not notes:
+        raise click.UsageError(f"{folder} is a file. Name the folder of notes that it asks about with --notes.")
+    judged = JudgedNotes(folder, notes) if notes else JudgedSet(folder, split, queries_from)
     with progress_display() as show:
-        run = evaluate_retrieval(open_brain(), JudgedSet(folder, split), pipeline, on_progress=show, **options)
+        run = evaluate_retrieval(open_brain(), judged, pipeline, on_progress=show, **options)
     if wants_json():
         say_json(run.to_dict())
     else:
@@ -77,6 +97,7 @@ def refusal(folders: tuple[Path, ...], pipeline: str | None, **options: Any) -> 
 @click.argument("sides", nargs=2, metavar="A B")
 @click.option("--set", "folder", type=PATH, metavar="SET", help="The set on which to run graphs.")
 @mode_option
+@half_option
 @limit_option
 @global_options
 def compare(sides: tuple[str, str], folder: Path | None, **options: Any) -> None:
@@ -91,7 +112,7 @@ def compare(sides: tuple[str, str], folder: Path | None, **options: Any) -> None
 
     def run(side: str) -> Run:
         if side.lower().endswith(".json"):
-            return Run.load(Path(side))
+            return Run.load(Path(side)).only(options["half"])
         if not folder:
             raise click.UsageError(f"{side} is no saved run. To run it as a graph, name a set with --set.")
         with progress_display() as show:
@@ -122,12 +143,21 @@ def say_comparison(comparison: "Comparison") -> None:
 def _say_retrieval(run: "Run") -> None:
     figures = run.figures
     say(f"{one_line(run.set)}: {figures['queries']:,} queries over {count(figures['documents'], 'document')}\n")
-    rows = [[name, f"{value:.3f}"] for name, value in run.metrics.items()]
-    rows.append(["latency", "median {median:.0f} ms, 95th percentile {p95:.0f} ms".format(**figures["latency_ms"])])
+    halves = figures["halves"]
+    rows = [
+        [name, f"{value:.3f}", *(_with_interval(half, name) for half in halves.values())]
+        for name, value in run.metrics.items()
+    ]
+    headings = ["Metric", "Value", *(f"{name.capitalize()} ({half['queries']})" for name, half in halves.items())]
+    say_table(headings, rows, whole=range(len(headings)))
+    say("\nLatency: median {median:.0f} ms, 95th percentile {p95:.0f} ms.".format(**figures["latency_ms"]))
     if evidence := figures.get("evidence"):
         text = (
-            "{share_in_prompt:.0%} of it reaches the prompt, and some of it for {any_in_prompt:.0%} of {queries} "
-            "queries, in a median of {median_tokens:.0f} tokens"
+            "Evidence: {share_in_prompt:.0%} of it reaches the prompt, and some of it for {any_in_prompt:.0%} of "
+            "{queries} queries, in a median of {median_tokens:.0f} tokens."
         )
-        rows.append(["evidence", text.format(**evidence)])
-    say_table(["Metric", "Value"], rows, whole=[0, 1])
+        say(text.format(**evidence))
+
+
+def _with_interval(half: dict[str, Any], metric: str) -> str:
+    return "{:.3f} ({:.3f} to {:.3f})".format(half["metrics"][metric], *half["intervals"][metric])
