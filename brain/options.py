@@ -27,14 +27,18 @@ class Filters:
     where: Sequence[str] | str = ()
     #: The folder from which a relative path in `within` is read, if not the working directory.
     relative_to: str | None = None
+    #: It has none of these words, with any ending, and none of these phrases.
+    without: Sequence[str] | str = ()
 
     def __bool__(self) -> bool:
-        return bool(self.tags or self.within or self.after or self.before or self.where)
+        return bool(self.tags or self.within or self.after or self.before or self.where or self.without)
 
     def to_dict(self) -> dict[str, Any]:
         """As JSON that means the same in another process."""
         days = {"after": self.after and str(self.after), "before": self.before and str(self.before)}
         lists = {"tags": several(self.tags), "within": several(self.within), "where": several(self.where)}
+        if self.without:
+            lists["without"] = several(self.without)
         return lists | days | {"relative_to": self.relative_to or (str(Path.cwd()) if self.within else None)}
 
 

@@ -13,11 +13,13 @@ components:
       max_tokens: 256
       tokenizer: Xenova/all-MiniLM-L6-v2
 
-  # `language` picks the stemmer (german, french, ..., or none) and must match `query_keywords` in search.yaml.
+  # `language` picks the stemmer and stop words: auto for each note's own, or english, german, ..., or none. It must
+  # match `query_keywords` in search.yaml.
   keywords:
     type: brain_components.embedders.bm25.Bm25DocumentEncoder
     init_parameters:
-      language: english
+      language: auto
+      b: 0.75
 
   # Takes the vectors that the catalog already has, and passes only new text to the embedder.
   vector_lookup:

@@ -27,8 +27,9 @@ components:
   vocabulary:
     type: brain_components.retrievers.vocabulary.Vocabulary
     init_parameters:
-      language: &language english  # must match `keywords` in index.yaml
+      language: &language auto  # must match `keywords` in index.yaml
       typos: true
+      rarity: 0.5  # how much more than in BM25 a rare word counts
       document_store: &store
         type: brain_components.stores.edge.EdgeDocumentStore
         init_parameters:
@@ -63,7 +64,7 @@ components:
       group_by: document_id
       candidates: 100
       fusion: scores
-      keyword_weight: 0.5
+      keyword_weight: 0.45
       note_share: 0.35
       # For queries in other scripts, which MiniLM cannot read. Make it null for a multilingual embedder.
       foreign_keyword_weight: 0.8
@@ -73,18 +74,19 @@ components:
   ranker:
     type: brain_components.retrievers.signal_ranker.SignalRanker
     init_parameters:
-      coverage: 0.2
-      proximity: 0.3
-      title: 0.2
+      coverage: 0
+      proximity: 0.25
+      title: 0.25
       exact: 2.0
       date: 1.0
+      property_names: 0.5
 
   # Does nothing until it is given a Haystack ranker, as the `rerank` swap does.
   reranker:
     type: brain_components.retrievers.blended_reranker.BlendedReranker
     init_parameters:
       ranker: null
-      depth: 20
+      depth: 10
       weight: 0.6
 
   # Drops passages whose file has changed or gone since it was indexed.
@@ -105,11 +107,13 @@ connections:
   - {sender: scope.embed, receiver: router.embed}
   - {sender: reader.query, receiver: vocabulary.query}
   - {sender: vocabulary.query, receiver: router.query}
+  - {sender: vocabulary.terms, receiver: query_keywords.terms}
   - {sender: router.keywords, receiver: query_keywords.text}
   - {sender: router.meaning, receiver: query_embedder.text}
   - {sender: query_keywords.sparse_embedding, receiver: retriever.query_sparse_embedding}
   - {sender: query_keywords.note_sparse_embedding, receiver: retriever.note_sparse_embedding}
   - {sender: query_embedder.embedding, receiver: retriever.query_embedding}
+  - {sender: vocabulary.terms, receiver: retriever.terms}
   - {sender: reader.filters, receiver: retriever.filters}
   - {sender: reader.reading, receiver: retriever.reading}
   - {sender: retriever.documents, receiver: ranker.documents}

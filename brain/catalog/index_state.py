@@ -50,6 +50,10 @@ class IndexState:
         """The id, revision and length of each document that the store lacks in its current form, newest first."""
         return self._waiting("indexed.revision IS NOT documents.revision", ids)
 
+    def current(self) -> list[tuple[str, str, int]]:
+        """The same for the documents that it has."""
+        return self._waiting("indexed.revision IS documents.revision", None)
+
     def without_vectors(self, ids: Iterable[str] | None = None) -> list[tuple[str, str, int]]:
         return self._waiting("indexed.revision IS documents.revision AND NOT has_vectors", ids)
 
@@ -103,6 +107,10 @@ class IndexState:
     def clear(self) -> None:
         """Forget what the store holds. The chunk hashes stay, because they keep the vectors alive."""
         self._database.run("UPDATE indexed SET revision = NULL, chunks = 0, has_vectors = 0")
+
+    def clear_vectors(self) -> None:
+        """Note that the store has lost its vectors, and nothing else."""
+        self._database.run("UPDATE indexed SET has_vectors = NOT chunks")
 
     def drop_unused_vectors(self) -> None:
         self._database.run("DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM chunk_hashes)")

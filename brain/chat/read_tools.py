@@ -20,9 +20,10 @@ from brain.search.selection import Selection
 from brain_components.answering.extractive_answerer import ExtractiveAnswerer
 from brain_components.answering.prompt_fitter import for_model
 from brain_components.grounding.markers import disarm, without_citations
-from brain_components.grounding.spans import passage_words
+from brain_components.grounding.spans import shared_words
 from brain_components.grounding.uncited_evidence import aside
 from brain_components.text.keywords import content_words
+from brain_components.text.language import language_of
 from brain_components.text.tokens import cut_to_tokens
 
 NOTHING = "Nothing in the notes matches."
@@ -58,7 +59,7 @@ class ReadTools:
                 self._turn.quotes = answer
                 return self._shown([_quoted(one, self._keep_orders) for one in answer.documents])
             return self._aside(without_citations(answer.data), "[counted]")
-        if (words := content_words(focus)) and not any(words & passage_words(passage) for passage in passages):
+        if content_words(focus) and not any(shared_words(focus, passage)[0] for passage in passages):
             passages, answer = self._search(focus, filters, "")
         if not passages:
             return NOTHING
@@ -185,6 +186,7 @@ def _opening(entry: Entry, first: int, tokens: int, keep_orders: bool) -> Docume
     meta |= {
         "lines": [first, first + text.count("\n")],
         "front_matter": first == 1,
+        "language": language_of(entry.text) or "english",
         "excerpt": for_model(text, keep_orders=keep_orders),
     }
     if keep_orders:

@@ -66,7 +66,7 @@ def configure_logging(*, debug: bool) -> None:
 
 
 def filter_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the five filters, and passes them to the command as one `filters` argument."""
+    """Adds the filters, and passes them to the command as one `filters` argument."""
 
     @click.option("--tag", "tags", multiple=True, metavar="TAG", help="Only documents with this tag. Repeatable.")
     @click.option(
@@ -77,9 +77,10 @@ def filter_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--where", multiple=True, metavar="CONDITION", help="Such as 'Status=Done' or 'Due<today'. Repeatable."
     )
+    @click.option("--without", multiple=True, metavar="WORD", help="Only documents that lack this word. Repeatable.")
     @functools.wraps(command)
     def with_filters(**arguments: Any) -> None:
-        chosen = {name: arguments.pop(name) for name in ("tags", "within", "after", "before", "where")}
+        chosen = {name: arguments.pop(name) for name in ("tags", "within", "after", "before", "where", "without")}
         command(filters=Filters(**chosen), **arguments)
 
     return with_filters
@@ -99,9 +100,7 @@ def complete_graphs(*kinds: str) -> Callable[[click.Context, click.Parameter, st
 pipeline_option = click.option(
     "--pipeline", metavar="NAME_OR_FILE", type=click.Path(), help="Run this graph in place of the usual one."
 )
-rerank_option = click.option(
-    "--rerank", is_flag=True, help="Let a cross-encoder refine the order. Needs the rerank extra."
-)
+rerank_option = click.option("--rerank", is_flag=True, help="Let a cross-encoder refine the order.")
 mode_option = click.option(
     "--mode", type=click.Choice(["hybrid", "keyword", "semantic"]), help="How to match.  [default: hybrid]"
 )

@@ -1,5 +1,6 @@
 """`brain search`."""
 
+import re
 from typing import BinaryIO
 
 import click
@@ -19,7 +20,23 @@ from brain.cli.terminal import bold, dim, say, say_json, tell
 from brain.lines import read_lines
 
 
-@click.command()
+class _Search(click.Command):
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        """People type `-word` to leave a word out, and click takes that for options."""
+        words = [found[1] for argument in arguments if (found := re.fullmatch(r"-([^\W\d_]{2,})", argument))]
+        try:
+            return super().parse_args(context, arguments)
+        except click.UsageError as error:
+            if not words:
+                raise
+            raise click.UsageError(
+                f"{error.format_message()} To leave out notes with a word, use --without {words[0]}. "
+                f"To search for -{words[0]} itself, put -- before the query.",
+                context,
+            ) from error
+
+
+@click.command(cls=_Search)
 @click.argument("words", nargs=-1, metavar="QUERY")
 @click.option("-k", type=click.IntRange(1), metavar="N", help="How many documents.  [default: 10]")
 @mode_option

@@ -8,12 +8,13 @@ from haystack import default_to_dict
 
 from brain.components.access import open_catalog
 from brain_components.text.phrases import Phrase
+from brain_components.text.wanted_words import completions
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class CatalogDirectory:
-    """A `NoteDirectory`. Edit times are not in the store, because touching a file must not cost any indexing."""
+    """A `NoteDirectory` and `WordDirectory`. Edit times are not in the store, as touching a file must cost nothing."""
 
     def __init__(self, catalog: str | None = None) -> None:
         self.catalog = catalog
@@ -35,3 +36,7 @@ class CatalogDirectory:
         with open_catalog(self.catalog) as catalog:
             texts = ((id, "\n.\n".join([*names, text])) for id, names, text in catalog.documents.texts())
             return [id for id, whole in texts if all(phrase.strength_in(whole) for phrase in phrases)]
+
+    def completions(self, prefix: str) -> list[str]:
+        with open_catalog(self.catalog) as catalog:
+            return completions(prefix, ("\n".join([*names, text]) for _, names, text in catalog.documents.texts()))

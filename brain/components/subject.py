@@ -240,6 +240,7 @@ def _dated(subject: Subject) -> str:
 def _described(filters: Filters) -> str:
     terms = [f'in "{Path(place).name or place}"' for place in several(filters.within)]
     terms += [f'tagged "{tag}"' for tag in several(filters.tags)] + [f"with {one}" for one in several(filters.where)]
+    terms += [f'without "{word}"' for word in several(filters.without)]
     terms += [f"{word} {day}" for word, day in (("from", filters.after), ("before", filters.before)) if day]
     return " ".join(["your notes", *terms])
 

@@ -13,8 +13,9 @@ from brain.catalog import Catalog
 from brain.catalog.sources import SourceRecord
 from brain.errors import BrainError, NotFoundError, StoreDamagedError, UsageError
 from brain.events import OnNotice, OnProgress, Progress
-from brain.indexing.advice import name_guessed_encodings, suggest_embedder
+from brain.indexing.advice import name_guessed_encodings
 from brain.indexing.choosing import SourceChooser
+from brain.indexing.languages import EmbedderChoice
 from brain.indexing.store_writer import StoreWriter
 from brain.indexing.syncing import Syncer, printable
 from brain.indexing.up_to_date import UpToDateCheck
@@ -173,6 +174,13 @@ class Indexer:
             if self._catalog.database.fact(_PURGING):
                 self._purge(writer)
             is_fruitless = len(sources) == len(errors) == 1 and not isinstance(errors[0], NotFoundError)
+            # A sync in the background leaves the choice to a run whose notices are read.
+            if usual and not give_way and not is_fruitless:
+                choice = EmbedderChoice(self._catalog, self._graphs, self._notice)
+                if choice.make(embed=embed):
+                    index = self._chosen["index"] = self._graphs.graph("index")
+                    writer.use(index)
+                snapshot = None if choice.is_postponed else snapshot
             writer.run(rebuild=rebuild, embed=embed and not is_fruitless, give_way=give_way)
             if is_fruitless:
                 raise errors[0]
@@ -185,8 +193,6 @@ class Indexer:
                 )
             if report.added or report.updated:
                 name_guessed_encodings(self._catalog, self._notice)
-            if report.added:
-                suggest_embedder(self._catalog, index.definition, self._notice)
             return report
 
     def _report(

@@ -23,7 +23,7 @@ from brain.sources import registry
 from brain_components.errors import Problem
 
 # Raise this when the same graph would make different chunks or keywords; every index is then rebuilt.
-_INDEX_VERSION = 1
+_INDEX_VERSION = 2
 # Documents and characters in a batch. Embedding is slow, so its batches are small: a kill loses at most one.
 _KEYWORD_BATCH = (256, 600_000)
 _VECTOR_BATCH = (64, 80_000)
@@ -37,6 +37,9 @@ _OPTIMIZE_EVERY_CHUNKS = 25_000
 _SPARE_VECTORS = "spare vectors"
 # The hash of the graph that built the store.
 _CONFIG_HASH = "recipe"
+_ENCODERS = "encoders"
+# Set until every document has been through a changed graph. Meanwhile the store serves what the old graph made.
+_REWRITING = "rewriting"
 # What a chunk carries of its document. The rest is looked up in the catalog.
 _CHUNK_META = ("title", "name", "tags", "aliases", "date", "parents", "body_line", "page_unit")
 
@@ -63,19 +66,23 @@ class StoreWriter:
         self._was_dirty = True
         self._catalog = catalog
         self._index_state = catalog.index_state
-        self._graph = graph
-        self._store = graph.store()
         self._progress = progress
         self._notice = notice
+        self._changed_chunks = self._optimized_at = 0
+        self._failures_in_a_row = 0
+        self.failed: list[Problem] = []
+        self.chunks_embedded = 0
+        self.use(graph)
+
+    def use(self, graph: Graph) -> None:
+        """Write with this graph from now on."""
+        self._graph = graph
+        self._store = graph.store()
         self._encoders = encoders(graph.definition)
         self._lookups = [
             name for name, spec in graph.definition.components.items() if class_name(spec) == "VectorLookup"
         ]
         self._feeds = _sockets_into_writer(graph)
-        self._changed_chunks = self._optimized_at = 0
-        self._failures_in_a_row = 0
-        self.failed: list[Problem] = []
-        self.chunks_embedded = 0
 
     @property
     def is_built(self) -> bool:
@@ -148,11 +155,18 @@ class StoreWriter:
         if changed := self._changed_models():
             self._notice(f"The model {changed[0]} has a new revision, so everything is being embedded again.")
             self._empty_store()
-        elif rebuild or built_by != self._config_hash():
-            if built_by and not rebuild:
-                self._notice("The index graph has changed, so the index is being rebuilt from the catalog.")
+        elif rebuild or not built_by:
             self._empty_store()
         try:
+            if self._catalog.database.fact(_CONFIG_HASH) != self._config_hash():
+                self._notice("The index graph has changed, so the index is being rebuilt from the catalog.")
+                self._change_over()
+            if self._catalog.database.fact(_REWRITING):
+                self._write_all("Indexing keywords", self._index_state.current(), _KEYWORD_BATCH, embed=False)
+                self._catalog.database.set_fact(_REWRITING, False)
+                # They are outdated now, and so are tried and reported once more.
+                self.failed.clear()
+                self._failures_in_a_row = 0
             self._write_keywords()
             intact = bool(self.failed) or self._store.count_documents() == self._index_state.totals().chunks
         except StoreDamagedError:
@@ -161,6 +175,27 @@ class StoreWriter:
             self._notice("The index was missing or damaged, so it is being rebuilt from the catalog.")
             self._empty_store()
             self._write_keywords()
+
+    def _change_over(self) -> None:
+        """Keep the old chunks searchable until each is replaced, if the new search graph can read their keywords."""
+        built = self._catalog.database.fact(_ENCODERS) or {}
+        changed = {kind for kind in {*built, *self._encoders} if built.get(kind) != self._signatures().get(kind)}
+        if changed - {"embedder"} or not hasattr(self._store, "delete_embeddings"):
+            self._empty_store()
+            return
+        if changed:
+            self._index_state.clear_vectors()
+            self._store.delete_embeddings()
+        with self._catalog.database.transaction():
+            self._record_graph()
+            self._catalog.database.set_fact(_REWRITING, True)
+
+    def _record_graph(self) -> None:
+        self._catalog.database.set_fact(_CONFIG_HASH, self._config_hash())
+        self._catalog.database.set_fact(_ENCODERS, self._signatures())
+
+    def _signatures(self) -> dict[str, str]:
+        return {kind: signature for kind, (_, signature) in self._encoders.items()}
 
     def _write_keywords(self, ids: Collection[str] | None = None) -> None:
         self._remove_orphans(ids)
@@ -215,8 +250,8 @@ class StoreWriter:
         with self._catalog.database.transaction():
             if self._changed_models():
                 self._index_state.drop_all_vectors()
-            self._catalog.database.set_fact(_CONFIG_HASH, self._config_hash())
-            self._catalog.database.set_fact("encoders", {kind: found[1] for kind, found in self._encoders.items()})
+            self._record_graph()
+            self._catalog.database.set_fact(_REWRITING, False)
 
     def _write_all(
         self,
@@ -245,6 +280,8 @@ class StoreWriter:
                 for document in batch:
                     self._write_or_split([document], embed)
                 return
+            if not embed:
+                self._index_state.begin([batch[0][0]])
             self._failures_in_a_row += 1
             if self._failures_in_a_row >= _FAILURES_IN_A_ROW:
                 raise
@@ -259,7 +296,9 @@ class StoreWriter:
             for id, entry in self._catalog.documents.get(revisions, with_text=True).items()
         ]
         if not embed:
-            self._index_state.begin(revisions)
+            # A document whose text is unchanged stays searchable while it is written again.
+            held = self._index_state.revisions(revisions)
+            self._index_state.begin([id for id, revision in revisions.items() if held.get(id) != revision])
         watched = {*self._lookups, *(name for name, _ in self._feeds)}
         outputs = self._graph.run({"documents": documents, "embed": embed}, include_outputs_from=watched)
         self.chunks_embedded += len(outputs.gather("missing"))

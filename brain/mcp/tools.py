@@ -47,11 +47,12 @@ class Tools:
         after: After = None,
         before: Before = None,
         where: Where = None,
+        without: Annotated[list[str] | None, Field(description="Leave out documents with any of these words.")] = None,
     ) -> schemas.Found:
         """Search the user's notes, documents and Notion pages by keyword and meaning. Gives the best passage of each
         document, best first. The best may still be beside the point, so judge each by its text."""
         with self._call() as short:
-            filters = Filters(tags or (), within or (), after, before, where or ())
+            filters = Filters(tags or (), within or (), after, before, where or (), without=without or ())
             hits = self._brain.search(query, k=k, mode=mode, filters=filters)
             passages = (schemas.Passage(**short.passage(hit, self._lines(hit))) for hit in hits)
             results = short.fitting(passages, "results", "Narrow the query or add a filter.")

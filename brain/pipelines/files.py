@@ -95,17 +95,25 @@ class PipelineFiles:
         return shipped, file
 
     def active(self) -> list[str]:
+        return self._listed("swaps")
+
+    def declined(self) -> list[str]:
+        """The swaps that the user has turned off, and that nothing but the user may turn on again."""
+        return self._listed("declined")
+
+    def set_active(self, names: Sequence[str], declined: Sequence[str] = ()) -> None:
+        self._settings.create_home()
+        lists = {"swaps": names, "declined": sorted({*declined} - {*names})}
+        replace_file(self._active_file, json.dumps({"format": _ACTIVE_FORMAT, **lists}).encode())
+
+    def _listed(self, key: str) -> list[str]:
         file = self._active_file
         try:
-            return [str(name) for name in json.loads(file.read_bytes())["swaps"]]
+            return [str(name) for name in ({"declined": []} | json.loads(file.read_bytes()))[key]]
         except FileNotFoundError:
             return []
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise GraphError(f"{file} cannot be read. Delete it, then turn your swaps on again.") from error
-
-    def set_active(self, names: Sequence[str]) -> None:
-        self._settings.create_home()
-        replace_file(self._active_file, json.dumps({"format": _ACTIVE_FORMAT, "swaps": names}).encode())
 
     def _files(self, subfolder: str) -> dict[str, Path]:
         folders = (_SHIPPED / subfolder, self._folder / subfolder)

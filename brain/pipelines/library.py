@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brain.errors import GraphError, NotFoundError
+from brain.pipelines.automatic import AutomaticSwaps
 from brain.pipelines.defaults import NAMES, fill, with_nested
 from brain.pipelines.definition import Definition, fingerprint, read_graph
 from brain.pipelines.diff import Difference, differences
@@ -39,6 +40,7 @@ class GraphLibrary:
         #: Where the user's own graphs and swaps are.
         self.folder = settings.graphs_folder
         self._files = PipelineFiles(settings)
+        self._automatic = AutomaticSwaps(settings, self._files)
         self._built: list[Graph] = []
         self._chosen: dict[tuple[object, ...], tuple[str, Graph]] = {}
         self._lock = threading.RLock()
@@ -90,22 +92,31 @@ class GraphLibrary:
     def reset_all(self) -> Sequence[Path]:
         """Turn every swap off and reset all that was shipped. Graphs and swaps of the user's own making stay."""
         self._files.set_active([])
+        self._automatic.file.unlink(missing_ok=True)
         return [backup for name in self._files.shipped_names() if (backup := self.reset(name))]
 
     def active_swaps(self) -> Sequence[str]:
-        """The names of the swaps that are on."""
-        return self._files.active()
+        """The names of the swaps that are on, with those that `brain index` has chosen."""
+        own = self._files.active()
+        return [*self._automatic.names([*own, *self._temporary_swaps]), *own]
+
+    def may_choose(self, name: str) -> bool:
+        """Whether this swap of the embedder is off, and turning it on would override no choice of the user's."""
+        return self._automatic.is_open(name, [*self.active_swaps(), *self._temporary_swaps])
+
+    def choose_automatically(self, name: str) -> None:
+        """Turn on a swap of the embedder, until the user turns it off or chooses another embedder."""
+        self._automatic.add(name)
 
     def use(self, *names: str) -> Sequence[str]:
         """Turn on swaps, named or given as files. Returns those that were turned off because they conflict."""
-        before = self.active_swaps()
-        chosen = self._with_swaps([self._files.swap(name) for name in before if name in self._files.swaps()], names)
+        before, own = self.active_swaps(), self._files.active()
+        chosen = self._with_swaps([self._files.swap(name) for name in own if name in self._files.swaps()], names)
         self._check_all(chosen)
         for swap in chosen:
             self._files.install(swap)
-        after = [swap.name for swap in chosen]
-        self._files.set_active(after)
-        return [name for name in before if name not in after]
+        self._files.set_active([swap.name for swap in chosen], self._files.declined())
+        return [name for name in before if name not in self.active_swaps()]
 
     def try_out(self, *names: str) -> None:
         """Turn on swaps for this object alone, in place of those tried before. Nothing is saved."""
@@ -121,12 +132,12 @@ class GraphLibrary:
             return False
 
     def turn_off(self, *names: str, missing_ok: bool = False) -> None:
-        active = self.active_swaps()
+        active = self._files.active()
         known = {*active, *self._files.swaps()}
         for name in names:
             if name not in known and not missing_ok:
                 raise NotFoundError(f"Unknown swap '{name}'. {suggestion(name, known)}")
-        self._files.set_active([name for name in active if name not in names])
+        self._files.set_active([name for name in active if name not in names], [*self._files.declined(), *names])
 
     def check(self, name: str | None = None) -> None:
         """Raise `GraphError` for the first fault in one graph or swap, or in all the graphs as they would run."""
@@ -173,7 +184,7 @@ class GraphLibrary:
     def signature(self, *others: Path) -> str:
         """Changes whenever a graph might run differently: with the user's files, the swaps and the settings."""
         digest = hashlib.sha256(json.dumps([self._temporary_swaps, *map(self._settings.get, NAMES)]).encode())
-        for file in (*self._files.own_files(), *map(Path, self._temporary_swaps), *others):
+        for file in (*self._files.own_files(), self._automatic.file, *map(Path, self._temporary_swaps), *others):
             with suppress(OSError, ValueError), file.open("rb") as opened:
                 digest.update(os.fsencode(file) + opened.read(2_000_000))
         return digest.hexdigest()

@@ -42,7 +42,7 @@ def fit_swapped(definition: Definition, settings: Settings) -> None:
         if socket == "turn" and class_name(definition.components[name]) == "Agent":
             editor.guard(name)
         is_swapped = definition.label(name) in definition.swapped
-        if is_swapped and socket in ("computed", "embed") and socket not in editor.inputs(name):
+        if is_swapped and socket in ("computed", "embed", "terms") and socket not in editor.inputs(name):
             definition.connections.remove(connection)
         sender, _, output = connection["sender"].partition(".")
         is_other_search = definition.label(sender) in definition.swapped and sender not in editor.of_class(

@@ -23,6 +23,9 @@ def encoders(definition: Definition) -> dict[str, tuple[str, str]]:
             if class_name(spec).endswith(suffix):
                 family = class_name(spec).removesuffix(suffix)
                 values = {**default_parameters(spec), **spec["init_parameters"]}
+                if values.get("language") == "auto":
+                    # It has the terms of "english" and more, so either can be searched with the other.
+                    values["language"] = "english"
                 details = ", ".join(f"{key} {values[key]}" for key in _DECISIVE if values.get(key) is not None)
                 found["keyword encoder" if "Sparse" in family else kind] = (name, f"{family} with {details}")
         if isinstance(store := spec["init_parameters"].get("document_store"), dict) and "type" in store:
@@ -36,10 +39,11 @@ def encoders(definition: Definition) -> dict[str, tuple[str, str]]:
 def check_agreement(index: Definition, search: Definition) -> None:
     """Raise if the search graph would encode a query differently from how the index graph encodes chunks."""
     indexed = encoders(index)
-    languages = {name: spec["init_parameters"].get("language") for name, spec in search.components.items()}
+    given = {name: spec["init_parameters"].get("language") for name, spec in search.components.items()}
+    languages = {name: "english" if language in (None, "auto") else language for name, language in given.items()}
     for name, spec in search.components.items():
         encoder = encoders(search).get("keyword encoder", (name,))[0]
-        if class_name(spec) == "Vocabulary" and (languages[name] or "english") != (languages[encoder] or "english"):
+        if class_name(spec) == "Vocabulary" and languages[name] != languages[encoder]:
             raise search.error(name, f"its language differs from that of '{encoder}'. Make both the same.")
     for kind, (name, signature) in encoders(search).items():
         if kind in indexed and indexed[kind][1] != signature:

@@ -13,6 +13,7 @@ MOST_LISTED = 25
 def listing(entries: Sequence[Entry], filters: Filters, most: int = MOST_LISTED) -> str:
     """How many there are, by what conditions, and the first of their titles."""
     terms = [f"in {place}" for place in several(filters.within)] + [f"tag {tag}" for tag in several(filters.tags)]
+    terms += [f"without {word}" for word in several(filters.without)]
     terms += [*several(filters.where), *(f"{word} {day}" for word, day in _days(filters) if day)]
     head = "1 document" if len(entries) == 1 else f"{len(entries):,} documents"
     if terms:

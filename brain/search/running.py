@@ -81,7 +81,9 @@ def run_searching(
         inputs = inputs | {"embed": False}
     uses_vectors = inputs.get("embed", True) and inputs.get("mode") != "keyword"
     try:
-        if uses_vectors and (mismatch := _revision_mismatch(graph, catalog)):
+        if uses_vectors and (
+            mismatch := encoder_mismatches(graph, catalog).get("embedder") or _revision_mismatch(graph, catalog)
+        ):
             raise IndexMismatchError(mismatch)
         outputs = graph.run(inputs, include_outputs_from=include_outputs_from)
     except (ModelUnavailableError, IndexMismatchError) as error:
@@ -102,14 +104,22 @@ def answer_of(graph: Graph, outputs: Outputs) -> GeneratedAnswer:
     return answer
 
 
+def encoder_mismatches(graph: Graph, catalog: Catalog) -> dict[str, str]:
+    """A message for each of the "embedder", "keyword encoder" and "store" that the index was not built with."""
+    built = catalog.database.fact("encoders") or {}
+    return {
+        kind: f"The index was built with another {kind} ({built[kind]}) than the search graph uses ({signature}). "
+        "Run `brain index` to rebuild it."
+        for kind, (_, signature) in encoders(searching_definition(graph.definition)).items()
+        if built.get(kind, signature) != signature
+    }
+
+
 def _check_index(graph: Graph, catalog: Catalog) -> None:
-    search, built = searching_definition(graph.definition), catalog.database.fact("encoders") or {}
-    for kind, (_, signature) in encoders(search).items():
-        if built.get(kind, signature) != signature:
-            raise IndexMismatchError(
-                f"The index was built with another {kind} ({built[kind]}) than the search graph uses "
-                f"({signature}). Run `brain index` to rebuild it."
-            )
+    for kind, mismatch in encoder_mismatches(graph, catalog).items():
+        # After a change of embedder, the keywords can still be searched.
+        if kind != "embedder":
+            raise IndexMismatchError(mismatch)
     store = next(_stores(graph.pipeline), None)
     totals = catalog.index_state.totals
     # The catalog is asked twice, because another process may be emptying the store just now.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from brain.catalog import Catalog
-from brain.errors import GraphError, IndexMismatchError, UsageError
+from brain.errors import GraphError, UsageError
 from brain.events import OnNotice
 from brain.options import Filters
 from brain.pipelines.defaults import searching_definition
@@ -15,7 +15,7 @@ from brain.pipelines.outbound import outbound_notices
 from brain.pipelines.validation import check_agreement, check_window
 from brain.results import Answer, Hit
 from brain.search import build_results
-from brain.search.running import Reindex, answer_of, run_searching, with_repairs
+from brain.search.running import Reindex, answer_of, encoder_mismatches, run_searching, with_repairs
 from brain_components.events import ANSWER_TEXT, NOTICE, listening
 from brain_components.retrievers.query_router import MODES
 from brain_components.text.decoding import well_formed
@@ -88,13 +88,11 @@ class Searcher:
         def run(stop_if_changed: bool) -> Outputs:
             return run_searching(graph, inputs | {"stop_if_changed": stop_if_changed}, self._catalog, self._notice)
 
-        try:
-            outputs = with_repairs(run, self._reindex)
-        except IndexMismatchError:
+        if encoder_mismatches(graph, self._catalog):
             # If the two graphs disagree, indexing again would not help.
             own = search if self._request.pipeline else self._graphs.graph("search").definition
             check_agreement(self._graphs.graph("index").definition, own)
-            raise
+        outputs = with_repairs(run, self._reindex)
         for text in outputs.gather("notices"):
             self._notice(text)
         return outputs

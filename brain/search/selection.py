@@ -21,6 +21,7 @@ from brain.search.conditions import Condition, members, normalized, parse_day, s
 from brain_components.notion.ids import page_id
 from brain_components.tables.wording import plural
 from brain_components.text.dates import Order, number_order
+from brain_components.text.wanted_words import has_word
 
 # Every document has these, unless a property of its own has the name.
 _BUILT_IN = ("title", "tags", "date", "created", "modified")
@@ -52,6 +53,8 @@ class Selection:
             self.entries = [entry for entry in self.entries if (day_of(entry) or before) < before]
         for condition in conditions:
             self._narrow(condition)
+        if unwanted := [word.strip() for word in several(filters.without)]:
+            self._leave_out(catalog, unwanted)
 
     def sorted(self, name: str, *, descending: bool) -> list[Entry]:
         """In the order of a property. Documents in which it is empty come last either way."""
@@ -90,6 +93,14 @@ class Selection:
                 "For a sheet's columns, use `brain sql`."
             )
         return found
+
+    def _leave_out(self, catalog: Catalog, words: list[str]) -> None:
+        if not all(words):
+            raise UsageError("--without needs a word.")
+        passing = {entry.id for entry in self.entries}
+        texts = ((id, "\n.\n".join([*names, text])) for id, names, text in catalog.documents.texts() if id in passing)
+        having = {id for id, text in texts if any(has_word(text, word) for word in words)}
+        self.entries = [entry for entry in self.entries if entry.id not in having]
 
     def _narrow(self, condition: Condition) -> None:
         written = self.values(condition.name)

@@ -38,6 +38,7 @@ class _Filters(_Body):
     before: str | None = None
     where: list[str] = []
     relative_to: str | None = None
+    without: list[str] = []
 
 
 class _Options(_Body):

@@ -66,6 +66,8 @@ class ChunkMeta(NoteMeta, total=False):
     #: How many lines were put before its own text, such as a table's header.
     added_lines: int
     front_matter: bool
+    #: That of its stemmer, unless it is English.
+    language: str
     page: int
     #: The key of its vector in the cache.
     text_hash: str

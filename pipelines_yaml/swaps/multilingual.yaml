@@ -1,28 +1,28 @@
-# A 470 MB download. Keywords are still stemmed as English; if most notes are in one other language, also set
-# `language` in index.yaml and search.yaml.
-description: Embeds some 50 languages, and finds a note in one by a query in another. Needs the rerank extra.
+# `brain index` turns this on by itself when a fifth of the notes are not in English, unless you have turned it off or
+# chosen an embedder.
+description: Embeds many languages, and finds a note in one by a query in another. A 220 MB download.
 
 components:
-  # This model reads 128 tokens.
   splitter:
     init_parameters:
-      max_tokens: 128
-      tokenizer: &model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-  keywords:
-    init_parameters:
-      average_length: 65
-  embedder: &documents
-    type: haystack_integrations.components.embedders.sentence_transformers.sentence_transformers_document_embedder.SentenceTransformersDocumentEmbedder
+      max_tokens: 384  # Most languages take half as many tokens again as English.
+      tokenizer: &model ibm-granite/granite-embedding-97m-multilingual-r2
+  embedder:
+    type: brain_components.embedders.onnx.OnnxDocumentEmbedder
     init_parameters: &parameters
       model: *model
-      normalize_embeddings: true
-      progress_bar: false
+      model_file: null  # built from the checkpoint
+      pooling: cls
+      lazy_load: true
+      engine: onnxruntime
   query_embedder:
-    type: haystack_integrations.components.embedders.sentence_transformers.sentence_transformers_text_embedder.SentenceTransformersTextEmbedder
+    type: brain_components.embedders.onnx.OnnxTextEmbedder
     init_parameters: *parameters
   retriever:
     init_parameters:
       foreign_keyword_weight: null
   sentences:
     init_parameters:
-      embedder: *documents
+      embedder:
+        type: brain_components.embedders.onnx.OnnxDocumentEmbedder
+        init_parameters: *parameters

@@ -1,13 +1,12 @@
-# `--rerank` turns this on for one command. With a GPU, BAAI/bge-reranker-v2-m3 is stronger and reads many languages:
-# name it in `brain pipelines edit rerank`.
-description: Blends a cross-encoder's opinion into the order. Needs the rerank extra.
+# `--rerank` turns this on for one command. Any Haystack ranker can stand here: `brain pipelines edit rerank`.
+description: Blends a cross-encoder's opinion into the order.
 
 components:
   reranker:
     init_parameters:
+      least_span: 15  # in this model's logits; make it 0 for another
       ranker:
-        type: haystack_integrations.components.rankers.sentence_transformers.sentence_transformers_similarity.SentenceTransformersSimilarityRanker
+        type: brain_components.retrievers.cross_encoder_ranker.CrossEncoderRanker
         init_parameters:
           model: cross-encoder/ms-marco-MiniLM-L6-v2
-          scale_score: false
-          batch_size: 4
+          english_only: true

@@ -62,9 +62,9 @@ def test_every_shipped_graph_and_swap_is_sound_and_described(brain):
         ("search", "connections:", "outputs: {a: passages.docs}\nconnections:", "Did you mean 'passages.documents'?"),
         ("search", "sender: router.keywords", "sender: query_embedder.embedding", "types do not match"),
         ("search", "model_quantized.onnx", "model.onnx", "'query_embedder': this embedder"),
-        ("search", "&language english", "&language german", "'query_keywords': this keyword encoder"),
+        ("search", "&language auto", "&language german", "'query_keywords': this keyword encoder"),
         ("search", "language: *language", "language: german", "'vocabulary': its language differs"),
-        ("search", "&language english", "&language klingon", "no stemmer for 'klingon'"),
+        ("search", "&language auto", "&language klingon", "no stemmer for 'klingon'"),
         ("ask", "  - {sender: bridge.documents, receiver: gate.documents}\n", "", "'gate': nothing is connected"),
         ("ask", "num_ctx: *window", "num_ctx: 512", "'model': num_ctx is 512"),
         ("ask", "{{ query }}", "{{ question }}", "'prompt': the template uses 'question'"),
@@ -100,12 +100,13 @@ def test_a_comment_or_a_windows_editor_changes_nothing(brain, notes, notices):
     assert notices == []
 
 
-def test_a_changed_embedder_is_refused_until_the_index_is_rebuilt(brain, notes):
+def test_after_a_change_of_embedder_keywords_serve_until_the_index_is_rebuilt(brain, notes, notices):
     brain.index(notes({"van.md": VAN}))
     brain.pipelines.use("full-precision")
-    for query in (brain.search, brain.ask):
-        with pytest.raises(IndexMismatchError, match="Run `brain index`"):
-            query("tyres")
+    assert "meaning" not in brain.search("tyres")[0].signals and "Run `brain index`" in notices[-1]
+    assert brain.ask("tyres", use_model=False).found
+    with pytest.raises(IndexMismatchError, match="Run `brain index`"):
+        brain.search("tyres", mode="semantic")
     assert brain.index().chunks_embedded == 1
     assert brain.search("wheels", mode="semantic")[0].title == "Van"
     brain.pipelines.turn_off("full-precision")

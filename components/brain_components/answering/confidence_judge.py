@@ -9,7 +9,7 @@ from brain_components.answering.relevance_gate import not_found
 from brain_components.grounding.confidence import holds_the_question, unmentioned
 from brain_components.grounding.particulars import dates_in_words
 from brain_components.grounding.question_type import wants_figure
-from brain_components.grounding.spans import passage_words
+from brain_components.grounding.spans import language_in, passage_words
 from brain_components.grounding.statements import PassageText
 from brain_components.grounding.uncited_evidence import is_answer
 from brain_components.parameters import check_number, check_weight
@@ -110,8 +110,9 @@ class ConfidenceJudge:
         return {"documents": judged}
 
     def _judged(self, query: str, passage: Document, was_read: bool, unknown: list[str], is_focus: bool) -> Document:
-        own = passage_words(passage) | content_words(dates_in_words(passage))
-        missing = [word for word in words_of(query) if (terms := content_words(word)) and not terms & own]
+        language = language_in([passage])
+        own = passage_words(passage, language) | content_words(dates_in_words(passage), language)
+        missing = [word for word in words_of(query) if (terms := content_words(word, language)) and not terms & own]
         meta: dict[str, Any] = passage.meta | {"unknown_words": unknown}
         meta["missing_words"] = [] if is_clearly_foreign(query) else missing
         answer, text = meta.get("answer"), PassageText(passage, query)
@@ -125,7 +126,7 @@ class ConfidenceJudge:
             allowance = self.terse_allowance * (1 - text.prose_share)
             allowance += self.personal_allowance * bool(self._personal.search(query))
             # A passage that only a date or a figure has brought up gets no benefit of the doubt.
-            allowance *= any(map(str.isalpha, content_words(query) & own))
+            allowance *= any(map(str.isalpha, content_words(query, language) & own))
             allowance -= self.yes_or_no_penalty * bool(self._yes_or_no.search(query))
             meta["evidence"] = self._evidence(passage) + allowance
             is_high = meta["evidence"] >= self.threshold and bool(answer or not was_read)

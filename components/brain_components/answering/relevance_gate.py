@@ -5,10 +5,9 @@ from typing import Any
 
 from haystack import Document, GeneratedAnswer, component
 
-from brain_components.grounding.spans import passage_words
+from brain_components.grounding.spans import shared_words
 from brain_components.parameters import check_share
 from brain_components.retrievers.search_graph import ScoreCalibration
-from brain_components.text.keywords import content_words
 
 NOT_FOUND = "Not found: your notes do not seem to cover this."
 
@@ -62,19 +61,18 @@ class RelevanceGate:
             least = max(0.1, 0.65 * max(passage.meta.get("of_the_days", 0) for passage in documents))
             fitting = [passage for passage in documents if passage.meta.get("of_the_days", 0) >= least]
             return {"documents": fitting} if fitting else {"answer": not_found(query)}
-        wanted = content_words(query)
         margins = [
-            self._margin(passage, wanted, backdrop or ScoreCalibration(1000, _USUAL_UNRELATED)) for passage in documents
+            self._margin(passage, query, backdrop or ScoreCalibration(1000, _USUAL_UNRELATED)) for passage in documents
         ]
         if max(margins, default=-1) < 0:
             return {"answer": not_found(query)}
         return {"documents": [passage for passage, margin in zip(documents, margins, strict=True) if margin >= -_SLACK]}
 
-    def _margin(self, passage: Document, wanted: set[str], backdrop: ScoreCalibration) -> float:
+    def _margin(self, passage: Document, query: str, backdrop: ScoreCalibration) -> float:
         scores: dict[str, float] = passage.meta.get("scores", {})
-        share = (
-            scores["coverage"] if "coverage" in scores else len(wanted & passage_words(passage)) / max(1, len(wanted))
-        )
+        if (share := scores.get("coverage")) is None:
+            held, wanted = shared_words(query, passage)
+            share = len(held) / max(1, len(wanted))
         # A note of the very day that is asked about seldom spells that day out.
         share = min(1.0, share + 0.4 * scores.get("date", 0) ** 2)
         if "meaning" not in scores:

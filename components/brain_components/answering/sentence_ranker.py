@@ -12,7 +12,7 @@ from haystack.core.serialization import component_to_dict
 
 from brain_components.errors import ModelUnavailableError
 from brain_components.grounding.question_type import wants_figure, wants_link
-from brain_components.grounding.spans import quotable_spans
+from brain_components.grounding.spans import language_in, quotable_spans
 from brain_components.text.keywords import content_words
 from brain_components.text.plain import link_share, plain
 
@@ -50,8 +50,9 @@ class SentenceRanker:
         """`focus` is the new part of a follow-up. Spans that hold its words go before those of the old subject."""
         spans = [(number, span) for number, passage in enumerate(documents) for span in quotable_spans(passage)]
         texts = [plain(f"{span.header} {span.text(documents[number])}").strip() for number, span in spans]
-        shares = _word_shares(query, texts)
-        focused = _word_shares(focus, texts) if focus else [0.0] * len(texts)
+        language = language_in(documents)
+        shares = _word_shares(query, texts, language)
+        focused = _word_shares(focus, texts, language) if focus else [0.0] * len(texts)
         forms = _forms(query, [span.text(documents[number]) for number, span in spans])
         by_meaning = any("meaning" in passage.meta.get("scores", {}) for passage in documents)
         cosines = self._cosines(query, texts, shares) if by_meaning else {}
@@ -85,10 +86,10 @@ def _forms(query: str, markdowns: list[str]) -> list[float]:
     return [gain * bool(gain and _FIGURE.search(plain(text))) - loss * link_share(text) for text in markdowns]
 
 
-def _word_shares(query: str, texts: list[str]) -> list[float]:
+def _word_shares(query: str, texts: list[str], language: str) -> list[float]:
     """Each text's share of the question's words. A word that most of the texts hold tells little."""
-    wanted = content_words(query)
-    held = [wanted & content_words(text) for text in texts]
+    wanted = content_words(query, language)
+    held = [wanted & content_words(text, language) for text in texts]
     counts = Counter(word for words in held for word in words)
     weights = {word: math.log(1 + len(texts) / count) for word, count in counts.items()}
     return [sum(weights[word] for word in words) / (sum(weights.values()) or 1) for words in held]

@@ -1,17 +1,35 @@
 """Keyword vectors: Qdrant Edge's BM25 behind our own tokenizer. The store supplies the inverse document frequency."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import qdrant_edge as edge
 from haystack import Document, component
 from haystack.dataclasses import SparseEmbedding
 
 from brain_components.parameters import check_count, check_share
-from brain_components.text.keywords import document_terms, query_terms, stemmer
+from brain_components.text.front_matter import split_keys
+from brain_components.text.keywords import compound_terms, document_terms, query_terms, stemmer, without_stop_words
+from brain_components.text.language import language_of
 from brain_components.text.plain import plain, web_addresses
+from brain_components.text.stop_words import LANGUAGES
+from brain_components.text.terms import Terms
+from brain_components.text.word_forms import COMPOUNDING
+
+#: As a `language`: that of each note.
+AUTO = "auto"
+#: With `AUTO`, a word of a note that is not in English has this share of its weight under its own language's stem.
+#: The rest is under the English stem, which keeps an exact match ahead, and a name comparable in all notes.
+STEM_SHARE = 0.7
 
 _LABELS = ("aliases", "tags", "folders")
+# Beside about 1 for a word that a chunk has once.
+_PART_WEIGHT = 0.5
+_KEY_WEIGHT = 0.2
+# In a query, for the parts of an identifier and for a word's other spellings.
+_VARIANT_FACTOR = 0.5
+# In a note of no known language, only words this long are taken for compounds.
+_LONG_WORD = 10
 
 
 def _model(**parameters: float) -> edge.Bm25:
@@ -38,12 +56,28 @@ def term_indices(terms: Sequence[str]) -> list[int]:
     return [model.embed_query(term).indices[0] for term in terms]
 
 
+def in_language(terms: Iterable[str], language: str) -> list[str]:
+    """With `AUTO`, stems are marked with their language: the German stem of "Docker" must not find an English dock."""
+    return [f"{language}§{term}" for term in terms]
+
+
+def language_term(language: str) -> str:
+    """Each chunk in another language than English has it, so that a search can tell which stemmers it needs."""
+    return f"§§{language}"
+
+
+def check_language(language: str) -> None:
+    if language != AUTO:
+        stemmer(language)
+
+
 @component
 class Bm25DocumentEncoder:
     """Gives each chunk a `sparse_embedding` of its context and content.
 
     A note's first chunk also carries the note's file name, aliases, tags and folders, so that those can be searched
-    for, and under other indices the terms of the whole note. Pass all of a note's chunks in one run.
+    for, and under other indices the terms of the whole note. Pass all of a note's chunks in one run. The parts of
+    compounds and the names of properties count less than words do. `meta["language"]` is set unless it is English.
 
     ```python
     Bm25DocumentEncoder().run(documents=[Document(content="Fixed OPS-2291")])["documents"][0].sparse_embedding
@@ -51,8 +85,8 @@ class Bm25DocumentEncoder:
     """
 
     def __init__(self, language: str = "english", k: float = 1.2, b: float = 0.5, average_length: int = 120) -> None:
-        """`language` chooses the stemmer, or "none". `average_length` is a typical chunk's number of words."""
-        stemmer(language)
+        """`language` chooses the stemmer: a name, "auto" or "none". `average_length` is a typical chunk's words."""
+        check_language(language)
         check_share("b", b)
         check_count("average_length", average_length)
         self.language = language
@@ -64,30 +98,91 @@ class Bm25DocumentEncoder:
 
     @component.output_types(documents=list[Document])
     def run(self, documents: list[Document]) -> dict[str, list[Document]]:
-        bodies = [document_terms(plain(document.content or ""), self.language) for document in documents]
-        notes: dict[str, list[str]] = {}
-        for document, body in zip(documents, bodies, strict=True):
-            notes.setdefault(document.meta.get("document_id", document.id), []).extend(body)
-        encoded = []
-        for document, body in zip(documents, bodies, strict=True):
-            whole = notes.pop(document.meta.get("document_id", document.id), None)
-            encoded.append(replace(document, sparse_embedding=self._encode(document, body, whole)))
-        return {"documents": encoded}
+        notes: dict[str, list[int]] = {}
+        for place, document in enumerate(documents):
+            notes.setdefault(document.meta.get("document_id", document.id), []).append(place)
+        encoded: dict[int, Document] = {}
+        for places in notes.values():
+            encoded |= zip(places, self._encode_note([documents[place] for place in places]), strict=True)
+        return {"documents": [encoded[place] for place in range(len(documents))]}
 
-    def _encode(self, document: Document, body: list[str], whole_note: list[str] | None) -> SparseEmbedding:
-        meta = document.meta
-        terms = document_terms(str(meta.get("context") or meta.get("title") or ""), self.language) + body
-        labels = [meta.get("name") or "", *(one for key in _LABELS for one in meta.get(key) or ())]
-        extras = web_addresses(document.content or "") + (labels if whole_note is not None else [])
-        # Each counts once, and not at all if the chunk has it: a file is often named after its title.
-        terms += sorted(set(document_terms(" ".join(map(str, extras)), self.language)).difference(terms))
-        vector = self._model.embed_document(" ".join(terms))
-        if whole_note is None or "document_id" not in meta:
-            return SparseEmbedding(vector.indices, vector.values)
-        whole_note += set(document_terms(" ".join(map(str, [meta.get("title") or "", *labels])), self.language))
-        note = self._note_model.embed_document(_of_note(whole_note))
-        weights = dict(zip(note.indices + vector.indices, note.values + vector.values, strict=True))
-        return SparseEmbedding(list(weights), list(weights.values()))
+    def _encode_note(self, chunks: list[Document]) -> list[Document]:
+        keys, texts = zip(*map(_keys_and_text, chunks), strict=True)
+        language = language_of("\n".join(texts)) if self.language == AUTO else self.language
+        if self.language != AUTO or language in ("english", None):
+            vectors = self._vectors(chunks, keys, texts, _Stemming(language or "english", language is None))
+        else:
+            own = self._vectors(chunks, keys, texts, _Stemming(str(language), is_marked=True))
+            shared = self._vectors(chunks, keys, texts, _Stemming("english", leaving_out=language))
+            marker = dict.fromkeys(term_indices([language_term(str(language))]), 1.0)
+            vectors = [
+                _scaled(english, 1 - STEM_SHARE) | _scaled(stems, STEM_SHARE) | marker
+                for english, stems in zip(shared, own, strict=True)
+            ]
+        named = {} if language in ("english", None) else {"language": language}
+        return [
+            replace(chunk, meta=chunk.meta | named, sparse_embedding=SparseEmbedding([*vector], [*vector.values()]))
+            for chunk, vector in zip(chunks, vectors, strict=True)
+        ]
+
+    def _vectors(
+        self, chunks: list[Document], keys: Sequence[str], texts: Sequence[str], stemming: "_Stemming"
+    ) -> list[dict[int, float]]:
+        first = chunks[0].meta
+        labels = [str(one) for one in (first.get("name") or "", *(x for key in _LABELS for x in first.get(key) or ()))]
+        bodies = [*map(stemming.terms, texts)]
+        vectors = []
+        for place, chunk in enumerate(chunks):
+            context = str(chunk.meta.get("context") or chunk.meta.get("title") or "")
+            terms = stemming.terms(context) + bodies[place]
+            extras = " ".join(web_addresses(chunk.content or "") + (labels if place == 0 else []))
+            # Each counts once, and not at all if the chunk has it: a file is often named after its title.
+            terms += sorted(set(stemming.terms(extras)).difference(terms))
+            vector = self._evenly(stemming.terms(keys[place]), _KEY_WEIGHT)
+            vector |= self._evenly(stemming.parts(f"{context} {texts[place]} {extras}"), _PART_WEIGHT)
+            vectors.append(vector | _weights(self._model.embed_document(" ".join(terms))))
+        if "document_id" in first:
+            whole = [term for body in bodies for term in body]
+            whole += set(stemming.terms(" ".join([str(first.get("title") or ""), *labels])))
+            vectors[0] = _weights(self._note_model.embed_document(_of_note(whole))) | vectors[0]
+        return vectors
+
+    def _evenly(self, terms: Sequence[str], weight: float) -> dict[int, float]:
+        return dict.fromkeys(self._model.embed_query(" ".join(terms)).indices, weight) if terms else {}
+
+
+@dataclass(frozen=True)
+class _Stemming:
+    language: str
+    is_guess: bool = False
+    is_marked: bool = False
+    #: The language whose stop words get no term.
+    leaving_out: str | None = None
+
+    def terms(self, text: str) -> list[str]:
+        text = without_stop_words(text, self.leaving_out) if self.leaving_out else text
+        return self._marked(document_terms(text, self.language))
+
+    def parts(self, text: str) -> list[str]:
+        if self.language in COMPOUNDING:
+            return self._marked([*compound_terms(text, self.language)])
+        return [*compound_terms(text, self.language, _LONG_WORD)] if self.is_guess else []
+
+    def _marked(self, terms: list[str]) -> list[str]:
+        return in_language(terms, self.language) if self.is_marked else terms
+
+
+def _keys_and_text(chunk: Document) -> tuple[str, str]:
+    text = plain(chunk.content or "")
+    return split_keys(text) if chunk.meta.get("front_matter") else ("", text)
+
+
+def _weights(vector: edge.SparseVector) -> dict[int, float]:
+    return dict(zip(vector.indices, vector.values, strict=True))
+
+
+def _scaled(vector: dict[int, float], factor: float) -> dict[int, float]:
+    return {index: weight * factor for index, weight in vector.items()}
 
 
 @component
@@ -100,15 +195,37 @@ class Bm25TextEncoder:
     """
 
     def __init__(self, language: str = "english") -> None:
-        stemmer(language)
+        check_language(language)
         self.language = language
         self._model = _model()
 
     @component.output_types(sparse_embedding=SparseEmbedding, note_sparse_embedding=SparseEmbedding)
-    def run(self, text: str) -> dict[str, SparseEmbedding]:
-        terms = query_terms(text, self.language)
-        chunk, note = self._model.embed_query(" ".join(terms)), self._model.embed_query(_of_note(terms))
+    def run(self, text: str, terms: Terms | None = None) -> dict[str, SparseEmbedding]:
+        """`terms`, from a `Vocabulary`, weigh the words and name the notes' languages. Without, "auto" tries all."""
+        if self.language == AUTO:
+            others: dict[str, Terms | None] = {**terms.others} if terms else dict.fromkeys(LANGUAGES)
+            factors = _factors(for_english_notes(text, [*others]), "english", terms)
+            for language, weighed in others.items():
+                own = _factors(text, language, weighed)
+                factors |= zip(in_language(own, language), own.values(), strict=True)
+        else:
+            factors = _factors(text, self.language, terms)
         return {
-            "sparse_embedding": SparseEmbedding(chunk.indices, chunk.values),
-            "note_sparse_embedding": SparseEmbedding(note.indices, note.values),
+            "sparse_embedding": self._vector(factors),
+            "note_sparse_embedding": self._vector({_of_note([term]): factor for term, factor in factors.items()}),
         }
+
+    def _vector(self, factors: dict[str, float]) -> SparseEmbedding:
+        values = {self._model.embed_query(term).indices[0]: factor for term, factor in factors.items()}
+        return SparseEmbedding(sorted(values), [values[index] for index in sorted(values)])
+
+
+def _factors(query: str, language: str, terms: Terms | None) -> dict[str, float]:
+    known = terms.factors if terms else {}
+    return {term: known.get(term, _VARIANT_FACTOR if known else 1.0) for term in query_terms(query, language)}
+
+
+def for_english_notes(query: str, languages: Sequence[str]) -> str:
+    """A query without its small words if it is in one of `languages`, so that "die" in German finds no English note."""
+    language = language_of(query, languages) if languages else None
+    return without_stop_words(query, language) if language and language in languages else query

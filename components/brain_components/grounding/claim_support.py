@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from haystack import Document
 
 from brain_components.grounding import particulars
 from brain_components.grounding.prompt_injection import stated
-from brain_components.grounding.spans import Span, passage_words, quotable_spans
+from brain_components.grounding.spans import Span, language_in, passage_words, quotable_spans
 from brain_components.text.keywords import content_words
 from brain_components.text.plain import plain, unescaped
 
@@ -17,7 +18,7 @@ _NEGATION = re.compile(
     r"\b(?:not|never|no|cannot|without|nothing|none|nor|un\w+|avoid|(?:refus|fail)\w*)\b|n['’]t\b", re.IGNORECASE
 )
 # Words in which a model talks about its answer, and which no note need contain.
-_FILLER = content_words(
+_FILLER = (
     "according based note notes passage source mention mentioned say says said state states stated provided yes answer "
     "use used using following follows need like example simply currently approximately around cannot therefore thus "
     "sure certainly absolutely"
@@ -43,21 +44,22 @@ class Evidence:
     def __init__(self, passages: Sequence[Document], query: str, min_share: float) -> None:
         self._passages = passages
         self._query = query
-        self._asked = content_words(query)
+        self._language = language = language_in(passages)
+        self._asked = content_words(query, language)
         self._min_share = min_share
         kept = [replace(p, content=stated(p)) for p in passages]
         self._texts = [
             f"{p.meta.get('context') or ''} {particulars.dates_in_words(p)}\n{unescaped(p.content or '')}" for p in kept
         ]
         self._words = [
-            passage_words(p) | _words(text) | {*re.findall(r"\b\d+(?=[a-z]{1,3}\b)", text)}
+            passage_words(p, language) | _words(text, language) | {*re.findall(r"\b\d+(?=[a-z]{1,3}\b)", text)}
             for p, text in zip(kept, self._texts, strict=True)
         ]
-        self._spans = [[(s, _words(f"{s.header} {s.text(p)}")) for s in quotable_spans(p)] for p in passages]
+        self._spans = [[(s, _words(f"{s.header} {s.text(p)}", language)) for s in quotable_spans(p)] for p in passages]
 
     def makes_a_claim(self, sentence: str) -> bool:
         """False of "Sure!" and of a line that only introduces a list."""
-        words = claim_words(sentence)
+        words = claim_words(sentence, self._language)
         new = words - self._asked
         return len(new) > 2 or any(map(str.isdigit, new)) if sentence.rstrip("* ").endswith(":") else bool(words)
 
@@ -75,7 +77,7 @@ class Evidence:
 
     def support(self, sentence: str, named: Sequence[int]) -> list[Support]:
         """The places that together back the sentence, or none. Between equals, the passages in `named` win."""
-        words = claim_words(sentence)
+        words = claim_words(sentence, self._language)
         sources = self._cover(words, named)
         held = set().union(*(self._words[source] for source in sources))
         # The question's words may come back in the answer without being in a note, but they prove nothing.
@@ -130,18 +132,23 @@ class Evidence:
     def _particulars_agree(self, sentence: str, text: str, held: set[str]) -> bool:
         return (
             particulars.figures_agree(sentence, text)
-            and particulars.names(sentence) <= held | self._asked
+            and particulars.names(sentence, self._language) <= held | self._asked
             and particulars.literals_agree(sentence, f"{text}\n{self._query}")
         )
 
 
-def claim_words(sentence: str) -> set[str]:
+def claim_words(sentence: str, language: str = "english") -> set[str]:
     """The words of a reply's sentence that a source should have."""
-    return _words(sentence) - _FILLER
+    return _words(sentence, language) - _filler(language)
 
 
-def _words(text: str) -> set[str]:
-    return content_words(plain(text))
+@cache
+def _filler(language: str) -> set[str]:
+    return content_words(_FILLER, language)
+
+
+def _words(text: str, language: str) -> set[str]:
+    return content_words(plain(text), language)
 
 
 def _share(words: set[str], held: set[str]) -> float:

@@ -39,10 +39,10 @@ class EntailedEvidence(Evidence):
         self._foreign = [entailment.english_only and is_clearly_foreign(passage.content or "") for passage in passages]
 
     def support(self, sentence: str, named: Sequence[int]) -> list[Support]:
-        words = claim_words(sentence)
+        words = claim_words(sentence, self._language)
         named = [number for number in named if 0 <= number < len(self._passages) and self._spans[number]]
         sources = self._cover(words, named) or named[:1]
-        has_prose = bool(claim_words(particulars.without_code(sentence)))
+        has_prose = bool(claim_words(particulars.without_code(sentence), self._language))
         if not (has_prose and any(self._spans) and self._entailment.load()):
             return super().support(sentence, named)
         is_foreign = self._entailment.english_only and is_clearly_foreign(sentence)
@@ -60,7 +60,7 @@ class EntailedEvidence(Evidence):
         held = set().union(*(self._words[source] for source in sources))
         if not (
             particulars.figures_agree(sentence, self._source_text(places))
-            and particulars.names(sentence) <= held | self._asked
+            and particulars.names(sentence, self._language) <= held | self._asked
             and particulars.literals_agree(sentence, "\n".join([*(self._texts[n] for n in sources), self._query]))
         ):
             return []
@@ -108,7 +108,7 @@ class EntailedEvidence(Evidence):
         """A span's words, with its figures and dates also as a reply would write them."""
         span, own = self._spans[place[0]][place[1]]
         text = span.text(self._passages[place[0]])
-        return own | particulars.figures(text) | content_words(particulars.spelt_dates(text))
+        return own | particulars.figures(text) | content_words(particulars.spelt_dates(text), self._language)
 
     def _answers_another_question(self, sentence: str, places: list[Place]) -> bool:
         """Whether a span with another figure has more of the question's words. "They cost 385" follows from "A service
@@ -133,7 +133,9 @@ class EntailedEvidence(Evidence):
             text = self._statement(place)
             own = particulars.figures(text)
             is_other_figure = bool(claimed and own and not claimed & own)
-            return is_other_figure or (self._is_record(place) and not words & content_words(text.partition(": ")[2]))
+            return is_other_figure or (
+                self._is_record(place) and not words & content_words(text.partition(": ")[2], self._language)
+            )
 
         return [*filter(gives_another, places)]
 
@@ -143,7 +145,7 @@ class EntailedEvidence(Evidence):
         """
         (n, i), *others = places
         is_terse = self._is_record(places[0]) or len(self._statement(places[0]).split()) <= _JOTTING_WORDS
-        own = self._spans[n][i][1] | content_words(subject(self._passages[n]))
+        own = self._spans[n][i][1] | content_words(subject(self._passages[n]), self._language)
         named = {word for word in words & own if not word.isdigit()}
         unheld = (words & self._asked) - self._words[n]
         has_subject = bool(named) and len(unheld) < len(named) + 1 and len(words - self._words[n]) <= 2
@@ -163,7 +165,7 @@ class EntailedEvidence(Evidence):
             left = words.difference(*(self._spans[n][i][1] for n, i in own))
             above = subject(self._passages[number])
             day = particulars.dates_in_words(replace(self._passages[number], content=""))
-            parts += [text for text in (above, f"{day}.") if left & content_words(text)]
+            parts += [text for text in (above, f"{day}.") if left & content_words(text, self._language)]
             parts += map(self._statement, own)
         return " ".join(parts)
 
@@ -172,7 +174,11 @@ class EntailedEvidence(Evidence):
         false. Its figures, links and commands must match. Without a figure, it must at least be on the note's subject.
         """
         claimed = particulars.figures(sentence)
-        words = {word for word in claim_words(sentence) - particulars.names(sentence) if word.isalpha()}
+        words = {
+            word
+            for word in claim_words(sentence, self._language) - particulars.names(sentence, self._language)
+            if word.isalpha()
+        }
         for number in dict.fromkeys([*named, *(range(len(self._passages)) if claimed else [] if named else [0])]):
             text = self._texts[number]
             # With many words in common the two are in one language, whatever was guessed.

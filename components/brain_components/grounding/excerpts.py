@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from haystack import Document
 
 from brain_components.grounding.prompt_injection import orders_in
-from brain_components.grounding.spans import Span, has_query, passage_words, scored_spans
+from brain_components.grounding.spans import Span, has_query, language_in, scored_spans, shared_words
 from brain_components.retrievers.ordering import is_reranked
 from brain_components.text.keywords import content_words
 from brain_components.text.plain import plain
@@ -41,7 +41,7 @@ def ranked_excerpts(passages: list[Document], query: str, limit: int, size: Call
     excerpts = [one for one in excerpts if not one.is_heading or one.passage.meta.get("document_id") not in with_text]
 
     def matched(excerpt: Excerpt) -> int:
-        return len(content_words(query) & passage_words(excerpt.passage))
+        return len(shared_words(query, excerpt.passage)[0])
 
     def place(excerpt: Excerpt) -> tuple[bool, float]:
         gives_way = excerpt.is_heading and any(
@@ -67,7 +67,8 @@ def best_excerpt(passage: Document, query: str, limit: int, size: Callable[[str]
         return size(text) <= limit * allowance
 
     def asked_for(span: Span) -> set[str]:
-        return content_words(query) & content_words(plain(span.text(passage)))
+        language = language_in([passage])
+        return content_words(query, language) & content_words(plain(span.text(passage)), language)
 
     def adds(neighbour: Span) -> bool:
         """A row stands alone, unless the question does not tell it from the next or both match about as well."""

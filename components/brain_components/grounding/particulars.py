@@ -30,8 +30,8 @@ def figures_agree(sentence: str, source: str) -> bool:
     return all(_number_forms(number) & known for number in _NUMBER.findall(stated))
 
 
-def names(sentence: str) -> set[str]:
-    return content_words(" ".join(_NAME.findall(sentence)))
+def names(sentence: str, language: str = "english") -> set[str]:
+    return content_words(" ".join(_NAME.findall(sentence)), language)
 
 
 def literals_agree(sentence: str, source: str) -> bool:

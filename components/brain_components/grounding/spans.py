@@ -1,9 +1,10 @@
 """The quotable parts of a passage: sentences, list items, table rows and code blocks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from statistics import mode
 from typing import Literal
 
 from haystack import Document
@@ -68,16 +69,29 @@ def scored_spans(passage: Document, query: str) -> list[Span]:
     """The spans as a `SentenceRanker` scored them, or else scored by the words that they share with the query."""
     if "spans" in passage.meta:
         return [Span(**fields) for fields in passage.meta["spans"]]
-    wanted = content_words(query)
-    shared = ((span, wanted & content_words(plain(span.text(passage)))) for span in quotable_spans(passage))
+    language = language_in([passage])
+    wanted = content_words(query, language)
+    shared = ((span, wanted & content_words(plain(span.text(passage)), language)) for span in quotable_spans(passage))
     return [replace(span, score=len(words) / max(1, len(wanted)) + (passage.score or 0)) for span, words in shared]
 
 
-def passage_words(passage: Document) -> set[str]:
+def language_in(passages: Sequence[Document]) -> str:
+    """The language whose stems and stop words serve to compare a text with these passages: that of most of them."""
+    return mode([str(passage.meta.get("language") or "english") for passage in passages] or ["english"])
+
+
+def shared_words(text: str, passage: Document) -> tuple[set[str], set[str]]:
+    """The words of `text` that the passage has, and all of them, as the passage's language stems them."""
+    language = language_in([passage])
+    words = content_words(text, language)
+    return words & passage_words(passage, language), words
+
+
+def passage_words(passage: Document, language: str = "english") -> set[str]:
     """The words of a passage and of its title, headings and tags."""
     labels = [passage.meta.get(key) or "" for key in ("context", "title", "name", "date")]
     labels += [*(passage.meta.get("aliases") or ()), *(passage.meta.get("tags") or ())]
-    return content_words(f"{' '.join(map(str, labels))}\n{plain(passage.content or '')}")
+    return content_words(f"{' '.join(map(str, labels))}\n{plain(passage.content or '')}", language)
 
 
 def cited(passage: Document, n: int, start: int, end: int) -> Document:

@@ -10,10 +10,15 @@ from haystack.dataclasses import SparseEmbedding
 from brain_components.parameters import check_choice, check_count, check_share
 from brain_components.retrievers.parsed_query import ParsedQuery, of_notes
 from brain_components.stores.hybrid_store import KEYWORDS, MEANING, HybridStore, check_hybrid
+from brain_components.text.terms import Terms
 
 NOTE = "note"
 _RANK_OFFSET = 60
 _CHUNKS_PER_GROUP = 5
+# The best so many by keywords always reach the ranker, which may find an exact match in them.
+_KEYWORD_GROUPS = 5
+# Cosines that differ by less than this share of their room are not stretched to the whole scale.
+_LEAST_SPAN = 0.5
 
 
 @component
@@ -22,6 +27,9 @@ class HybridRetriever:
 
     Given one vector, it ranks by that alone. With `note_sparse_embedding`, the BM25 score of a chunk's whole note
     counts beside its own. `meta["scores"]` keeps the raw scores, and `meta["parts"]` what each added to the fused one.
+
+    With `terms`, keywords are scored against a chunk that would hold the whole query, and not against the best one
+    found. So where no note has the query's words, a few stray ones do not outweigh its meaning.
 
     ```python
     retriever = HybridRetriever(EdgeDocumentStore("index"), top_k=5)
@@ -74,6 +82,7 @@ class HybridRetriever:
         reading: ParsedQuery | None = None,
         filters: dict[str, Any] | None = None,
         top_k: int | None = None,
+        terms: Terms | None = None,
     ) -> dict[str, list[Document]]:
         if query_embedding is None and query_sparse_embedding is None:
             return {"documents": []}
@@ -88,15 +97,19 @@ class HybridRetriever:
             invited |= own
         chunks = self._with_notes(list((invited | found).values()), note_sparse_embedding)
         foreign = self.foreign_keyword_weight if reading.foreign_script else None
-        parts = self._parts(chunks, self.keyword_weight if foreign is None else foreign)
+        parts = self._parts(chunks, self.keyword_weight, terms) if foreign is None else self._parts(chunks, foreign)
         chunks.sort(key=lambda chunk: (-sum(parts[chunk.id].values()), chunk.meta.get("position", 0), chunk.id))
         best = self._best(chunks, top_k + self.spare)
         best |= self._best([chunk for chunk in chunks if chunk.id in invited and chunk.id not in best], len(invited))
+        if terms and self.spare:
+            matching = sorted(filter(_keyword_score, chunks), key=_keyword_score, reverse=True)
+            best = self._best(matching, _KEYWORD_GROUPS) | best
         scored = (
             replace(one, score=sum(parts[id].values()), meta={**one.meta, "parts": parts[id]})
             for id, one in best.items()
         )
-        return {"documents": sorted(scored, key=lambda chunk: -(chunk.score or 0))}
+        places = {chunk.id: place for place, chunk in enumerate(chunks)}
+        return {"documents": sorted(scored, key=lambda chunk: places[chunk.id])}
 
     def close(self) -> None:
         self.document_store.close()
@@ -136,8 +149,11 @@ class HybridRetriever:
                 best[chunk.id] = chunk
         return best
 
-    def _parts(self, chunks: list[Document], keyword_weight: float) -> dict[str, dict[str, float]]:
-        scaled = {side: self._scaled(chunks, side) for side in (KEYWORDS, NOTE, MEANING)}
+    def _parts(
+        self, chunks: list[Document], keyword_weight: float, terms: Terms | None = None
+    ) -> dict[str, dict[str, float]]:
+        terms = terms if any(MEANING in chunk.meta["scores"] for chunk in chunks) else None
+        scaled = {side: self._scaled(chunks, side, terms) for side in (KEYWORDS, NOTE, MEANING)}
         note_weight = keyword_weight * self.note_share if scaled[NOTE] else 0
         weights = {KEYWORDS: keyword_weight - note_weight, NOTE: note_weight, MEANING: 1 - keyword_weight}
         parts = {}
@@ -148,12 +164,20 @@ class HybridRetriever:
             parts[chunk.id] = {side: scaled[side][chunk.id] * (weights[side] / total if total else 1) for side in sides}
         return parts
 
-    def _scaled(self, chunks: list[Document], side: str) -> dict[str, float]:
+    def _scaled(self, chunks: list[Document], side: str, terms: Terms | None) -> dict[str, float]:
         raw = {chunk.id: chunk.meta["scores"][side] for chunk in chunks if side in chunk.meta["scores"]}
         if self.fusion == "ranks":
             ranks = {score: rank for rank, score in enumerate(sorted(set(raw.values()), reverse=True))}
             return {id: _RANK_OFFSET / (_RANK_OFFSET + ranks[score]) if score else 0.0 for id, score in raw.items()}
+        best = max(raw.values(), default=0.0)
+        if terms and side != MEANING:
+            full = {chunk.id: max(best, terms.of(chunk).full_score) for chunk in chunks}
+            return {id: score / (full[id] or 1) for id, score in raw.items()}
         # A BM25 score starts at 0, but where cosines start depends on the model.
         low = min(raw.values(), default=0.0) if side == MEANING and len(raw) > 1 else 0.0
-        span = max(raw.values(), default=0.0) - low
+        span = max(best - low, _LEAST_SPAN * (1 - low) if terms else 0)
         return {id: (score - low) / span if span > 0 else float(score > 0) for id, score in raw.items()}
+
+
+def _keyword_score(chunk: Document) -> float:
+    return float(chunk.meta["scores"].get(KEYWORDS, 0))

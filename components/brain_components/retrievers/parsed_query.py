@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from brain_components.text.phrases import Phrase
 
@@ -15,6 +15,14 @@ class NoteDirectory(Protocol):
 
     def containing(self, phrases: Sequence[Phrase]) -> list[str]:
         """The notes that have every one of the phrases."""
+
+
+@runtime_checkable
+class WordDirectory(Protocol):
+    """What a `NoteDirectory` must also do for a query to have prefixes."""
+
+    def completions(self, prefix: str) -> list[str]:
+        """The words of the notes that begin so, commonest first."""
 
 
 @dataclass(frozen=True)

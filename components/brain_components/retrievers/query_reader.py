@@ -1,16 +1,18 @@
 """The first step of a search."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
 from haystack import component
 
-from brain_components.retrievers.parsed_query import NoteDirectory, ParsedQuery, of_notes
+from brain_components.retrievers.parsed_query import NoteDirectory, ParsedQuery, WordDirectory, of_notes
 from brain_components.text.keywords import content_words, query_terms
 from brain_components.text.language import is_foreign_script
 from brain_components.text.periods import Mention, find_mentions, quarter_name
 from brain_components.text.phrases import Phrase, identifiers, quoted_phrases
+from brain_components.text.wanted_words import PREFIX
 
 # With a date, these ask for whatever happened then.
 _NO_SUBJECT = content_words(
@@ -18,14 +20,18 @@ _NO_SUBJECT = content_words(
     "done up get got show list summarize summarise summary recap everything things stuff day edit edited change learn"
 )
 _MOST_PHRASES = 20
+_MOST_PREFIXES = 5
+_MOST_COMPLETIONS = 30
+# Shorter ones are nearly always a command's options, as in `rm -rf`.
+_MINUS_WORD = re.compile(r"(?<=\S )-([^\W\d_]{3,})(?!\S)")
 
 
 @component
 class QueryReader:
     """Finds the quoted phrases, identifiers and dates in a query, for the retriever and the ranker to act on.
 
-    Dates need `notes`, a directory of whole notes. With it, phrases also narrow the `filters`; without it, the
-    ranker looks for them among the candidates alone.
+    Dates and prefixes such as `orthod*` need `notes`, a directory of whole notes. With it, phrases also narrow the
+    `filters`; without it, the ranker looks for them among the candidates alone.
 
     ```python
     QueryReader().run(query='"rear tyres" OPS-2291')["reading"].identifiers
@@ -37,7 +43,11 @@ class QueryReader:
         self.notes = notes
 
     @component.output_types(
-        query=str, reading=ParsedQuery, filters=dict[str, Any] | None, corrections=list[tuple[str, str]]
+        query=str,
+        reading=ParsedQuery,
+        filters=dict[str, Any] | None,
+        corrections=list[tuple[str, str]],
+        notices=list[str],
     )
     def run(
         self,
@@ -48,14 +58,20 @@ class QueryReader:
         notes: NoteDirectory | None = None,
     ) -> dict[str, Any]:
         notes = notes or self.notes
+        query, notices = _completed(query, notes) if isinstance(notes, WordDirectory) else (query, [])
         phrases, exact = quoted_phrases(query)[:_MOST_PHRASES], identifiers(query)[:_MOST_PHRASES]
+        # In a question, quotation marks set off a name, which its note may spell otherwise. Notes with it come first.
+        named = phrases if _is_question(query, phrases) else []
         # No term stands for `<=>`, so only the notes' text can tell where it is.
-        required = phrases or ([] if query_terms(query) or mode == "semantic" else exact)
+        required = [] if named else phrases or ([] if query_terms(query) or mode == "semantic" else exact)
         candidates: list[list[str]] = []
+        notices += _about_minus(query, phrases, notes)
         if notes and required:
             having = notes.containing(required)
             filters = of_notes(having, filters)
             candidates += [] if query_terms(query) else [having]
+        elif notes and named:
+            candidates.append(notes.containing(named))
         elif notes and len(query.split()) == len(exact) == 1 and not exact[0].text[0].isalnum():
             # The terms of `--force` are those of "force", which may be everywhere.
             candidates.append(notes.containing(exact))
@@ -82,13 +98,46 @@ class QueryReader:
         reading = ParsedQuery(
             phrases=tuple(required),
             filtered=notes is not None,
-            identifiers=tuple(exact),
+            identifiers=(*exact, *named),
             dated=dated,
             only_dates=only_dates,
             candidates=tuple(tuple(group) for group in candidates if group),
             foreign_script=is_foreign_script(query),
         )
-        return {"query": query, "reading": reading, "filters": filters, "corrections": corrections}
+        return {"query": query, "reading": reading, "filters": filters, "corrections": corrections, "notices": notices}
+
+
+def _is_question(query: str, phrases: Sequence[Phrase]) -> bool:
+    """Whether it ends in a question mark, and has a subject besides the phrases."""
+    for phrase in phrases:
+        query = query.replace(phrase.text, "")
+    return query.rstrip().endswith(("?", "؟", "？")) and len(content_words(query)) > 1
+
+
+def _completed(query: str, notes: WordDirectory) -> tuple[str, list[str]]:
+    """The query with each prefix outside quotes replaced by the words that begin so, and notices."""
+    quoted = " ".join(phrase.text for phrase in quoted_phrases(query))
+    prefixes = [prefix for prefix in dict.fromkeys(PREFIX.findall(query)) if f"{prefix}*" not in quoted]
+    words, notices = {}, []
+    for prefix in prefixes[:_MOST_PREFIXES]:
+        found = notes.completions(prefix)
+        words[prefix] = " ".join(found[:_MOST_COMPLETIONS])
+        if len(found) > _MOST_COMPLETIONS:
+            notices.append(
+                f"{len(found):,} words begin with '{prefix}', so the {_MOST_COMPLETIONS} commonest were searched for."
+            )
+    if len(prefixes) > _MOST_PREFIXES:
+        notices.append(f"Only the first {_MOST_PREFIXES} prefixes were completed. Write the other words out.")
+    return PREFIX.sub(lambda found: words.get(found[1]) or found[0], query), notices
+
+
+def _about_minus(query: str, phrases: Sequence[Phrase], notes: NoteDirectory | None) -> list[str]:
+    """People expect `-word` to leave a word out. If a note has it just so, it is an option such as `-name`."""
+    for word in _MINUS_WORD.findall(query)[:1]:
+        is_quoted = any(f"-{word}" in phrase.text for phrase in phrases)
+        if not is_quoted and not (notes and notes.containing([Phrase(f"-{word}")])):
+            return [f"'-{word}' was searched for as it stands. To leave out notes with a word, use --without {word}."]
+    return []
 
 
 def _fit(notes: NoteDirectory, mentions: Sequence[Mention]) -> dict[str, float]:

@@ -5,30 +5,32 @@ import re
 import string
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 from haystack import component
 from haystack.dataclasses import SparseEmbedding
 
-from brain_components.embedders.bm25 import term_indices
+from brain_components.embedders.bm25 import (
+    AUTO,
+    STEM_SHARE,
+    check_language,
+    for_english_notes,
+    in_language,
+    language_term,
+    term_indices,
+)
 from brain_components.inference.model_files import DEFAULT_MODEL, cached_folder
+from brain_components.parameters import check_weight
 from brain_components.stores.hybrid_store import HybridStore, check_hybrid
-from brain_components.text.keywords import is_unspaced, query_terms, search_form, stemmer, telling_terms, words_of
+from brain_components.text.keywords import is_unspaced, query_terms, search_form, telling_terms, words_of
+from brain_components.text.stop_words import LANGUAGES
+from brain_components.text.terms import Terms as Terms
 
 _WORD = re.compile(r"(?<![\w./\\@-])[^\W\d_]{4,24}(?![\w/\\@-]|\.\w)")
 _ALPHABETS = (string.ascii_lowercase, "абвгдежзиклмнопрстуфхцчшщъыьэюяієґ", "αβγδεζηθικλμνξοπρστυφχψω")
 _MOST_TERMS = 64
 _MOST_CORRECTED = 3
-
-
-@dataclass(frozen=True)
-class Terms:
-    #: How much each term of the query tells, in the query's order. One that no note has weighs as the rarest would.
-    weights: dict[str, float]
-    #: The terms that no note has.
-    unknown: frozenset[str] = frozenset()
-    language: str = "english"
 
 
 @component
@@ -48,43 +50,68 @@ class Vocabulary:
         language: str = "english",
         typos: bool = True,
         dictionary: str | None = DEFAULT_MODEL,
+        rarity: float = 0.0,
     ) -> None:
-        """`dictionary` is a model whose tokenizer lists the everyday words. It is used if it is on this machine."""
+        """`dictionary` is a model whose tokenizer lists the everyday words. It is used if it is on this machine.
+
+        With `rarity` above 0, rare words count more than BM25 alone has them.
+        """
+        check_weight("rarity", rarity)
         check_hybrid(document_store)
-        stemmer(language)
+        check_language(language)
         self.document_store = document_store
         self.language = language
         self.typos = typos
+        self.rarity = rarity
         self.dictionary = dictionary
+        self._language = "english" if language == AUTO else language
         self._tokenizer: Any = None
 
     @component.output_types(
-        query=str, terms=Terms, unknown_words=list[str], corrections=list[tuple[str, str]], notices=list[str]
+        query=str,
+        terms=Terms,
+        unknown_words=list[str],
+        corrections=list[tuple[str, str]],
+        notices=list[str],
     )
     def run(self, query: str, mode: str | None = None) -> dict[str, Any]:
-        scores, notices, corrections = self._best_scores(query), [], []
+        languages = self._languages() if self.language == AUTO else []
+        terms, notices, corrections = self._terms(query, languages), [], []
         if self.typos and mode != "keyword" and '"' not in query:
             words = dict.fromkeys(word for word in _WORD.findall(query) if not is_unspaced(word))
-            unknown = [w for w in words if any(scores.get(term) == 0 for term in telling_terms(w, self.language))]
-            for word in [word for word in unknown if not self._is_everyday(word)][:_MOST_CORRECTED]:
+            for word in [word for word in words if terms.lacks(word) and not self._is_everyday(word)][:_MOST_CORRECTED]:
                 if corrected := self._correct(word, query):
                     query = re.sub(rf"\b{word}\b", corrected, query)
                     corrections.append((word, corrected))
                     notices.append(f"No note has '{word}', so it was read as '{corrected}'.")
-        scores = self._best_scores(query) if notices else scores
-        unknown_terms = frozenset(term for term, score in scores.items() if not score)
-        rarest = 1.3 * math.log(2 + self.document_store.count_documents()) if unknown_terms else 0
-        weights = {term: score or rarest for term, score in scores.items()}
-        terms = Terms(weights, unknown_terms, self.language)
-        remarks = {"unknown_words": _unknown_words(query, terms), "corrections": corrections, "notices": notices}
+        terms = self._terms(query, languages) if notices else terms
+        unknown = [*filter(terms.lacks, words_of(query))] if terms.unknown else []
+        remarks = {"unknown_words": unknown, "corrections": corrections, "notices": notices}
         return {"query": query, "terms": terms, **remarks}
 
     def close(self) -> None:
         self.document_store.close()
 
-    def _best_scores(self, query: str) -> dict[str, float]:
-        terms = list(dict.fromkeys(telling_terms(query, self.language)))[:_MOST_TERMS]
-        return dict(zip(terms, self.document_store.best_scores(term_indices(terms)), strict=True))
+    def _languages(self) -> list[str]:
+        scores = self.document_store.best_scores(term_indices([*map(language_term, LANGUAGES)]))
+        return [language for language, score in zip(LANGUAGES, scores, strict=True) if score]
+
+    def _terms(self, query: str, languages: list[str]) -> Terms:
+        others = {language: self._weighed(query, language, is_marked=True) for language in languages}
+        return replace(self._weighed(for_english_notes(query, languages), self._language), others=others)
+
+    def _weighed(self, query: str, language: str, is_marked: bool = False) -> Terms:
+        terms = list(dict.fromkeys(telling_terms(query, language)))[:_MOST_TERMS]
+        scores = self.document_store.best_scores(term_indices(in_language(terms, language) if is_marked else terms))
+        known = {term: score / (STEM_SHARE if is_marked else 1) for term, score in zip(terms, scores, strict=True)}
+        unknown = frozenset(term for term, score in known.items() if not score)
+        rarest = 1.3 * math.log(2 + self.document_store.count_documents()) if unknown else 0
+        return Terms(
+            {term: score or rarest for term, score in known.items()},
+            unknown,
+            language,
+            rarity=self.rarity,
+        )
 
     def _is_everyday(self, word: str) -> bool:
         if (
@@ -109,27 +136,25 @@ class Vocabulary:
     def _correct(self, word: str, query: str) -> str | None:
         """The store keeps only hashes of its terms, so it is asked for all the neighbours at once."""
         neighbours = set(_neighbours(search_form(word)))
-        wanted = set(query_terms(" ".join(neighbours), self.language)) - set(query_terms(query, self.language))
+        wanted = set(query_terms(" ".join(neighbours), self._language)) - set(query_terms(query, self._language))
         indices = sorted(set(term_indices(sorted(wanted))))
         found = self.document_store.search(None, SparseEmbedding(indices, [1.0] * len(indices)), None, 20)
-        context = set(telling_terms(query, self.language))
+        context = set(telling_terms(query, self._language))
         votes: Counter[str] = Counter()
         for chunk in found:
             text = " ".join(str(part) for part in (chunk.meta.get("context"), chunk.meta.get("name"), chunk.content))
-            weight = 1 + 3 * len(context.intersection(telling_terms(text, self.language)))
+            weight = 1 + 3 * len(context.intersection(telling_terms(text, self._language)))
+            # The dictionary is English. In a sentence of another language, an unknown word is seldom a typo.
+            is_strict = "language" in chunk.meta and len(context) > 2
             for seen in set(re.findall(r"[^\W\d_]+", search_form(text))):
+                if is_strict and sorted(seen) != sorted(search_form(word)):
+                    continue
                 if seen in neighbours:
                     # Swapped letters are the likeliest slip.
                     votes[seen] += weight * (40 if sorted(seen) == sorted(search_form(word)) else 4)
-                elif seen[:-1] in neighbours and wanted.intersection(query_terms(seen, self.language)):
+                elif seen[:-1] in neighbours and wanted.intersection(query_terms(seen, self._language)):
                     votes[seen] += weight
         return max(sorted(votes), key=votes.__getitem__, default=None)
-
-
-def _unknown_words(query: str, terms: Terms) -> list[str]:
-    """The words that no note has, as they were typed."""
-    words = words_of(query) if terms.unknown else []
-    return [word for word in words if (own := telling_terms(word, terms.language)) and terms.unknown.issuperset(own)]
 
 
 def _neighbours(word: str) -> Iterator[str]:

@@ -131,6 +131,13 @@ class EdgeDocumentStore:
         """Remove the files, even damaged ones, so that no text lingers and the vector size is free again."""
         self._shared.recreate(self.timeout)
 
+    def delete_embeddings(self) -> None:
+        """Keep the documents and their keywords, and free the vector size for another embedder."""
+        with self._shared.operation(self.timeout) as shard:
+            if self._vector_size():
+                shard.update(edge.UpdateOperation.delete_vector_name(MEANING))
+                shard.flush()
+
     def optimize(self) -> None:
         """Compact the files after many writes, which makes the store quicker to open, if the disk has room."""
         with self._shared.operation(self.timeout) as shard:

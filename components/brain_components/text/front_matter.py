@@ -21,6 +21,7 @@ _BLOCK = re.compile(
 )
 _FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+(?:\Z|[^\n:=]{1,100}(?::\s|=)|[ \t]*[{:\[])")
 _PLAIN_LINE = re.compile(r"^(\w[\w -]{0,60}):[ \t]*(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
+_KEY = re.compile(r"""^[ \t]*+["']?([^\W\d][^\n:="']{0,60}+)["']?(?::(?=\s|$)|=)""", re.MULTILINE)
 _MAX_CHARACTERS = 100_000
 _MAX_VALUES = 20_000
 _MAX_DEPTH = 50
@@ -30,6 +31,11 @@ def front_matter_end(text: str) -> int:
     """The offset just past the front matter, or 0. Prose between two rules is not front matter."""
     found = _BLOCK.match(text, 0, _MAX_CHARACTERS) if text[:200].lstrip().startswith(("---", "+++")) else None
     return found.end() if found and _FIRST_KEY.match(found["data"]) else 0
+
+
+def split_keys(front_matter: str) -> tuple[str, str]:
+    """The names of the properties in front matter, or in a piece of it, and the text without them."""
+    return " ".join(_KEY.findall(front_matter)), _KEY.sub("", front_matter)
 
 
 def read_front_matter(text: str) -> dict[str, Any]:

@@ -8,6 +8,16 @@ from typing import Any
 
 from py_rust_stemmers import SnowballStemmer
 
+from brain_components.text.stop_words import STOP_WORDS as STOP_WORDS
+from brain_components.text.stop_words import is_stop_word
+from brain_components.text.word_forms import (
+    ARABIC_LETTERS,
+    compound_heads,
+    compound_modifiers,
+    without_article,
+    without_particle,
+)
+
 _HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002fa1f"
 # Thai, Lao, Myanmar, Khmer, kana and Hangul (whose particles are written onto their word).
 _UNSPACED = f"{_HAN}\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3\u3005\u3041-\u30fa\u30fc-\u30ff\uac00-\ud7a3"
@@ -19,31 +29,25 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _IS_HAN = re.compile(f"[{_HAN}]")
 _PART = re.compile(_WORD)
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_HYPHENATED = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+){1,2}")
 # Accents, Hebrew and Arabic vowel points, and soft hyphens.
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u00ad]")
-_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"}) | ARABIC_LETTERS
+_HYPHENS = re.compile("[\u2010\u2011]")
 _LONGEST = 100
 _MOST_REMEMBERED = 100_000
-
-STOP_WORDS = frozenset(
-    """a about after again all also am an and any anything are as at be because been before being both but by can could
-    d did didn do does doesn doing don during each for from had has have having he her here him his how i if in into is
-    isn it its just ll m many me might much must my no nor not of on or our re s shall she should so some such t tell
-    than that the their them then there these they this those through to too until us ve very was we were what when
-    where whether which while who whom whose why will with would you your""".split()  # noqa: SIM905
-)
 
 
 def document_terms(text: str, language: str = "english") -> list[str]:
     """Every term of `text`, with repeats. Stop words stay, so that a query made only of them can still match."""
-    return list(chain.from_iterable(map(_remembered(language).__getitem__, _tokens(text))))
+    return list(chain.from_iterable(map(_remembered(language).__getitem__, _tokens(text, language))))
 
 
 def query_terms(text: str, language: str = "english") -> list[str]:
     """The distinct terms to look for. A stop word counts only in capitals (IT), or when there is nothing else."""
-    tokens = _tokens(text)
+    tokens = _tokens(text, language)
     shouting = text.isupper()
-    telling = [t for t in tokens if t.lower() not in STOP_WORDS or (len(t) > 1 and t.isupper() and not shouting)]
+    telling = [t for t in tokens if not is_stop_word(t, language) or (len(t) > 1 and t.isupper() and not shouting)]
     return list(dict.fromkeys(term for token in telling or tokens for term in _expand(token, language, False)))
 
 
@@ -51,9 +55,9 @@ def content_words(text: str, language: str = "english") -> set[str]:
     """The stems of the words that carry meaning, for comparing one sentence with another."""
     return {
         term
-        for token in _tokens(text)
+        for token in _tokens(text, language)
         for part in ([token] if _IS_UNSPACED.match(token) else _PART.findall(token))
-        if part.lower() not in STOP_WORDS
+        if not is_stop_word(part, language)
         for term in _expand(part, language, False)
     }
 
@@ -62,10 +66,26 @@ def telling_terms(text: str, language: str = "english") -> list[str]:
     """One term for each word that is no stop word, in order, for judging how near words stand to each other."""
     return [
         term
-        for token in _tokens(text)
-        if token.lower() not in STOP_WORDS
-        for term in _expand(token, language, False)[: None if is_unspaced(token) else 1]
+        for token in _tokens(text, language)
+        if not is_stop_word(token, language)
+        for term in (_pairs(without_particle(token)) if is_unspaced(token) else _expand(token, language, False)[:1])
     ]
+
+
+def compound_terms(text: str, language: str, shortest: int = 7) -> set[str]:
+    """What could be the parts of its words of at least `shortest` letters, as a query would have them."""
+    words = {search_form(word) for word in _PART.findall(_composed(text)) if len(word) >= shortest and word.isalpha()}
+    heads = [head for word in words for head in compound_heads(word)]
+    return {*_stems(heads, language), *(part for word in words for part in compound_modifiers(word))}
+
+
+def without_stop_words(text: str, language: str) -> str:
+    """`text` without the stop words that are this language's own."""
+
+    def kept(found: re.Match[str]) -> str:
+        return "" if is_stop_word(found[0], language) and not is_stop_word(found[0]) else found[0]
+
+    return _any_token().sub(kept, _composed(text))
 
 
 def words_of(text: str) -> list[str]:
@@ -114,8 +134,11 @@ def _remembered(language: str) -> _Expansions:
     return _Expansions(language)
 
 
-def _tokens(text: str) -> list[str]:
-    return _ASCII_TOKEN.findall(text) if text.isascii() else _any_token().findall(_unaccented(text))
+def _tokens(text: str, language: str) -> list[str]:
+    """Accents stay for the stemmers and stop words of other languages than English, which need them."""
+    if text.isascii():
+        return _ASCII_TOKEN.findall(text)
+    return _any_token().findall(_unaccented(text) if language in ("english", "none") else _composed(text))
 
 
 @cache
@@ -124,28 +147,56 @@ def _any_token() -> re.Pattern[str]:
 
 
 def _unaccented(text: str) -> str:
-    return unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFKD", text)))
+    return _HYPHENS.sub("-", unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFKD", text))))
+
+
+def _composed(text: str) -> str:
+    return _HYPHENS.sub("-", _MARKS.sub("", unicodedata.normalize("NFKC", text)))
 
 
 def _expand(token: str, language: str, in_document: bool) -> tuple[str, ...]:
     if not is_unspaced(token):
         return _word_terms(token, language) if len(token) <= _LONGEST else _parts(token, language)
-    pairs = tuple(map("".join, pairwise(token)))
+    pairs = _pairs(token)
+    # A Korean noun of one syllable is in no pair of its own.
+    noun = (bare,) if len(bare := without_particle(token)) == 1 and bare != token else ()
     # One Han character can be a whole word, so documents hold them singly as well.
-    return (*pairs, *_IS_HAN.findall(token)) if in_document and pairs else pairs or (token,)
+    return (*pairs, *noun, *_IS_HAN.findall(token)) if in_document and len(token) > 1 else (*pairs, *noun)
+
+
+def _pairs(token: str) -> tuple[str, ...]:
+    return tuple(map("".join, pairwise(token))) or (token,)
 
 
 def _parts(token: str, language: str) -> tuple[str, ...]:
     return tuple(term for part in _PART.findall(token) if len(part) <= _LONGEST for term in _word_terms(part, language))
 
 
+def _stems(words: list[str], language: str) -> list[str]:
+    stems: list[str] = stemmer(language).stem_words(words) if stemmer(language) else words
+    return [stem or word for stem, word in zip(stems, words, strict=True)]
+
+
 @lru_cache(maxsize=100_000)
 def _word_terms(token: str, language: str) -> tuple[str, ...]:
-    whole = token.casefold().translate(_LETTERS).replace("\\", "/")
+    """The first stands for the word. The others are its parts and its other spellings."""
+    whole = search_form(token).replace("\\", "/")
     parts = list(_PART.finditer(whole))
     if len(parts) == 1 and parts[0][0] == whole:
-        words = [whole, *(hump.lower() for hump in _HUMP.split(token))] if _HUMP.search(token) else [whole]
-        return tuple(stemmer(language).stem_words(words) if stemmer(language) else words)
+        humps = [search_form(hump) for hump in _HUMP.split(token)] if _HUMP.search(token) else []
+        return (*_spellings(token, whole, language), *_stems(humps, language))
+    if not parts:
+        return ()
+    joined = _word_terms(token.replace("-", "").lower(), language)[:1] if _HYPHENATED.fullmatch(token) else ()
     # Neighbouring parts let `lib/auth.py` match inside a longer path.
     pairs = [whole[left.start() : right.end()] for left, right in pairwise(parts)] if len(parts) > 2 else []
-    return (whole, *pairs, *_parts(token, language))
+    return (*joined, whole, *pairs, *_parts(token, language))
+
+
+def _spellings(word: str, folded: str, language: str) -> list[str]:
+    """A stemmer needs the accents, and people leave them out, so both stems count."""
+    if word.isascii():
+        return _stems([folded], language)
+    bare = without_article(folded)
+    stems = _stems([bare, folded] if language in ("english", "none") else [word.lower(), bare], language)
+    return [*dict.fromkeys(filter(None, (stem for one in map(search_form, stems) for stem in one.split()[:1])))]

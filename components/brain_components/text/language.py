@@ -1,10 +1,14 @@
-"""Tells English from other languages, well enough to choose an embedder.
+"""Tells English from other languages, and names those that have a stemmer, by their small words and their letters.
 
-py3langid is no more accurate on paragraphs, and loading it would add 1.2 s and 120 MB to each run that adds a note.
+py3langid is no more accurate on paragraphs, and loading it would add 1.2 s and 120 MB to each run that adds a note, and
+to each search.
 """
 
 import re
 from collections import Counter
+from collections.abc import Collection
+
+from brain_components.text.stop_words import LANGUAGES, STOP_WORDS, stop_word_languages
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ENGLISH = frozenset(
@@ -19,7 +23,51 @@ _OTHER = frozenset(
     że jak ve bir bu için ile yang dan untuk tidak và của là không""".split()  # noqa: SIM905
 )
 _CAPITALISED = re.compile(r"(?<=[^.!?\s]) +[A-ZÀ-Þ]\w*")
+_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|\S+://\S+", re.DOTALL)
+_SCRIPTS = {"russian": re.compile("[а-яё]"), "greek": re.compile("[α-ω]"), "arabic": re.compile("[\u0621-\u064a]")}
+_LETTERS = {
+    language: frozenset(letters)
+    for language, letters in {
+        "german": "äöüß",
+        "swedish": "åäö",
+        "danish": "åæø",
+        "norwegian": "åæø",
+        "finnish": "äö",
+        "turkish": "çğıöşü",
+        "hungarian": "őű",
+        "romanian": "ășț",
+        "portuguese": "ãõ",
+        "spanish": "ñ",
+    }.items()
+}
 _SAMPLE = 2000
+# Small words are at least one in so many of a language's running text.
+_WORDS_PER_STOP_WORD = 12
+
+
+def language_of(text: str, among: Collection[str] = LANGUAGES) -> str | None:
+    """English, or one of `among`. None if it is in another language or has too few small words, as a list may."""
+    sample = _CODE.sub(" ", text[: 4 * _SAMPLE])[:_SAMPLE].lower()
+    words = Counter(_WORD.findall(sample))
+    english = sum(count for word, count in words.items() if word in STOP_WORDS and len(word) > 1)
+    if english * 4 > words.total() and not words.keys() & _OTHER:
+        return "english"
+    if not sample.isascii() and is_foreign_script(sample):
+        counts = {language: len(letters.findall(sample)) for language, letters in _SCRIPTS.items() if language in among}
+        return next((language for language, count in counts.items() if count * 4 > sum(map(len, words))), None)
+    votes: Counter[str] = Counter()
+    evidence: Counter[str] = Counter()
+    for word, count in words.items():
+        listed = stop_word_languages(word) if len(word) > 1 else ()
+        spelt = () if word.isascii() else (name for name, letters in _LETTERS.items() if not letters.isdisjoint(word))
+        for language in dict.fromkeys(one for one in (*listed, *spelt) if one in among):
+            votes[language] += count
+            # "Van" alone is no sign of Dutch, nor a name such as Müller of German, but "für" is.
+            evidence[language] += 2 if language in listed and not word.isascii() else word not in STOP_WORDS
+    for language, count in votes.most_common(1):
+        if count > english and evidence[language] > 1 and count * _WORDS_PER_STOP_WORD >= words.total():
+            return language
+    return "english" if english else None
 
 
 def is_foreign_script(text: str) -> bool:

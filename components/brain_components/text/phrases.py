@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from brain_components.text.keywords import is_unspaced, search_form
-from brain_components.text.plain import plain
+from brain_components.text.plain import as_read, plain
 
 # A mark that follows a digit or a letter is an inch sign or an apostrophe, and opens nothing.
 _QUOTED = re.compile(
@@ -17,6 +17,7 @@ _IDENTIFIER = re.compile(
 )
 _ORDINARY = re.compile(r"\d+(?:st|nd|rd|th|s)|e\.g|i\.e|and/or|w/o", re.IGNORECASE)
 _SYMBOLS = re.compile(r"[^\w\s]{2,}|[^\w\s\x00-\u218f\u3000-\u303f\uff00-\uffef]")
+_STYLES = re.compile(r"[*=~\]]+")
 _GAP = r"[\s*_`>\[\]]+"
 
 
@@ -27,10 +28,10 @@ class Phrase:
     def strength_in(self, text: str) -> float:
         """1 if the text has it; 0.5 if only inside something longer, as `1.2` is in `1.2.3`; else 0."""
         searched = search_form(text)
-        if self._longest_word not in searched:
+        if self._longest_word not in searched and self._longest_word not in _STYLES.sub("", searched):
             return 0.0
         best = 0.0
-        for version in (searched, plain(searched)):
+        for version in (view(searched) for view in (str, plain, as_read)):
             for found in self._pattern.finditer(version):
                 before, after = version[max(0, found.start() - 2) : found.start()], version[found.end() :][:2]
                 if not re.fullmatch(r"\w[-.]", before) and not re.fullmatch(r"[-./]\w", after):

@@ -1,5 +1,6 @@
 """Strips from Markdown what says nothing about its meaning."""
 
+import html
 import re
 
 _IMAGE_DATA = re.compile(r"(data:[\w.+/-]{1,80}(?:;[\w=.-]{1,40}){0,3};base64,)[A-Za-z0-9+/=%]{40,}+")
@@ -10,6 +11,10 @@ _CODE_OR_ESCAPE = re.compile(
     r"(```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|^(?: {4}|\t)[^\n]*|`[^`\n]*`)|\\(?=[-.()_+!#])", re.DOTALL | re.MULTILINE
 )
 _MARKUP = re.compile(r"</?(?:a|br|div|span|img|p|iframe|details|summary)\b[^<>]{0,1000}>|\\(?=[^\w\s])|\*\*|[-=_]{4,}")
+_UNSEEN = re.compile(
+    r"</?[a-zA-Z][^<>\n]{0,300}>|<!--[^\n]{0,300}?-->|%%[^%\n]{0,300}%%|\[\^[^\]\n]{1,40}\]"
+    r"|(?<=\])\[[^\[\]\n]{0,80}\]|==|~~|\^\^|[*`]"
+)
 
 
 def without_image_data(text: str) -> str:
@@ -43,6 +48,13 @@ def plain(text: str) -> str:
     if "[[" in text:
         text = _WIKILINK.sub(lambda link: link[1].replace("|", " "), text)
     return _MARKUP.sub("", without_links(text))
+
+
+def as_read(text: str) -> str:
+    """`text` as its reader sees it: each link is its label alone, and styles, footnote marks and comments are gone."""
+    if "[[" in text:
+        text = _WIKILINK.sub(lambda link: link[1].rpartition("|")[2], text)
+    return html.unescape(_UNSEEN.sub("", plain(text)))
 
 
 def web_addresses(text: str) -> list[str]:
