@@ -108,11 +108,23 @@ components:
         about_self: [I, my, we]
         looking: [know, find, looking, wonder, wondered, wondering, forgot, I forget, need, want]
 
-  # Adds the subject of the conversation to a follow-up such as "and a service?".
+  # Carries the subject over to a follow-up. A whole question keeps it only if one passage fits both that question and,
+  # with a cosine of `similarity`, the one before. Without an embedder, only short follow-ups keep it.
   rewrite:
     type: brain.components.rewriter.FollowUpRewriter
     init_parameters:
       subject_characters: 300
+      similarity: 0.3
+      name: search
+      pipeline: null
+      brain: null
+      embedder:
+        type: brain_components.embedders.onnx.OnnxDocumentEmbedder
+        init_parameters:
+          model: Xenova/all-MiniLM-L6-v2
+          model_file: onnx/model_quantized.onnx
+          lazy_load: true
+          engine: onnxruntime
 
   # Finds passages, or counts, with the graph of this name.
   evidence: &evidence

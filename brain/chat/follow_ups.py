@@ -1,7 +1,8 @@
-"""Tells whether a message leans on the one before it. It knows English; other languages are left to the model."""
+"""Tells from its form whether a message leans on the one before it. It knows English; `subject_finder` needs none."""
 
 import re
 
+from brain.chat.intents import ORDINALS
 from brain_components.text.keywords import content_words
 
 _ELLIPSIS = re.compile(r"\W*(?:(?:and|what about|how about|what of|also|same for|but)\b\W*)+", re.IGNORECASE)
@@ -37,6 +38,14 @@ def leans_on_earlier(message: str) -> bool:
 
 def new_part(message: str) -> str:
     return _ELLIPSIS.sub("", message, count=1) if _ELLIPSIS.match(message) else message
+
+
+def with_ordinal(question: str, number: int) -> str | None:
+    """The question with its "first" or "third" changed to that of `number`. None if it has no such word."""
+    if number > len(ORDINALS):
+        return None
+    changed, count = re.subn(rf"(?i)\b(?:{'|'.join(ORDINALS)})\b", ORDINALS[number - 1], question, count=1)
+    return changed if count else None
 
 
 def without_task(message: str) -> str:

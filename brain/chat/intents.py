@@ -27,7 +27,7 @@ SIGNS = ("polite", "note", "named_note", "change", "several", "question", "greet
 # At the end of a message, these slots keep its closing punctuation.
 _DICTATED = ("body", "append", "fact")
 _PICTURE = re.compile(r"\.(?:png|jpe?g|webp|gif|bmp|tiff?)\b", re.IGNORECASE)
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth".split()  # noqa: SIM905
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth".split()  # noqa: SIM905
 _MOST_READ = 500
 
 
@@ -130,8 +130,8 @@ class Wording:
 
 def chosen_number(message: str) -> int | None:
     """Which of a numbered list a message picks, from 1."""
-    found = re.fullmatch(rf"(?i)\W*(?:the |number |no\.? )?(?:([1-9])|({'|'.join(_ORDINALS)}))(?: one)?\W*", message)
-    return None if not found else int(found[1]) if found[1] else _ORDINALS.index(found[2].lower()) + 1
+    found = re.fullmatch(rf"(?i)\W*(?:the |number |no\.? )?(?:([1-9])|({'|'.join(ORDINALS)}))(?: one)?\W*", message)
+    return None if not found else int(found[1]) if found[1] else ORDINALS.index(found[2].lower()) + 1
 
 
 def picture_in(message: str) -> Path | None:

@@ -42,6 +42,8 @@ class TurnState(Evidence):
     #: The earlier question that this message follows up, and the words that an answer must add to it.
     follows: str = ""
     focus: str = ""
+    #: Whether it says nothing without that question, as "What does it cost?" does.
+    points_back: bool = False
 
     # What has come of it.
     #: The excerpts that the model was shown, or would have been.

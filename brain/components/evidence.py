@@ -90,6 +90,7 @@ class EvidenceFinder(NestedGraph):
         follow_up = turn.message if turn.follows and not is_elliptical(turn.message) else ""
         inputs: dict[str, Any] = {"typed": _with_choice(turn), "follow_up": follow_up, "use_memory": turn.use_memory}
         inputs |= {"write_summaries": turn.use_model, "recent": [*dict.fromkeys(one.id for one in turn.last_citations)]}
+        inputs["points_back"] = turn.points_back
         tools = self.tools(turn, catalog, **inputs, stop_if_changed=stop_if_changed)
         found = tools.search(turn.query, turn.focus)
         if turn.answer and (computed := turn.answer.meta.get("computed")):

@@ -78,13 +78,15 @@ class TableAnswerer:
         today: date | None = None,
         mode: str | None = None,
         stop_if_changed: bool = False,
+        points_back: bool = False,
     ) -> dict[str, Any]:
         """`query` is what to search for if `question` cannot be bound. In a chat, the message as `typed` is bound, and
-        not the follow-up with its subject added. In keyword `mode` the embedder is left alone.
+        not the follow-up with its subject added. One that `points_back`, as with "it", is about that subject and is not
+        bound. In keyword `mode` the embedder is left alone.
         """
         query, question = query or question, typed or question
         chosen, native = split_filters(filters)
-        if native or len(question) > _LONGEST_QUESTION:
+        if native or points_back or len(question) > _LONGEST_QUESTION:
             return {"unbound": query}
         asked = Question(question, self._vocabulary, today or date.today())
         if asked.has("prose"):

@@ -8,11 +8,13 @@ from brain.events import OnNotice
 from brain.pipelines.library import GraphLibrary
 from brain_components.events import NOTICE, listening
 from brain_components.text.front_matter import front_matter_end
-from brain_components.text.language import is_clearly_foreign, language_of
+from brain_components.text.language import is_clearly_foreign, is_foreign_script, language_of
 
 _SWAP = "multilingual"
 _SAMPLE = 300
 _FOREIGN_SHARE = 0.2
+# Fewer may be an English list with a van and La Paz in it.
+_FEWEST_WORDS = 6
 _TOLD = "told of languages"
 
 
@@ -53,7 +55,7 @@ class EmbedderChoice:
     def _foreign_share(self) -> float:
         """0 unless it is a good share. One note is enough only if it is the only one."""
         texts = [text[front_matter_end(text) :] for text in self._catalog.documents.sample(_SAMPLE)]
-        foreign = sum(language_of(text) not in ("english", None) or is_clearly_foreign(text) for text in texts)
+        foreign = sum(map(_is_foreign, texts))
         return foreign / len(texts) if texts and foreign >= max(min(2, len(texts)), len(texts) * _FOREIGN_SHARE) else 0
 
     def _try_embedder(self) -> None:
@@ -62,3 +64,9 @@ class EmbedderChoice:
             if warm_up := getattr(embedder, "warm_up", None):
                 warm_up()
             embedder.run(documents=[Document(content="Hallo")])
+
+
+def _is_foreign(text: str) -> bool:
+    if sum(word[:2].isalpha() for word in text.split()) < _FEWEST_WORDS:
+        return is_foreign_script(text)
+    return language_of(text) not in ("english", None) or is_clearly_foreign(text)

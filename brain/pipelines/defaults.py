@@ -32,6 +32,7 @@ _NESTING: dict[str, tuple[str, set[str]]] = {
     "SearchGraph": ("search", set()),
     "DatedSearch": ("search", set()),
     "BridgeSearch": ("search", set()),
+    "FollowUpRewriter": ("search", set()),
     "SummaryGraph": ("summarize", set()),
     "EvidenceFinder": ("ask", {"SearchGraph", "DatedSearch", "BridgeSearch", "SummaryGraph"}),
     "NotionPageReader": ("ingest_notion", set()),
@@ -85,9 +86,10 @@ def fill(
 def with_nested(outer: Definition, inner: Definition) -> Definition:
     """An ask graph with another search graph in it, or a chat graph with another ask graph."""
     data = deepcopy(outer.data)
+    graphs = {"ask": inner.data, "search": searching_definition(inner).data}
     for spec in (spec for component in data["components"].values() for spec in typed_specs(component)):
-        if _NESTING.get(class_name(spec), ("",))[0] in ("search", "ask"):
-            spec["init_parameters"]["pipeline"] = inner.data
+        if (role := _NESTING.get(class_name(spec), ("",))[0]) in graphs:
+            spec["init_parameters"]["pipeline"] = graphs[role]
     return replace(outer, data=data)
 
 

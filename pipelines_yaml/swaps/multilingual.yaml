@@ -1,6 +1,7 @@
 # `brain index` turns this on by itself when a fifth of the notes are not in English, unless you have turned it off or
 # chosen an embedder.
 description: Embeds many languages, and finds a note in one by a query in another. A 220 MB download.
+skip_missing: true  # An edited graph may not have them all.
 
 components:
   splitter:
@@ -21,8 +22,9 @@ components:
   retriever:
     init_parameters:
       foreign_keyword_weight: null
-  sentences:
+  sentences: &compares
     init_parameters:
       embedder:
         type: brain_components.embedders.onnx.OnnxDocumentEmbedder
         init_parameters: *parameters
+  rewrite: *compares

@@ -4,3 +4,4 @@ components:
   retriever:
     init_parameters:
       fusion: ranks
+      keyword_weight: 0.5

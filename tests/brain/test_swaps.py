@@ -1,6 +1,7 @@
 """Each swap that changes how notes are found, run for real."""
 
 import os
+import re
 from importlib.util import find_spec
 
 import pytest
@@ -12,7 +13,6 @@ FILES = {
     "soup.md": "# Soup\n\nSimmer the leeks for an hour.",
     "hund.md": "# Tierarzt\n\nDer Hund wird am Montag geimpft.",
 }
-needs_torch = pytest.mark.skipif(not find_spec("sentence_transformers"), reason="the rerank extra is not installed")
 
 
 def assert_refuses_rightly(brain):
@@ -29,7 +29,6 @@ def test_rank_fusion(brain, notes):
     assert [hit.signals["meaning"]["part"] for hit in hits] == pytest.approx([30 / 60, 30 / 61, 30 / 62])
 
 
-@needs_torch
 def test_a_reranker_is_blended_in_for_one_search(brain, notes):
     brain.index(notes(FILES))
     plain, reranked = (brain.search("price of tyres", rerank=rerank)[0] for rerank in (False, True))
@@ -38,13 +37,21 @@ def test_a_reranker_is_blended_in_for_one_search(brain, notes):
     assert "reranker" not in brain.search("price of tyres")[0].signals
 
 
+def test_the_reranker_leaves_another_language_alone_and_says_so(brain, notes, notices):
+    brain.index(notes(FILES), keyword_only=True)
+    assert "reranker" not in brain.search("Wann ist der Hund mit dem Van dran", rerank=True)[0].signals
+    assert "reads only English" in notices[-1]
+
+
 @pytest.mark.skipif(bool(find_spec("sentence_transformers")), reason="the rerank extra is installed")
-def test_without_its_extra_a_swap_says_how_to_install_it(brain):
+def test_without_its_extra_a_component_says_how_to_install_it(brain):
+    swap = brain.pipelines.edit("rerank")
+    stock = "haystack_integrations.components.rankers.sentence_transformers.sentence_transformers_similarity.X"
+    swap.write_text(re.sub(r"brain_components\S+", stock, swap.read_text("utf-8")), "utf-8")
     with pytest.raises(GraphError, match=r"pip install .*\[rerank\]"):
         brain.search("tyres", rerank=True)
 
 
-@needs_torch
 def test_the_multilingual_embedder_finds_across_languages(brain, notes):
     brain.index(notes(FILES))
     brain.pipelines.use("multilingual")

@@ -100,7 +100,9 @@ class ConfidenceJudge:
             return {"documents": documents}
         was_read = any("answer" in passage.meta for passage in documents)
         judged = [
-            self._judged(focus or follow_up or corrected or query, passage, was_read, unknown, bool(focus))
+            self._judged(
+                focus or follow_up or corrected or query, passage, was_read, unknown, bool(focus), bool(follow_up)
+            )
             for passage in documents
         ]
         if all(passage.meta["confidence"] == "low" for passage in judged):
@@ -109,7 +111,9 @@ class ConfidenceJudge:
                 return {"answer": _naming(unknown, not_found(query))}
         return {"documents": judged}
 
-    def _judged(self, query: str, passage: Document, was_read: bool, unknown: list[str], is_focus: bool) -> Document:
+    def _judged(
+        self, query: str, passage: Document, was_read: bool, unknown: list[str], is_focus: bool, is_follow_up: bool
+    ) -> Document:
         language = language_in([passage])
         own = passage_words(passage, language) | content_words(dates_in_words(passage), language)
         missing = [word for word in words_of(query) if (terms := content_words(word, language)) and not terms & own]
@@ -130,6 +134,9 @@ class ConfidenceJudge:
             allowance -= self.yes_or_no_penalty * bool(self._yes_or_no.search(query))
             meta["evidence"] = self._evidence(passage) + allowance
             is_high = meta["evidence"] >= self.threshold and bool(answer or not was_read)
+        if is_follow_up and len(missing) > 1:
+            # Its relevance may be owed to the earlier question's words.
+            is_high &= len(missing) <= len(content_words(query, language) & own)
         is_high &= any(span.kind != "heading" for span in text.spans)
         meta["confidence"] = "high" if is_high else "low"
         if is_high and "spans" in meta:

@@ -5,14 +5,13 @@ from typing import Any
 
 from haystack import Document, GeneratedAnswer, component
 
+from brain_components.embedders.calibration import USUAL_UNRELATED, rescaled
 from brain_components.grounding.spans import shared_words
 from brain_components.parameters import check_share
 from brain_components.retrievers.search_graph import ScoreCalibration
 
 NOT_FOUND = "Not found: your notes do not seem to cover this."
 
-# The thresholds were set with an embedder that gives unrelated sentences this cosine.
-_USUAL_UNRELATED = 0.05
 # Once the subject is known to be there, a passage that falls this short may still hold the answer.
 _SLACK = 0.15
 
@@ -62,7 +61,7 @@ class RelevanceGate:
             fitting = [passage for passage in documents if passage.meta.get("of_the_days", 0) >= least]
             return {"documents": fitting} if fitting else {"answer": not_found(query)}
         margins = [
-            self._margin(passage, query, backdrop or ScoreCalibration(1000, _USUAL_UNRELATED)) for passage in documents
+            self._margin(passage, query, backdrop or ScoreCalibration(1000, USUAL_UNRELATED)) for passage in documents
         ]
         if max(margins, default=-1) < 0:
             return {"answer": not_found(query)}
@@ -77,7 +76,6 @@ class RelevanceGate:
         share = min(1.0, share + 0.4 * scores.get("date", 0) ** 2)
         if "meaning" not in scores:
             return share - self.keyword_threshold
-        # Some embedders put all texts close together, so their scale is stretched to match.
-        cosine = 1 - (1 - scores["meaning"]) * (1 - _USUAL_UNRELATED) / max(0.02, 1 - backdrop.unrelated)
+        cosine = rescaled(scores["meaning"], backdrop.unrelated)
         needed = self.threshold + self.growth * math.log(max(10, backdrop.chunks))
         return cosine + self.coverage_weight * share - needed

@@ -6,20 +6,11 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-import numpy as np
 from haystack import Document, Pipeline, component, default_to_dict
 
+from brain_components.embedders.calibration import UNRELATED_SENTENCES, mean_cosine
 from brain_components.parameters import check_count
 from brain_components.retrievers.parsed_query import NoteDirectory
-
-_UNRELATED = (
-    "Simmer the lentils with cumin until they are soft.",
-    "The treaty ended a war between two kingdoms.",
-    "Restart the router if the connection drops.",
-    "Glaciers carve valleys over thousands of years.",
-    "The violinist tuned up before the concert.",
-    "Interest on the loan is due every quarter.",
-)
 
 #: Searches, within a further filter if given one.
 Search = Callable[[dict[str, Any] | None], list[Document]]
@@ -121,7 +112,5 @@ class SearchGraph:
         store = next((part.document_store for part in parts if hasattr(part, "document_store")), None)
         embedder = next((part for part in parts if re.search("(?<!Sparse)TextEmbedder$", type(part).__name__)), None)
         if self._unrelated is None and embedder and any("meaning" in d.meta.get("scores", {}) for d in documents):
-            vectors = np.array([embedder.run(text=text)["embedding"] for text in _UNRELATED])
-            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
-            self._unrelated = float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
+            self._unrelated = mean_cosine([embedder.run(text=text)["embedding"] for text in UNRELATED_SENTENCES])
         return ScoreCalibration(store.count_documents() if store else len(documents), self._unrelated or 0.0)

@@ -87,7 +87,10 @@ def is_foreign(text: str) -> bool:
 def is_clearly_foreign(text: str) -> bool:
     """Like `is_foreign`, but names and a single word are no evidence: English has "van", "café" and "Las Vegas"."""
     sample = text[:_SAMPLE]
-    return is_foreign_script(text) or len(_foreign_words(_CAPITALISED.sub("", sample)) & _foreign_words(sample)) > 1
+    nameless = _CAPITALISED.sub("", sample)
+    if is_foreign_script(text) or len(_foreign_words(nameless) & _foreign_words(sample)) > 1:
+        return True
+    return language_of(sample) in LANGUAGES and language_of(nameless) in LANGUAGES
 
 
 def _foreign_words(text: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""The small words of each language, which a search passes over. Those of other languages than English are Qdrant's."""
+"""The small words of each language, which a search passes over. Most of those that are not English are Qdrant's."""
 
 from functools import cache, lru_cache
 from typing import Any
@@ -17,6 +17,25 @@ STOP_WORDS = frozenset(
     where whether which while who whom whose why will with would you your""".split()  # noqa: SIM905
 )
 
+# Qdrant's lists were made for documents, and lack many of the words that only a question has.
+_QUESTION_WORDS = {
+    "arabic": "متى اين أين كيف كم ماذا لماذا هل أي",
+    "danish": "hvornår hvordan hvorfor hvem hvilken hvilket hvilke",
+    "dutch": "wanneer waar waarom hoeveel welk welke",
+    "finnish": "milloin miten kuinka paljonko montako",
+    "french": "quand où comment combien pourquoi quel quelle quels quelles quoi",
+    "german": "wann wer wen wem wessen warum wieso weshalb wieviel viel viele woher wohin wofür womit wurde wurden",
+    "hungarian": "hol hogyan mennyi hány",
+    "italian": "quando cosa",
+    "norwegian": "hvilket",
+    "portuguese": "onde quanto quanta quantos quantas quais",
+    "romanian": "cât câte câți",
+    "russian": "сколько почему какие какое каков какова каким каком",
+    "spanish": "cuándo dónde cómo cuál cuáles cuánto cuánta cuántos cuántas quién quiénes",
+    "swedish": "varför",
+    "turkish": "bir kaç kaçtır hangi hangisi hangisidir nedir nelerdir kimdir zaman kadar",
+}
+
 
 def is_stop_word(word: str, language: str = "english") -> bool:
     """English ones count in every language, since a question about any note may be in English."""
@@ -27,7 +46,8 @@ def is_stop_word(word: str, language: str = "english") -> bool:
 @lru_cache(maxsize=50_000)
 def stop_word_languages(word: str) -> tuple[str, ...]:
     """Those of `LANGUAGES` in which this word, in lower case, is a stop word."""
-    return tuple(language for language in LANGUAGES if not _filter(language).embed_query(word).indices)
+    asking = [language for language, words in _QUESTION_WORDS.items() if f" {word} " in f" {words} "]
+    return tuple(one for one in LANGUAGES if one in asking or not _filter(one).embed_query(word).indices)
 
 
 @cache

@@ -12,6 +12,7 @@ import numpy as np
 import onnx
 import pytest
 
+from brain_components.embedders.onnx import OnnxTextEmbedder
 from brain_components.errors import ModelUnavailableError
 from brain_components.inference.onnx_export import export
 from brain_components.inference.pair_model import PUBLISHED_FILE, fetch_pair_model, load_pair_model
@@ -110,3 +111,18 @@ def test_a_publishers_onnx_file_is_fetched_in_place_of_the_checkpoint(hub, tmp_p
 def test_offline_the_passages_go_through_with_a_notice(tmp_path, dead_address):
     relevance, (notice,) = score(dead_address, tmp_path / "cache")
     assert relevance is None and "could not be downloaded" in notice and "`light` swap" in notice
+
+
+@pytest.mark.parametrize("name", ["97m-multilingual-r2", "small-english-r2"])
+@pytest.mark.filterwarnings("ignore")
+def test_a_built_embedder_agrees_with_pytorch(name):
+    transformers, torch = pytest.importorskip("transformers"), pytest.importorskip("torch")
+    name = f"ibm-granite/granite-embedding-{name}"
+    # The second text is longer than the window of the local layers.
+    ours = [OnnxTextEmbedder(name, None, "cls").run(text)["embedding"] for text in PAIR]
+    folder = fetch_pair_model(name, None, "model")
+    model = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32)
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
+    for text, vector in zip(PAIR, ours, strict=True):
+        theirs = model(tokenizer(text, return_tensors="pt")["input_ids"]).last_hidden_state[0, 0].detach().numpy()
+        assert np.dot(vector, theirs) / np.linalg.norm(theirs) > 0.99

@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brain_components.text.keywords import document_terms, query_terms
+from brain_components.text.keywords import compound_terms, document_terms, query_terms, telling_terms
+from brain_components.text.language import language_of
+from brain_components.text.stop_words import LANGUAGES
 
 
 @pytest.mark.parametrize(
@@ -41,3 +43,32 @@ def test_a_text_holds_all_of_its_own_query_terms_and_none_has_a_space(text):
     terms = document_terms(text)
     assert set(query_terms(text)) <= set(terms)
     assert all(term.split() == [term] for term in terms)
+
+
+@given(st.text(st.sampled_from("aäbßçğıİeé -_.'ـيىكالن책을書́́1²½ŉ"), max_size=30), st.sampled_from(LANGUAGES))
+def test_that_holds_in_every_language(text, language):
+    terms = [*document_terms(text, language), *compound_terms(text, language)]
+    assert set(query_terms(text, language)) <= set(terms)
+    assert all(term.split() == [term] for term in [*terms, *telling_terms(text, language)])
+
+
+@given(*[st.text("abcdefghilmnorstuüä", min_size=4, max_size=12)] * 2)
+def test_the_last_part_of_a_compound_is_among_its_terms(first, last):
+    assert set(query_terms(last, "german")) & compound_terms(first + last, "german")
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("The van is at the dock.", "english"),
+        ("Van: tyres, MOT, Müller", None),
+        ("Rechnung für März", "german"),
+        ("Mañana tengo una cita con el dentista.", "spanish"),
+        ("Yarın dişçiye gideceğim.", "turkish"),
+        ("Завтра иду к врачу", "russian"),
+        ("明日は de la 歯医者に行く", None),
+        ("Das ist der Befehl:\n```\nif this is not in the list\n```", "german"),
+    ],
+)
+def test_the_language_of_a_note(text, language):
+    assert language_of(text) == language
