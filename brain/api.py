@@ -3,12 +3,14 @@
 import os
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from brain.client.service_client import ServiceClient
+from brain.errors import CatalogError
 from brain.events import OnNotice, OnProgress, summary_progress
 from brain.options import Filters, NotionOptions, notion_id, several
 from brain.results import (
@@ -97,7 +99,20 @@ class Brain:
     def pipelines(self) -> "GraphLibrary":
         from brain.pipelines.library import GraphLibrary
 
-        return GraphLibrary(self._settings)
+        return GraphLibrary(self._settings, self._is_older)
+
+    def _is_older(self) -> bool:
+        """A scratch brain embeds as its owner does. A catalog that cannot be read is reported by whatever needs it."""
+        from brain.catalog import Catalog
+
+        file = Settings(self.root, self.profile).catalog_file
+        with suppress(CatalogError):
+            if file.is_file() and file == self._settings.catalog_file:
+                return self._catalog.index_state.is_older()
+            if file.is_file():
+                with closing((catalog := Catalog(file)).database):
+                    return catalog.index_state.is_older()
+        return False
 
     @cached_property
     def conversations(self) -> "Conversations":

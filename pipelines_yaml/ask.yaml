@@ -338,7 +338,7 @@ components:
         init_parameters:
           model: Xenova/all-MiniLM-L6-v2
           model_file: onnx/model_quantized.onnx
-          engine: onnxruntime  # as in search.yaml, so that the model is loaded once
+          engine: onnxruntime
 
   # Judges whether each passage bears on the question. This model, the next and the checker's run on the CPU, and are
   # downloaded on first use. Each may be a name on Hugging Face, a folder, or null; the `light` swap makes all null.

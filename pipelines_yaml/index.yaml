@@ -9,7 +9,7 @@ components:
   splitter:
     type: brain_components.splitters.atomic_code_splitter.AtomicCodeSplitter
     init_parameters:
-      # The embedder's window and tokenizer. The title and headings count towards the limit.
+      # The title and headings count towards the limit. This tokenizer counts quickly, and much as the embedder's does.
       max_tokens: 256
       tokenizer: Xenova/all-MiniLM-L6-v2
 
@@ -31,9 +31,11 @@ components:
   embedder:
     type: brain_components.embedders.onnx.OnnxDocumentEmbedder
     init_parameters:
-      model: Xenova/all-MiniLM-L6-v2
-      model_file: onnx/model_quantized.onnx
+      model: ibm-granite/granite-embedding-small-english-r2
+      model_file: null  # built from the checkpoint, once
+      pooling: cls
       lazy_load: true
+      engine: onnxruntime
 
   # Gives the chunks their new vectors and saves those in the catalog.
   vector_joiner:

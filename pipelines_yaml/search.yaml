@@ -50,10 +50,11 @@ components:
   query_embedder:
     type: brain_components.embedders.onnx.OnnxTextEmbedder
     init_parameters:
-      model: Xenova/all-MiniLM-L6-v2
-      model_file: onnx/model_quantized.onnx
+      model: ibm-granite/granite-embedding-small-english-r2
+      model_file: null  # built from the checkpoint, once
+      pooling: cls
       lazy_load: true
-      engine: onnxruntime  # the same vectors as fastembed gives, with a quicker start
+      engine: onnxruntime
 
   # Scores every candidate by its keywords, its whole note's keywords and its meaning. `fusion` is scores or ranks.
   retriever:
@@ -66,7 +67,7 @@ components:
       fusion: scores
       keyword_weight: 0.45
       note_share: 0.35
-      # For queries in other scripts, which MiniLM cannot read. Make it null for a multilingual embedder.
+      # For queries in other scripts, which an English embedder cannot read. Null for a multilingual one.
       foreign_keyword_weight: 0.8
       document_store: *store
 

@@ -9,6 +9,9 @@ from brain.catalog.database import Database, among, to_json
 _DIRTY = "unsettled"
 #: The fact in which a full index run leaves a digest of everything that it depended on.
 UP_TO_DATE = "quiet"
+#: The signatures of the embedder, keyword encoder and store that the index was built with.
+ENCODERS = "encoders"
+_IS_NEWER = "begun with granite as the default"
 _MODEL_REVISIONS = "model revisions"
 
 
@@ -114,6 +117,16 @@ class IndexState:
 
     def drop_unused_vectors(self) -> None:
         self._database.run("DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM chunk_hashes)")
+
+    def record_encoders(self, signatures: Mapping[str, str]) -> None:
+        with self._database.transaction():
+            if self._database.fact(ENCODERS) is None:
+                self._database.set_fact(_IS_NEWER, True)
+            self._database.set_fact(ENCODERS, signatures)
+
+    def is_older(self) -> bool:
+        """Whether it was begun by a release whose default embedder was MiniLM."""
+        return self._database.fact(ENCODERS) is not None and not self._database.fact(_IS_NEWER)
 
     def model_revisions(self) -> dict[str, str]:
         """The revision of each embedding model that made the vectors, in the store and in the cache."""

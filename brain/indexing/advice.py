@@ -2,8 +2,10 @@
 
 from brain.catalog import Catalog
 from brain.events import OnNotice
+from brain.pipelines.library import GraphLibrary
 
 _MOST_FILES_NAMED = 10
+_OFFERED = "told of the default embedder"
 
 
 def name_guessed_encodings(catalog: Catalog, notice: OnNotice) -> None:
@@ -17,4 +19,13 @@ def name_guessed_encodings(catalog: Catalog, notice: OnNotice) -> None:
         notice(
             f"The encoding is a guess for {', '.join(new[:_MOST_FILES_NAMED])}{more}. "
             "If letters look wrong, save the file as UTF-8."
+        )
+
+
+def offer_present_embedder(catalog: Catalog, graphs: GraphLibrary, notice: OnNotice) -> None:
+    if catalog.index_state.is_older() and not catalog.database.fact(_OFFERED) and graphs.keeps_earlier_embedder():
+        catalog.database.set_fact(_OFFERED, True)
+        notice(
+            "This brain keeps its embedder, MiniLM. The present default finds more: run `brain pipelines use --off "
+            "minilm`, reset or edit any copy of a graph that names MiniLM, and run `brain index`."
         )

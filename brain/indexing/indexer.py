@@ -13,7 +13,7 @@ from brain.catalog import Catalog
 from brain.catalog.sources import SourceRecord
 from brain.errors import BrainError, NotFoundError, StoreDamagedError, UsageError
 from brain.events import OnNotice, OnProgress, Progress
-from brain.indexing.advice import name_guessed_encodings
+from brain.indexing.advice import name_guessed_encodings, offer_present_embedder
 from brain.indexing.choosing import SourceChooser
 from brain.indexing.languages import EmbedderChoice
 from brain.indexing.store_writer import StoreWriter
@@ -180,6 +180,7 @@ class Indexer:
                 if choice.make(embed=embed):
                     index = self._chosen["index"] = self._graphs.graph("index")
                     writer.use(index)
+                offer_present_embedder(self._catalog, self._graphs, self._notice)
                 snapshot = None if choice.is_postponed else snapshot
             writer.run(rebuild=rebuild, embed=embed and not is_fruitless, give_way=give_way)
             if is_fruitless:

@@ -11,7 +11,7 @@ from haystack import Document
 from brain.batches import batches
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
-from brain.catalog.index_state import Written
+from brain.catalog.index_state import ENCODERS, Written
 from brain.errors import GraphError, ModelUnavailableError, StoreDamagedError
 from brain.events import OnNotice, OnProgress, Progress
 from brain.pipelines.definition import class_name, fingerprint
@@ -37,7 +37,6 @@ _OPTIMIZE_EVERY_CHUNKS = 25_000
 _SPARE_VECTORS = "spare vectors"
 # The hash of the graph that built the store.
 _CONFIG_HASH = "recipe"
-_ENCODERS = "encoders"
 # Set until every document has been through a changed graph. Meanwhile the store serves what the old graph made.
 _REWRITING = "rewriting"
 # What a chunk carries of its document. The rest is looked up in the catalog.
@@ -178,7 +177,7 @@ class StoreWriter:
 
     def _change_over(self) -> None:
         """Keep the old chunks searchable until each is replaced, if the new search graph can read their keywords."""
-        built = self._catalog.database.fact(_ENCODERS) or {}
+        built = self._catalog.database.fact(ENCODERS) or {}
         changed = {kind for kind in {*built, *self._encoders} if built.get(kind) != self._signatures().get(kind)}
         if changed - {"embedder"} or not hasattr(self._store, "delete_embeddings"):
             self._empty_store()
@@ -192,7 +191,7 @@ class StoreWriter:
 
     def _record_graph(self) -> None:
         self._catalog.database.set_fact(_CONFIG_HASH, self._config_hash())
-        self._catalog.database.set_fact(_ENCODERS, self._signatures())
+        self._index_state.record_encoders(self._signatures())
 
     def _signatures(self) -> dict[str, str]:
         return {kind: signature for kind, (_, signature) in self._encoders.items()}

@@ -1,18 +1,24 @@
-"""The swaps that `brain index` has chosen for a brain's notes. They yield to any choice of the user's."""
+"""The embedder that a brain has without being told. Any choice of the user's goes before it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from brain.atomic import replace_file
 from brain.errors import GraphError
-from brain.pipelines.definition import read_graph
+from brain.pipelines.definition import Definition, read_graph
 from brain.pipelines.files import PipelineFiles
 from brain.pipelines.swaps import Swap
 from brain.settings import Settings
 
+#: The swap with the default embedder of earlier releases.
+EARLIER_DEFAULT = "minilm"
+
 _EMBEDDERS = {"index": "embedder", "search": "query_embedder"}
+_EARLIER_MODEL = {"model": "Xenova/all-MiniLM-L6-v2", "model_file": "onnx/model_quantized.onnx", "pooling": "mean"}
 # These change how a model is run, and not which.
 _INCIDENTAL = ("lazy_load", "engine", "threads")
 
@@ -20,9 +26,11 @@ _INCIDENTAL = ("lazy_load", "engine", "threads")
 class AutomaticSwaps:
     """Kept apart from the user's graphs, which a scratch brain shares while it has notes of its own."""
 
-    def __init__(self, settings: Settings, files: PipelineFiles) -> None:
+    def __init__(self, settings: Settings, files: PipelineFiles, is_older: Callable[[], bool]) -> None:
+        """`is_older` tells whether an earlier release began this brain's index."""
         self._files = files
-        #: One name on each line.
+        self.is_older = is_older
+        #: The swaps that `brain index` has chosen, one on each line.
         self.file: Path = settings.home / "automatic-swaps.txt"
 
     def names(self, others: Sequence[str]) -> list[str]:
@@ -38,26 +46,72 @@ class AutomaticSwaps:
             return False
         swap = self._files.swap(name)
         theirs = [self._files.swap(other) for other in others if other in self._files.swaps() or Path(other).is_file()]
-        if any(swap.conflicts_with(other) or _sets_embedder(other) for other in theirs):
+        if any(swap.conflicts_with(other) or _changes(other) for other in theirs):
             return False
-        return not any(self._has_own_embedder(graph, node) for graph, node in _EMBEDDERS.items())
+        return all(map(_is_earlier_default, self._edited_embedders()))
 
     def add(self, name: str) -> None:
         replace_file(self.file, f"{name}\n".encode())
 
-    def _has_own_embedder(self, graph: str, node: str) -> bool:
-        shipped, current = self._files.shipped_and_current(graph)
-        try:
-            return current != shipped and _model(current, node) != _model(shipped, node)
-        except GraphError:
+    def keeps_earlier_default(self, swaps: Sequence[Swap]) -> bool:
+        """Whether the index, an edited graph or a swap rests on it, so that it must lie under the `swaps`."""
+        changes = [change for swap in swaps for change in _changes(swap)]
+        edited = self._edited_embedders()
+        if any("type" in change for change in changes) or not all(map(_is_earlier_default, edited)):
+            return False
+        if any(change["init_parameters"].keys() & {"model", "model_file"} for change in changes):
+            # A swap that names a model and not how to run it expects a published file, with mean pooling.
             return True
+        return EARLIER_DEFAULT not in self._files.declined() and (bool(edited) or self.is_older())
+
+    def beneath(self, graph: Definition, swaps: Sequence[Swap]) -> list[Swap]:
+        """What to apply before the `swaps`. A graph that names the earlier default itself stays as it was written."""
+        embedders = [graph.components[node] for node in _EMBEDDERS.values() if node in graph.components]
+        if all(map(_is_earlier_default, embedders)) or not self.keeps_earlier_default(swaps):
+            return []
+        return [self._files.swap(EARLIER_DEFAULT)]
+
+    def _edited_embedders(self) -> list[dict[str, Any]]:
+        """Those in the user's copies of the graphs that are not as shipped."""
+        found = []
+        for graph, node in _EMBEDDERS.items():
+            shipped, current = self._files.shipped_and_current(graph)
+            if current != shipped and (own := _embedder(current, node)) != _embedder(shipped, node):
+                found.append(own)
+        return found
 
 
-def _sets_embedder(swap: Swap) -> bool:
-    return not swap.components.keys().isdisjoint(_EMBEDDERS.values())
+def with_query_embedder(own: Definition, search: Callable[[], Definition]) -> Definition:
+    """A graph of the user's that names the earlier default gets the present one, if `search`, the usual graph, has it.
+
+    It could not search that index otherwise.
+    """
+    for name, spec in own.components.items():
+        if spec["type"].endswith(".OnnxTextEmbedder") and _is_earlier_default(spec):
+            usual = search().components.get(_EMBEDDERS["search"], {})
+            if usual.get("type") == spec["type"] and "granite-embedding" in str(usual["init_parameters"].get("model")):
+                own.components[name] = deepcopy(usual)
+    return own
 
 
-def _model(file: Path, node: str) -> tuple[Any, dict[str, Any]]:
+def _changes(swap: Swap) -> list[dict[str, Any]]:
+    return [swap.components[node] for node in _EMBEDDERS.values() if node in swap.components]
+
+
+def _is_earlier_default(spec: dict[str, Any]) -> bool:
+    given = {key: value for key, value in spec.get("init_parameters", {}).items() if key not in _INCIDENTAL}
+    return ".embedders.onnx." in str(spec.get("type")) and given.items() <= _EARLIER_MODEL.items()
+
+
+def _embedder(file: Path, node: str) -> dict[str, Any]:
+    try:
+        return _read_embedder(file, file.read_bytes(), node)
+    except (GraphError, OSError):
+        return {}
+
+
+@lru_cache(maxsize=8)
+def _read_embedder(file: Path, _content: bytes, node: str) -> dict[str, Any]:
     spec = read_graph(file).components.get(node, {})
     given = spec.get("init_parameters") or {}
-    return spec.get("type"), {key: value for key, value in given.items() if key not in _INCIDENTAL}
+    return {"type": spec.get("type"), "init_parameters": {k: v for k, v in given.items() if k not in _INCIDENTAL}}

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brain.errors import GraphError, NotFoundError
-from brain.pipelines.automatic import AutomaticSwaps
+from brain.pipelines.automatic import EARLIER_DEFAULT, AutomaticSwaps, with_query_embedder
 from brain.pipelines.defaults import NAMES, fill, with_nested
 from brain.pipelines.definition import Definition, fingerprint, read_graph
 from brain.pipelines.diff import Difference, differences
@@ -35,12 +35,13 @@ _CACHE_SIZE = 16
 class GraphLibrary:
     """`Brain.pipelines`. A `name` is a graph's, or the path of a YAML file, which runs without swaps."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, is_older: Callable[[], bool] = lambda: False) -> None:
+        """`is_older` tells whether an earlier release began the index, which then keeps its embedder."""
         self._settings = settings
         #: Where the user's own graphs and swaps are.
         self.folder = settings.graphs_folder
         self._files = PipelineFiles(settings)
-        self._automatic = AutomaticSwaps(settings, self._files)
+        self._automatic = AutomaticSwaps(settings, self._files, is_older)
         self._built: list[Graph] = []
         self._chosen: dict[tuple[object, ...], tuple[str, Graph]] = {}
         self._lock = threading.RLock()
@@ -48,7 +49,14 @@ class GraphLibrary:
 
     def list(self) -> Sequence[GraphInfo]:
         """Every graph, then every swap."""
-        return self._files.describe([*self._implied_swaps(), *self.active_swaps()])
+        active = [*self._implied_swaps(), *self.active_swaps()]
+        with suppress(GraphError):
+            active += [EARLIER_DEFAULT] if self.keeps_earlier_embedder() else []
+        return self._files.describe(active)
+
+    def keeps_earlier_embedder(self) -> bool:
+        """Whether the `minilm` swap is in force because the index or the user's files come from an earlier release."""
+        return self._automatic.keeps_earlier_default(self._swaps_in_use())
 
     def show(self, name: str) -> str:
         """The YAML that would run, with swaps applied and settings filled in. For a swap, its file."""
@@ -154,10 +162,17 @@ class GraphLibrary:
 
     def definition(self, name: str, swaps: Sequence[Swap] | None = None) -> Definition:
         """The graph with swaps applied and nothing filled in."""
+
+        def search() -> Definition:
+            return self.definition("search", swaps)
+
         if file := self._files.graphs().get(name):
-            return apply_swaps(self._read(file), self._swaps_in_use() if swaps is None else swaps)
+            swaps = self._swaps_in_use() if swaps is None else swaps
+            written = self._read(file)
+            definition = apply_swaps(written, [*self._automatic.beneath(written, swaps), *swaps])
+            return definition if name in ROLES else with_query_embedder(definition, search)
         if (file := Path(name).expanduser()).is_file():
-            return self._read(file.resolve())
+            return with_query_embedder(self._read(file.resolve()), search)
         raise NotFoundError(f"No such file, and {unknown_name('graph', [name], self._files.graphs())}")
 
     def graph(self, role: str) -> "Graph":
@@ -183,7 +198,8 @@ class GraphLibrary:
 
     def signature(self, *others: Path) -> str:
         """Changes whenever a graph might run differently: with the user's files, the swaps and the settings."""
-        digest = hashlib.sha256(json.dumps([self._temporary_swaps, *map(self._settings.get, NAMES)]).encode())
+        given = [self._temporary_swaps, self._automatic.is_older(), *map(self._settings.get, NAMES)]
+        digest = hashlib.sha256(json.dumps(given).encode())
         for file in (*self._files.own_files(), self._automatic.file, *map(Path, self._temporary_swaps), *others):
             with suppress(OSError, ValueError), file.open("rb") as opened:
                 digest.update(os.fsencode(file) + opened.read(2_000_000))

@@ -1,4 +1,4 @@
-description: Embeds with the unquantized MiniLM, a larger download that indexes more slowly.
+description: Embeds with the unquantized all-MiniLM-L6-v2, a larger download than `minilm` that indexes more slowly.
 
 components:
   embedder:

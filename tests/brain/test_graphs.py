@@ -61,7 +61,7 @@ def test_every_shipped_graph_and_swap_is_sound_and_described(brain):
         ("search", "connections:", "inputs: {query: reader.qery}\nconnections:", "Did you mean 'reader.query'?"),
         ("search", "connections:", "outputs: {a: passages.docs}\nconnections:", "Did you mean 'passages.documents'?"),
         ("search", "sender: router.keywords", "sender: query_embedder.embedding", "types do not match"),
-        ("search", "model_quantized.onnx", "model.onnx", "'query_embedder': this embedder"),
+        ("search", "pooling: cls", "pooling: mean", "'query_embedder': this embedder"),
         ("search", "&language auto", "&language german", "'query_keywords': this keyword encoder"),
         ("search", "language: *language", "language: german", "'vocabulary': its language differs"),
         ("search", "&language auto", "&language klingon", "no stemmer for 'klingon'"),
@@ -114,7 +114,7 @@ def test_after_a_change_of_embedder_keywords_serve_until_the_index_is_rebuilt(br
 
 
 def test_embedders_that_differ_stop_an_index_run_before_it_starts(brain, notes):
-    edit(brain, "index", "model_quantized.onnx", "model.onnx")
+    edit(brain, "index", "pooling: cls", "pooling: mean")
     with pytest.raises(GraphError, match="differs from 'embedder'"):
         brain.index(notes({"van.md": VAN}))
     assert brain.sources() == []

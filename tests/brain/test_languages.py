@@ -44,7 +44,7 @@ def test_the_embedder_is_chosen_and_the_brain_is_searchable_throughout(brain, no
 
     brain.pipelines.turn_off("multilingual")
     brain.index(notes({"katze.md": "Die Katze ist nicht im Haus."}))
-    assert brain.pipelines.active_swaps() == [] and "MiniLM" in brain.status().models["embedder"]
+    assert brain.pipelines.active_swaps() == [] and "english" in brain.status().models["embedder"]
 
 
 def test_a_change_over_that_is_cut_short_is_searchable_and_is_finished_later(brain, notes):
@@ -53,7 +53,7 @@ def test_a_change_over_that_is_cut_short_is_searchable_and_is_finished_later(bra
             raise KeyboardInterrupt
 
     brain.index(notes(ENGLISH))
-    brain.pipelines.use("granite")
+    brain.pipelines.use("minilm")
     with pytest.raises(KeyboardInterrupt):
         brain.index(on_progress=stop)
     assert brain.search("tyres")[0].title == "Van"
@@ -64,7 +64,7 @@ def test_a_change_over_that_is_cut_short_is_searchable_and_is_finished_later(bra
 def edit_embedder(brain):
     for name in ("index", "search"):
         file = brain.pipelines.edit(name)
-        file.write_text(file.read_text("utf-8").replace("model_quantized.onnx", "model.onnx"), "utf-8")
+        file.write_text(file.read_text("utf-8").replace("pooling: cls", "pooling: mean"), "utf-8")
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,9 @@ def test_the_user_s_own_choice_stands(brain, notes, choose, is_later):
         brain.index(notes(FOREIGN))
     choose(brain)
     brain.index(notes(FOREIGN))
-    assert "multilingual" not in brain.pipelines.active_swaps() and "Xenova" in brain.status().models["embedder"]
+    assert (
+        "multilingual" not in brain.pipelines.active_swaps() and "multilingual" not in brain.status().models["embedder"]
+    )
 
 
 def test_an_edit_that_leaves_the_embedder_alone_is_no_choice(brain, notes):
@@ -95,7 +97,7 @@ def test_without_the_model_the_default_stays_until_it_can_be_had(brain, notes, n
     load = engines.load
 
     def offline(engine, model, *others):
-        if "granite" in model:
+        if "multilingual" in model:
             raise ModelUnavailableError("It could not be downloaded.")
         return load(engine, model, *others)
 

@@ -43,7 +43,8 @@ class Hub:
 
 
 @pytest.fixture
-def hub(tmp_path, monkeypatch):
+def hub(tmp_path, monkeypatch, brain):
+    brain.pipelines.use("minilm")
     hub = Hub(tmp_path / "hub")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr("brain_components.inference.downloads.download", hub.download)

@@ -51,7 +51,7 @@ def test_haystack_reports_nothing_even_if_it_was_imported_first(tmp_path):
 def test_a_first_run_offline_names_the_model_and_still_searches_by_keyword(cli, notes, tmp_path, dead_address):
     offline = {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_ENDPOINT": dead_address}
     run = cli("index", notes({"van.md": VAN}), env=offline, code=3)
-    assert "Xenova/all-MiniLM-L6-v2" in run.err and "keyword search works" in run.err
+    assert "granite-embedding" in run.err and "keyword search works" in run.err
     assert cli("search", "tyres", "--json", env=offline).json["results"][0]["title"] == "Van"
     assert "640" in cli("ask", "What do tyres cost?", env=offline).out
     assert "not downloaded yet" in cli("doctor", env=offline).out

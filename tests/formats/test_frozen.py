@@ -10,6 +10,7 @@ import yaml
 
 from brain import Brain, Filters
 from brain.catalog.migrations import MIGRATIONS
+from brain_components.embedders.onnx import DEFAULT_FILE
 from scripts.freeze_format import FORMATS, PLACE, observe
 
 
@@ -80,7 +81,7 @@ def test_the_upgrade_adds_what_the_shipped_graphs_have_and_keeps_the_edits(tmp_p
         changed = {name: [one.path for one in brain.pipelines.diff(name)] for name in ("ask", "search", "chat")}
         assert brain.pipelines.use("light") == []
     # A copy gets no reading models unasked, and keeps its language and its ranking weights, so it differs in those.
-    weights = r"language|rarity|keyword_weight|\.ranker\.|\.reranker\."
+    weights = r"query_embedder|language|rarity|keyword_weight|\.ranker\.|\.reranker\."
     reading = re.compile(rf"injection|relevance|extractor|confidence|entailment|engine|^connections|{weights}")
     assert "components.confidence" in changed["ask"]
     assert {name: [path for path in paths if not reading.search(path)] for name, paths in changed.items()} == {
@@ -98,3 +99,38 @@ def test_a_swap_for_the_first_graphs_may_put_in_a_stock_agent(brain, notes, tmp_
     brain.index(notes({"van.md": "Four tyres cost 640 euros."}), keyword_only=True)
     ollama.pieces = ["Four tyres cost 640 euros [1]."]
     assert brain.conversations.send("What do tyres cost?").model
+
+
+def test_an_older_brain_keeps_its_embedder_until_told(brain, notes, notices):
+    brain.pipelines.use("minilm")
+    brain.index(notes({"van.md": "Four tyres cost 640 euros."}))
+    brain.pipelines.reset_all()
+    with closing(sqlite3.connect(brain.settings.catalog_file)) as catalog, catalog:
+        catalog.execute("DELETE FROM facts WHERE key LIKE 'begun with%'")
+    assert "meaning" in brain.search("wheels")[0].signals and notices == []
+    assert brain.index().chunks_embedded == 0 and "use --off minilm" in notices[0]
+    assert brain.pipelines.active_swaps() == []
+    assert "MiniLM" in brain.scratch("trial").pipelines.show("search")
+    brain.pipelines.turn_off("minilm")
+    assert brain.index().chunks_embedded == 1 and "granite" in brain.status().models["embedder"]
+
+
+@pytest.mark.parametrize("place", ["home/pipelines/search.yaml", "home/pipelines/mine.yaml", "elsewhere.yaml"])
+def test_a_released_search_graph_searches_a_new_brain(tmp_path, notes, place):
+    file = tmp_path / place
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(
+        json.loads((FORMATS / "version-2.json").read_bytes())["files"]["home/pipelines/search.yaml"].encode()
+    )
+    with Brain(tmp_path / "home") as brain:
+        brain.index(notes({"van.md": "Four tyres cost 640 euros.", "soup.md": "Simmer the leeks."}))
+        pipeline = file.stem if "home" in place else file
+        assert brain.search("wheels", mode="semantic", pipeline=pipeline)[0].title == "van"
+
+
+def test_a_swap_that_names_only_a_model_is_run_as_it_was(brain, tmp_path):
+    changes = {"init_parameters": {"model": "someone/model"}}
+    (tmp_path / "own.yaml").write_text(json.dumps({"components": {"embedder": changes, "query_embedder": changes}}))
+    brain.pipelines.use(str(tmp_path / "own.yaml"))
+    embedder = brain.pipelines.load("index").get_component("embedder")
+    assert (embedder.model, embedder.pooling, embedder.model_file) == ("someone/model", "mean", DEFAULT_FILE)
