@@ -65,7 +65,7 @@ components:
       group_by: document_id
       candidates: 100
       fusion: scores
-      keyword_weight: 0.45
+      keyword_weight: 0.5
       note_share: 0.35
       # For queries in other scripts, which an English embedder cannot read. Null for a multilingual one.
       foreign_keyword_weight: 0.8
@@ -75,9 +75,9 @@ components:
   ranker:
     type: brain_components.retrievers.signal_ranker.SignalRanker
     init_parameters:
-      coverage: 0
+      coverage: 0.3
       proximity: 0.25
-      title: 0.25
+      title: 0.2
       exact: 2.0
       date: 1.0
       property_names: 0.5

@@ -4,4 +4,3 @@ components:
   retriever:
     init_parameters:
       fusion: ranks
-      keyword_weight: 0.5

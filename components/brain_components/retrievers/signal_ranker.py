@@ -26,7 +26,7 @@ _LABELS = ("title", "name", "aliases", "tags", "folders", "parents")
 _TELLING_WEIGHT = 5
 _STRONGEST = 5
 # What only one note has, as with an error code, is the subject of even a long query, and counts as this share of it.
-_UNIQUE_SHARE = 0.5
+_UNIQUE_SHARE = 0.45
 
 
 @component
@@ -40,7 +40,8 @@ class SignalRanker:
     - `date`: how well the note fits the days that the query names;
     - `property_names`: the share of its score that front matter loses if the query has only the names in it.
 
-    In semantic mode only phrases and dates count.
+    A few words in common are mostly chance, so a part of the query earns far less than its share of `coverage` and
+    `title`. In semantic mode only phrases and dates count.
 
     ```python
     SignalRanker().run(documents=chunks, terms=Vocabulary(store).run(query="rear tyres")["terms"])["documents"]
@@ -91,7 +92,7 @@ class SignalRanker:
             if place < self.depth or reading.dated.get(_note(chunk)) or chunk.id in strongest:
                 counts = mode != "semantic"
                 coverage, proximity = _closeness(chunk, own)
-                signals["coverage"] = coverage, self.coverage * coverage * counts
+                signals["coverage"] = coverage, self.coverage * coverage**3 * counts
                 signals["proximity"] = proximity, self.proximity * proximity * counts
             if literals and (mode != "semantic" or reading.phrases):
                 signals["exact"] = exactness[place], self.exact * exactness[place] ** 2
