@@ -12,7 +12,7 @@ UNRELATED_SENTENCES = (
     "The violinist tuned up before the concert.",
     "Interest on the loan is due every quarter.",
 )
-#: The cosine that the default embedder gives them.
+#: The cosine that all-MiniLM-L6-v2 gives them.
 USUAL_UNRELATED = 0.05
 
 
