@@ -1,4 +1,4 @@
-"""The default embedder: fastembed-haystack, with any ONNX sentence model from Hugging Face or a folder."""
+"""The embedders: any ONNX sentence model from Hugging Face or a folder, or one built from its checkpoint."""
 
 import os
 from collections.abc import Sequence
