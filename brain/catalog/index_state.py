@@ -11,6 +11,7 @@ _DIRTY = "unsettled"
 UP_TO_DATE = "quiet"
 #: The signatures of the embedder, keyword encoder and store that the index was built with.
 ENCODERS = "encoders"
+_EARLIER_EMBEDDER = "Onnx with model Xenova/all-MiniLM-L6-v2, model_file onnx/model_quantized.onnx, pooling mean"
 _IS_NEWER = "begun with granite as the default"
 _MODEL_REVISIONS = "model revisions"
 
@@ -125,8 +126,10 @@ class IndexState:
             self._database.set_fact(ENCODERS, signatures)
 
     def is_older(self) -> bool:
-        """Whether it was begun by a release whose default embedder was MiniLM."""
-        return self._database.fact(ENCODERS) is not None and not self._database.fact(_IS_NEWER)
+        """Whether it was begun by a release whose default embedder was MiniLM, or a graph has embedded it so."""
+        if (built := self._database.fact(ENCODERS)) is None:
+            return False
+        return not self._database.fact(_IS_NEWER) or built.get("embedder") == _EARLIER_EMBEDDER
 
     def model_revisions(self) -> dict[str, str]:
         """The revision of each embedding model that made the vectors, in the store and in the cache."""

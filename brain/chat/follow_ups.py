@@ -2,7 +2,7 @@
 
 import re
 
-from brain.chat.intents import ORDINALS
+from brain.chat.intents import ORDINALS, chosen_number
 from brain_components.text.keywords import content_words
 
 _ELLIPSIS = re.compile(r"\W*(?:(?:and|what about|how about|what of|also|same for|but)\b\W*)+", re.IGNORECASE)
@@ -38,6 +38,11 @@ def leans_on_earlier(message: str) -> bool:
 
 def new_part(message: str) -> str:
     return _ELLIPSIS.sub("", message, count=1) if _ELLIPSIS.match(message) else message
+
+
+def picked_number(message: str) -> int | None:
+    """2 for "And the second one?"."""
+    return chosen_number(new_part(message))
 
 
 def with_ordinal(question: str, number: int) -> str | None:

@@ -29,6 +29,8 @@ class TurnState(Evidence):
     #: The state that the last turn saved for follow-ups.
     previous: dict[str, Any] = field(default_factory=dict)
     last_citations: list[Citation] = field(default_factory=list)
+    #: Those of the last answer that was not to "the second one" or the like.
+    listed_citations: list[Citation] = field(default_factory=list)
     #: The ids of its changes, latest first.
     earlier_changes: list[str] = field(default_factory=list)
     #: The path of the note that it last changed.

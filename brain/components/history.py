@@ -7,7 +7,7 @@ from typing import Any
 from haystack import Document, component
 from haystack.dataclasses import ChatMessage
 
-from brain.chat.follow_ups import is_about_the_conversation
+from brain.chat.follow_ups import is_about_the_conversation, picked_number
 from brain.chat.turn_state import TurnState
 from brain.errors import UsageError
 from brain.results import Turn
@@ -61,6 +61,7 @@ class ChatHistory:
             subject=str(previous_state.get("subject") or ""),
             subject_focus=str(previous_state.get("focus") or ""),
             last_citations=earlier[-1].citations if earlier else [],
+            listed_citations=next((one.citations for one in reversed(earlier) if not picked_number(one.question)), []),
             earlier_changes=[change.id for change in changes],
             last_note=next((path for path in notes if path and Path(path).is_file()), None),
         )

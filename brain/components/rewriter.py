@@ -10,8 +10,7 @@ from haystack import Document, component, default_to_dict
 from haystack.core.serialization import component_to_dict
 from numpy.typing import NDArray
 
-from brain.chat.follow_ups import is_elliptical, leans_on_earlier, new_part, with_ordinal, without_task
-from brain.chat.intents import chosen_number
+from brain.chat.follow_ups import is_elliptical, leans_on_earlier, new_part, picked_number, with_ordinal, without_task
 from brain.chat.subject_finder import SubjectFinder
 from brain.chat.turn_state import TurnState
 from brain.components.access import open_brain
@@ -61,7 +60,7 @@ class FollowUpRewriter(NestedGraph):
         message = turn.intent.reminder or turn.message
         if turn.intent.is_change or turn.intent.is_greeting:
             return {"turn": turn}
-        if turn.subject and (number := chosen_number(new_part(message))):
+        if turn.subject and (number := picked_number(message)):
             self._pick(turn, number)
         elif turn.subject and leans_on_earlier(message) and not self._has_own_subject(turn, message):
             self._lean(turn, message)
@@ -71,7 +70,11 @@ class FollowUpRewriter(NestedGraph):
 
     def _pick(self, turn: TurnState, number: int) -> None:
         """For "the second one": the last question about the second, or else the second note that was cited."""
-        cited = [*{citation.id: citation for citation in turn.last_citations}.values()]
+        cited = [*{citation.id: citation for citation in turn.listed_citations}.values()]
+        if turn.last_citations != turn.listed_citations:
+            # The note that was picked before is no longer the subject.
+            titles = sorted((note.title for note in cited if turn.subject.startswith(f"{note.title} ")), key=len)
+            turn.subject = turn.subject.removeprefix(f"{titles[-1]} ") if titles else turn.subject
         if question := with_ordinal(turn.subject, number):
             turn.query = turn.subject = question
         elif number <= len(cited) > 1:

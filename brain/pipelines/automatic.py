@@ -17,6 +17,7 @@ from brain.settings import Settings
 #: The swap with the default embedder of earlier releases.
 EARLIER_DEFAULT = "minilm"
 
+_GRAPHS = ("index", "search", "ask", "chat")
 _EMBEDDERS = {"index": "embedder", "search": "query_embedder"}
 _EARLIER_MODEL = {"model": "Xenova/all-MiniLM-L6-v2", "model_file": "onnx/model_quantized.onnx", "pooling": "mean"}
 # These change how a model is run, and not which.
@@ -44,11 +45,21 @@ class AutomaticSwaps:
         """Whether the user has said nothing about this swap, nor chosen an embedder."""
         if name in (*others, *self._files.declined()):
             return False
-        swap = self._files.swap(name)
         theirs = [self._files.swap(other) for other in others if other in self._files.swaps() or Path(other).is_file()]
-        if any(swap.conflicts_with(other) or _changes(other) for other in theirs):
-            return False
-        return all(map(_is_earlier_default, self._edited_embedders()))
+        return not any(map(_changes, theirs)) and all(map(_is_earlier_default, self._edited_embedders()))
+
+    def yielding(self, name: str, theirs: Sequence[Swap]) -> Swap:
+        """The swap without the parameters that the user has set, in `theirs` or in an edited graph."""
+        swap = self._files.swap(name)
+        data = deepcopy(swap.data)
+        for node, spec in data["components"].items():
+            if "type" in spec:
+                continue
+            changes = self._edited(node)
+            changes += [({}, other.components[node]) for other in theirs if node in other.components]
+            for shipped, own in changes:
+                spec["init_parameters"] = _left_alone(spec["init_parameters"], shipped, own)
+        return Swap(swap.file, data)
 
     def add(self, name: str) -> None:
         replace_file(self.file, f"{name}\n".encode())
@@ -73,12 +84,13 @@ class AutomaticSwaps:
 
     def _edited_embedders(self) -> list[dict[str, Any]]:
         """Those in the user's copies of the graphs that are not as shipped."""
-        found = []
-        for graph, node in _EMBEDDERS.items():
-            shipped, current = self._files.shipped_and_current(graph)
-            if current != shipped and (own := _embedder(current, node)) != _embedder(shipped, node):
-                found.append(own)
-        return found
+        return [own for graph, node in _EMBEDDERS.items() for _, own in self._edited(node, [graph])]
+
+    def _edited(self, node: str, graphs: Sequence[str] = _GRAPHS) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+        """A component as shipped and as the user has it, from each graph in which the two differ."""
+        files = (pair for pair in map(self._files.shipped_and_current, graphs) if pair[0] != pair[1])
+        specs = ((_component(shipped, node), _component(current, node)) for shipped, current in files)
+        return [(shipped, own) for shipped, own in specs if shipped != own]
 
 
 def with_query_embedder(own: Definition, search: Callable[[], Definition]) -> Definition:
@@ -94,6 +106,15 @@ def with_query_embedder(own: Definition, search: Callable[[], Definition]) -> De
     return own
 
 
+def _left_alone(parameters: dict[str, Any], shipped: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """Those that the user has not set. None fits a component of another type."""
+    if own.get("type") != shipped.get("type"):
+        return {}
+    usual = shipped.get("init_parameters", {}).items()
+    changed = {key for key, value in own.get("init_parameters", {}).items() if (key, value) not in usual}
+    return {key: value for key, value in parameters.items() if key not in changed}
+
+
 def _changes(swap: Swap) -> list[dict[str, Any]]:
     return [swap.components[node] for node in _EMBEDDERS.values() if node in swap.components]
 
@@ -103,15 +124,15 @@ def _is_earlier_default(spec: dict[str, Any]) -> bool:
     return ".embedders.onnx." in str(spec.get("type")) and given.items() <= _EARLIER_MODEL.items()
 
 
-def _embedder(file: Path, node: str) -> dict[str, Any]:
+def _component(file: Path, node: str) -> dict[str, Any]:
     try:
-        return _read_embedder(file, file.read_bytes(), node)
+        spec = _components(file, file.read_bytes()).get(node, {})
     except (GraphError, OSError):
         return {}
+    given = spec.get("init_parameters") or {}
+    return {"type": spec.get("type"), "init_parameters": {k: v for k, v in given.items() if k not in _INCIDENTAL}}
 
 
 @lru_cache(maxsize=8)
-def _read_embedder(file: Path, _content: bytes, node: str) -> dict[str, Any]:
-    spec = read_graph(file).components.get(node, {})
-    given = spec.get("init_parameters") or {}
-    return {"type": spec.get("type"), "init_parameters": {k: v for k, v in given.items() if k not in _INCIDENTAL}}
+def _components(file: Path, _content: bytes) -> dict[str, dict[str, Any]]:
+    return read_graph(file).components

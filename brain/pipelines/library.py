@@ -281,7 +281,9 @@ class GraphLibrary:
         for name in self.active_swaps():
             if name not in files:
                 raise GraphError(f"The swap '{name}' is on but its file is gone. Run: brain pipelines use --off {name}")
-        return self._with_swaps([], [*self._implied_swaps(), *self.active_swaps(), *self._temporary_swaps])
+        own = [*self._files.active(), *self._temporary_swaps]
+        swaps = self._with_swaps([], [*self._implied_swaps(), *own])
+        return [*(self._automatic.yielding(name, swaps) for name in self._automatic.names(own)), *swaps]
 
     def _implied_swaps(self) -> Sequence[str]:
         return ["qdrant"] if self._settings.get("QDRANT_URL") else []

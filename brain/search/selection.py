@@ -21,6 +21,7 @@ from brain.search.conditions import Condition, members, normalized, parse_day, s
 from brain_components.notion.ids import page_id
 from brain_components.tables.wording import plural
 from brain_components.text.dates import Order, number_order
+from brain_components.text.front_matter import without_keys
 from brain_components.text.wanted_words import has_word
 
 # Every document has these, unless a property of its own has the name.
@@ -98,7 +99,11 @@ class Selection:
         if not all(words):
             raise UsageError("--without needs a word.")
         passing = {entry.id for entry in self.entries}
-        texts = ((id, "\n.\n".join([*names, text])) for id, names, text in catalog.documents.texts() if id in passing)
+        texts = (
+            (id, "\n.\n".join([*names, without_keys(text)]))
+            for id, names, text in catalog.documents.texts()
+            if id in passing
+        )
         having = {id for id, text in texts if any(has_word(text, word) for word in words)}
         self.entries = [entry for entry in self.entries if entry.id not in having]
 

@@ -22,6 +22,10 @@ components:
   retriever:
     init_parameters:
       foreign_keyword_weight: null
+      cross_language: 1.0  # Makes up for the keywords that a note in another language than the query cannot have.
+  gate:
+    init_parameters:
+      threshold: 0.36  # This model puts a question closer to unrelated notes than the English ones do.
   sentences: &compares
     init_parameters:
       embedder:

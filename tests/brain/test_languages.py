@@ -93,6 +93,61 @@ def test_an_edit_that_leaves_the_embedder_alone_is_no_choice(brain, notes):
     assert is_multilingual(brain)
 
 
+def test_the_automatic_swap_leaves_the_user_s_parameters_alone(brain, notes):
+    def max_tokens():
+        return brain.pipelines.definition("index").components["splitter"]["init_parameters"]["max_tokens"]
+
+    brain.pipelines.use("small-chunks")
+    brain.index(notes(FOREIGN))
+    assert is_multilingual(brain) and max_tokens() == 128
+    brain.pipelines.turn_off("small-chunks")
+    assert max_tokens() == 384
+    file = brain.pipelines.edit("index")
+    file.write_text(file.read_text("utf-8").replace("max_tokens: 256", "max_tokens: 200"), "utf-8")
+    assert is_multilingual(brain) and max_tokens() == 200
+
+
+def test_a_note_in_another_language_goes_before_english_ones_with_stray_words(brain, notes):
+    files = {
+        "kauf.md": "# Waschmaschine\n\nDie neue Waschmaschine von Bosch hat 549 Euro gekostet.",
+        "potager.md": "# Potager\n\nLes tomates se plantent à la mi-mai, après les dernières gelées.",
+        "boiler.md": "# Boiler\n\nThe boiler was serviced in November. It cost 110 euros.",
+        "soup.md": "# Soup\n\nSimmer the leeks for an hour, then add tomatoes and cream.",
+    }
+    brain.index(notes(files))
+    for question, title in (
+        ("How much did the washing machine cost?", "Waschmaschine"),
+        ("When do I plant the tomatoes?", "Potager"),
+        ("When was the boiler serviced?", "Boiler"),
+    ):
+        answer = brain.ask(question, use_model=False)
+        assert brain.search(question)[0].title == answer.citations[0].title == title
+        assert "mention" not in answer.answer
+    assert not brain.ask("When does my passport expire?", use_model=False).found
+
+
+def test_a_search_graph_that_stems_as_english_says_what_it_misses(brain, notes, notices):
+    file = brain.pipelines.edit("search")
+    file.write_text(file.read_text("utf-8").replace("&language auto", "&language english"), "utf-8")
+    brain.index(notes(ENGLISH), keyword_only=True)
+    brain.search("tyres", mode="keyword")
+    assert not any("`auto`" in notice for notice in notices)
+    brain.index(notes(FOREIGN), keyword_only=True)
+    assert brain.search("Hund", mode="keyword")[0].title == "Tierarzt"
+    assert "German" in notices[-1] and "`auto`" in notices[-1]
+
+
+def test_an_index_that_a_graph_embedded_with_minilm_is_searched_with_it(brain, notes, notices, tmp_path):
+    brain.pipelines.try_out("minilm")
+    for name in ("index", "search"):
+        (tmp_path / f"{name}.yaml").write_text(brain.pipelines.definition(name).to_yaml(), "utf-8")
+    brain.pipelines.try_out()
+    brain.index(notes(ENGLISH), pipeline=str(tmp_path / "index.yaml"))
+    for pipeline in (str(tmp_path / "search.yaml"), None):
+        assert brain.search("wheels", mode="semantic", pipeline=pipeline)[0].title == "Van"
+    assert notices == []
+
+
 def test_without_the_model_the_default_stays_until_it_can_be_had(brain, notes, notices, monkeypatch):
     load = engines.load
 

@@ -24,6 +24,8 @@ def found(brain, query, **options):
         ("Handwerker", "Die Handwerkerrechnung ist noch nicht bezahlt."),
         ("Rechnung", "Handwerkerrechnung bezahlt"),
         ("Versicherung", "Der Haftpflichtversicherungsbeitrag wird im März abgebucht."),
+        ("Kosten", "Die Nebenkostenabrechnung ist noch nicht da."),
+        ("Arzt", "Der Zahnarzttermin ist am Montag, und nicht am Freitag."),
         ("verzekering", "De autoverzekering is niet meer geldig."),
         ("försäkring", "Min bilförsäkring går ut i maj och den är dyr."),
         ("Häuser", "Das Haus steht am See und ist nicht teuer."),
@@ -99,6 +101,16 @@ CURRIES = {
 def test_without_leaves_out_whole_documents(brain, notes, without, left):
     brain.index(notes(CURRIES), keyword_only=True)
     assert set(found(brain, "curry", filters=Filters(without=without))) == left
+
+
+def test_without_reads_a_note_as_a_search_does(brain, notes):
+    files = {
+        "a.md": "# Mai\n\nDer Garten ist fertig, und die Handwerkerrechnung ist bezahlt.",
+        "b.md": "---\nrechnung: nein\n---\n# Juni\n\nDer Garten ist noch nicht fertig.",
+    }
+    brain.index(notes(files), keyword_only=True)
+    assert found(brain, "Garten", filters=Filters(without=["Rechnung"])) == ["Juni"]
+    assert found(brain, "Garten", filters=Filters(without=["nein"])) == ["Mai"]
 
 
 def test_without_on_the_command_line(cli, brain, notes):

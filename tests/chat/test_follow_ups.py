@@ -57,6 +57,8 @@ def test_the_second_one_is_otherwise_the_second_note_that_was_cited(last_turn):
     question = "When is the insurance renewed?"
     cited = [*dict.fromkeys(citation.title for citation in last_turn(question).citations)]
     assert last_turn(question, "And the second one?").citations[0].title == cited[1]
+    turn = last_turn(question, "And the second one?", "and the first one?")
+    assert turn.citations[0].title == cited[0] and searched(turn) == question
 
 
 def test_a_follow_up_in_another_language_keeps_the_subject(brain, notes):

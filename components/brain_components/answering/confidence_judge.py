@@ -109,6 +109,7 @@ class ConfidenceJudge:
             is_hopeless = all(self._is_hopeless(passage) for passage in judged) and was_read
             if any(map(is_answer, memory or ())) or (unknown and is_hopeless):
                 return {"answer": _naming(unknown, not_found(query))}
+            judged = _favouring_foreign(judged, query)
         return {"documents": judged}
 
     def _judged(
@@ -140,7 +141,7 @@ class ConfidenceJudge:
         is_high &= any(span.kind != "heading" for span in text.spans)
         meta["confidence"] = "high" if is_high else "low"
         if is_high and "spans" in meta:
-            meta["spans"] = [span | {"score": span["score"] + _TRUST_BONUS} for span in meta["spans"]]
+            meta["spans"] = _raised(meta["spans"])
         is_plain_figure = answer and not missing and wants_figure(query) and any(map(str.isdigit, answer["text"]))
         if is_high and answer and (answer["margin"] >= self.short_answer_margin or is_plain_figure):
             meta["short_answer"] = None if self._no_short_answer.search(query) else answer["text"] or None
@@ -154,6 +155,26 @@ class ConfidenceJudge:
         """One that the reader passed over is worse than those that it read."""
         is_scored = passage.meta.get("relevance") is not None
         return is_scored and ("answer" not in passage.meta or self._evidence(passage) < self.floor)
+
+
+def _raised(spans: list[dict[str, Any]], by: float = _TRUST_BONUS) -> list[dict[str, Any]]:
+    return [span | {"score": span["score"] + by} for span in spans]
+
+
+def _best_span(passage: Document) -> float:
+    return float(max((span["score"] for span in passage.meta.get("spans", ())), default=0))
+
+
+def _favouring_foreign(doubted: list[Document], query: str) -> list[Document]:
+    """The search's best passage stays ahead of those that the models doubt, if it is in a language they cannot read."""
+    best = max(doubted, key=lambda passage: passage.score or 0)
+    if not PassageText(best, query).is_foreign:
+        return doubted
+    # It may well have the question's words, in its own language.
+    meta: dict[str, Any] = best.meta | {"unknown_words": [], "missing_words": []}
+    if "spans" in meta and (read := [one for one in doubted if one.meta.get("relevance") is not None]):
+        meta["spans"] = _raised(meta["spans"], max(0, max(map(_best_span, read)) - _best_span(best)) + _TRUST_BONUS)
+    return [replace(passage, meta=meta) if passage is best else passage for passage in doubted]
 
 
 def _naming(unknown: list[str], refusal: GeneratedAnswer) -> GeneratedAnswer:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from haystack import Document, component, default_to_dict
 from haystack.core.serialization import component_to_dict
 
+from brain_components.embedders.calibration import UNRELATED_SENTENCES, mean_cosine, rescaled
 from brain_components.errors import ModelUnavailableError
 from brain_components.grounding.question_type import wants_figure, wants_link
 from brain_components.grounding.spans import language_in, quotable_spans
@@ -40,6 +42,7 @@ class SentenceRanker:
 
     def __init__(self, embedder: Any = None) -> None:
         self.embedder = embedder
+        self._unrelated: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         embedder = component_to_dict(self.embedder, "embedder") if self.embedder else None
@@ -72,12 +75,18 @@ class SentenceRanker:
             return {}
         chosen = sorted(range(len(texts)), key=lambda position: -shares[position])[:_MAX_EMBEDDED]
         try:
-            embedded = self.embedder.run(documents=[Document(content=t) for t in (query, *(texts[p] for p in chosen))])
+            vectors = np.array(self._embed([query, *(texts[position] for position in chosen)]))
         except ModelUnavailableError:
             return {}
-        vectors = np.array([document.embedding for document in embedded["documents"]])
+        if self._unrelated is None:
+            self._unrelated = mean_cosine(self._embed(UNRELATED_SENTENCES))
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
-        return dict(zip(chosen, (vectors[1:] @ vectors[0]).tolist(), strict=True))
+        cosines = [rescaled(cosine, self._unrelated) for cosine in (vectors[1:] @ vectors[0]).tolist()]
+        return dict(zip(chosen, cosines, strict=True))
+
+    def _embed(self, texts: Sequence[str]) -> list[list[float]]:
+        embedded = self.embedder.run(documents=[Document(content=text) for text in texts])
+        return [document.embedding for document in embedded["documents"]]
 
 
 def _forms(query: str, markdowns: list[str]) -> list[float]:

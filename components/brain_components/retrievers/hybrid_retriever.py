@@ -10,6 +10,7 @@ from haystack.dataclasses import SparseEmbedding
 from brain_components.parameters import check_choice, check_count, check_share
 from brain_components.retrievers.parsed_query import ParsedQuery, of_notes
 from brain_components.stores.hybrid_store import KEYWORDS, MEANING, HybridStore, check_hybrid
+from brain_components.text.language import is_foreign_script
 from brain_components.text.terms import Terms
 
 NOTE = "note"
@@ -19,6 +20,7 @@ _CHUNKS_PER_GROUP = 5
 _KEYWORD_GROUPS = 5
 # Cosines that differ by less than this share of their room are not stretched to the whole scale.
 _LEAST_SPAN = 0.5
+_SCRIPT_SAMPLE = 300
 
 
 @component
@@ -48,12 +50,16 @@ class HybridRetriever:
         note_share: float = 0.35,
         foreign_keyword_weight: float | None = None,
         spare: int = 0,
+        cross_language: float = 0.0,
     ) -> None:
         """With `group_by`, a meta key, `top_k` counts groups, and the best few chunks of each are returned.
 
         `fusion` is "scores", a weighted mean of each side's score as a share of its best, or "ranks", reciprocal rank
         fusion. `note_share` is the note's part of `keyword_weight`. `foreign_keyword_weight` replaces that for a query
         that is not in Latin letters. `spare` more than `top_k` are returned, for a ranker to choose from.
+
+        A note in another language than the query lacks its words, however well it answers. With a multilingual
+        embedder, `cross_language` is the share of that handicap that the chunk nearest in meaning gets back.
         """
         check_hybrid(document_store)
         check_count("top_k", top_k)
@@ -63,6 +69,7 @@ class HybridRetriever:
         check_share("keyword_weight", keyword_weight)
         check_share("note_share", note_share)
         check_share("foreign_keyword_weight", foreign_keyword_weight or 0)
+        check_share("cross_language", cross_language)
         self.document_store = document_store
         self.top_k = top_k
         self.group_by = group_by
@@ -72,6 +79,7 @@ class HybridRetriever:
         self.note_share = note_share
         self.foreign_keyword_weight = foreign_keyword_weight
         self.spare = spare
+        self.cross_language = cross_language
 
     @component.output_types(documents=list[Document])
     def run(
@@ -162,6 +170,9 @@ class HybridRetriever:
             sides = [side for side in weights if chunk.id in scaled[side]]
             total = sum(weights[side] for side in sides)
             parts[chunk.id] = {side: scaled[side][chunk.id] * (weights[side] / total if total else 1) for side in sides}
+        if self.cross_language and scaled[MEANING]:
+            for id, handicap in _handicaps(chunks, parts).items():
+                parts[id][MEANING] += self.cross_language * handicap * scaled[MEANING][id] ** 2
         return parts
 
     def _scaled(self, chunks: list[Document], side: str, terms: Terms | None) -> dict[str, float]:
@@ -177,6 +188,18 @@ class HybridRetriever:
         low = min(raw.values(), default=0.0) if side == MEANING and len(raw) > 1 else 0.0
         span = max(best - low, _LEAST_SPAN * (1 - low) if terms else 0)
         return {id: (score - low) / span if span > 0 else float(score > 0) for id, score in raw.items()}
+
+
+def _handicaps(chunks: list[Document], parts: dict[str, dict[str, float]]) -> dict[str, float]:
+    """For each chunk with a vector, how far the best keywords in its language fall short of the best in any."""
+    languages = {
+        chunk.id: chunk.meta.get("language") or is_foreign_script((chunk.content or "")[:_SCRIPT_SAMPLE])
+        for chunk in chunks
+    }
+    best: dict[str | bool, float] = {}
+    for id, language in languages.items():
+        best[language] = max(best.get(language, 0.0), parts[id].get(KEYWORDS, 0) + parts[id].get(NOTE, 0))
+    return {id: max(best.values()) - best[language] for id, language in languages.items() if MEANING in parts[id]}
 
 
 def _keyword_score(chunk: Document) -> float:

@@ -85,6 +85,11 @@ class Vocabulary:
                     corrections.append((word, corrected))
                     notices.append(f"No note has '{word}', so it was read as '{corrected}'.")
         terms = self._terms(query, languages) if notices else terms
+        if self.language == "english" and (unread := self._languages()):
+            notices.append(
+                f"Some notes are in {unread[0].title()}, and `language: english` in the search graph finds their words "
+                "less well. Run `brain pipelines edit search`, and make it `auto`."
+            )
         unknown = [*filter(terms.lacks, words_of(query))] if terms.unknown else []
         remarks = {"unknown_words": unknown, "corrections": corrections, "notices": notices}
         return {"query": query, "terms": terms, **remarks}

@@ -38,6 +38,12 @@ def split_keys(front_matter: str) -> tuple[str, str]:
     return " ".join(_KEY.findall(front_matter)), _KEY.sub("", front_matter)
 
 
+def without_keys(note: str) -> str:
+    """A whole note without the names of the properties in its front matter."""
+    end = front_matter_end(note)
+    return split_keys(note[:end])[1] + note[end:]
+
+
 def read_front_matter(text: str) -> dict[str, Any]:
     """The properties in `text`'s front matter, as JSON values. From invalid YAML, the lines that can be read."""
     found = _BLOCK.match(text, 0, front_matter_end(text))

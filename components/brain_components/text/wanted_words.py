@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from brain_components.text.keywords import document_terms, is_unspaced, search_form, telling_terms
+from brain_components.text.keywords import compound_terms, document_terms, is_unspaced, search_form, telling_terms
 from brain_components.text.language import language_of
 from brain_components.text.phrases import Phrase
 from brain_components.text.plain import plain
+from brain_components.text.word_forms import COMPOUNDING
 
 #: A word's beginning and a star. A star on either side is emphasis, and one before more letters is code.
 PREFIX = re.compile(r"(?<![\w*])([^\W_]{3,40})\*(?![\w*])")
@@ -22,7 +23,7 @@ def completions(prefix: str, texts: Iterable[str]) -> list[str]:
 
 
 def has_word(text: str, word: str) -> bool:
-    """Whether it has the word with any ending. Several words, or an identifier, must stand as they are written."""
+    """Whether it has the word, with any ending or in a compound. Phrases and identifiers must stand as written."""
     if PREFIX.fullmatch(word):
         return bool(completions(word[:-1], [text]))
     if not word.replace("-", "").isalpha() or is_unspaced(word):
@@ -33,4 +34,7 @@ def has_word(text: str, word: str) -> bool:
     language = language_of(text) or "english"
     if not (wanted := telling_terms(word, language)):
         return bool(Phrase(word).strength_in(text))
-    return wanted[0] in document_terms(plain(text), language)
+    text = plain(text)
+    return wanted[0] in document_terms(text, language) or (
+        language in COMPOUNDING and wanted[0] in compound_terms(text, language)
+    )

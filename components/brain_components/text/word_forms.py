@@ -20,7 +20,7 @@ _PARTICLE = re.compile(
 _SHORTEST_PART = 4
 _SHORTEST_REST = 3
 # A shorter word seldom has three parts.
-_THREE_PARTS = 15
+_THREE_PARTS = 12
 _LONGEST_INNER_PART = 14
 _LONGEST_COMPOUND = 45
 
@@ -48,5 +48,5 @@ def compound_modifiers(word: str) -> Iterator[str]:
     last = len(word) - _SHORTEST_PART
     yield from (word[:end] for end in range(_SHORTEST_PART, last + 1))
     for start in range(_SHORTEST_REST, last) if len(word) >= _THREE_PARTS else ():
-        ends = range(start + _SHORTEST_PART + 1, min(last, start + _LONGEST_INNER_PART) + 1)
+        ends = range(start + _SHORTEST_PART, min(last, start + _LONGEST_INNER_PART) + 1)
         yield from (word[start:end] for end in ends)
