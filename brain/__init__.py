@@ -10,6 +10,7 @@ from brain.options import Filters, NotionOptions
 from brain.results import (
     Aggregate,
     Answer,
+    Backup,
     Change,
     Check,
     Citation,
@@ -39,6 +40,7 @@ for _old in ("filters", "notion_options", "progress"):
 __all__ = [
     "Aggregate",
     "Answer",
+    "Backup",
     "Brain",
     "BrainError",
     "Change",

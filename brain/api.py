@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -10,12 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from brain.client.service_client import ServiceClient
-from brain.errors import CatalogError
+from brain.errors import BrainError, CatalogError, NotFoundError
 from brain.events import OnNotice, OnProgress, summary_progress
 from brain.options import Filters, NotionOptions, notion_id, several
 from brain.results import (
     Aggregate,
     Answer,
+    Backup,
     Check,
     FullNote,
     Group,
@@ -28,7 +30,7 @@ from brain.results import (
     Table,
     Task,
 )
-from brain.settings import Settings
+from brain.settings import RESTORING, Settings
 
 if TYPE_CHECKING:
     from brain.catalog import Catalog
@@ -70,6 +72,12 @@ class Brain:
         self._settings = Settings.locate(home, profile)
         self._notice: OnNotice = on_notice or _log
         self._use_service = use_service
+        self._open: Catalog | None = None
+        self._opening = threading.RLock()
+        if os.path.lexists(self.home / RESTORING):
+            from brain.recovery.backups import complete_restore
+
+            complete_restore(self._settings)
 
     def __enter__(self) -> Self:
         return self
@@ -118,7 +126,7 @@ class Brain:
     def conversations(self) -> "Conversations":
         from brain.chat.conversations import Conversations
 
-        parts = self.pipelines, self.changes, self.memory, self._reindex, self._notice
+        parts = self.pipelines, self.changes, self.memory, self._reindex, self._catch_up, self._notice
         return Conversations(self._settings, lambda: self._catalog, *parts)
 
     @cached_property
@@ -178,7 +186,8 @@ class Brain:
         """Let go of the catalog and the store. Using the object again opens them again."""
         for part in filter(None, map(vars(self).get, ("pipelines", "conversations"))):
             part.close()
-        if catalog := vars(self).pop("_catalog", None):
+        if catalog := self._open:
+            self._open = None
             catalog.database.close()
 
     def index(
@@ -186,6 +195,9 @@ class Brain:
         *paths: StrPath | SourceInfo,
         notion: NotionOptions | bool = False,
         ignore: Sequence[str] | None = None,
+        ignore_tags: Sequence[str] = (),
+        unignore: Sequence[str] = (),
+        unignore_tags: Sequence[str] = (),
         keyword_only: bool = False,
         rebuild: bool = False,
         refetch: bool = False,
@@ -196,20 +208,24 @@ class Brain:
 
         A path may also be an address that a plugin reads, such as `imap://…`, or one of `sources()`.
 
-        `ignore` holds patterns as in `.gitignore`, and is remembered with the folders. `rebuild` remakes the index from
-        the catalog, and `refetch` reads every source again.
+        `ignore` holds patterns as in `.gitignore`, for the folders named, and `ignore_tags` hold for every source. Both
+        add to those given before, until `unignore` or `unignore_tags` names them. `rebuild` remakes the index from the
+        catalog, and `refetch` reads every source again.
         """
         from brain.indexing.up_to_date import UpToDateCheck
 
         resolved = [*map(_location, paths)]
-        if not (notion or rebuild or refetch or pipeline) and ignore is None:
+        ignoring = [several(given or ()) for given in (ignore, unignore, ignore_tags, unignore_tags)]
+        if not (notion or rebuild or refetch or pipeline or any(ignoring)):
             up_to_date = UpToDateCheck(self._settings, self._catalog, self.pipelines)
             if report := up_to_date.report(resolved, keyword_only=keyword_only):
                 return report
+        from brain.indexing.keeping_out import IgnoreChanges
+
         return self._indexer(on_progress, pipeline).index(
             resolved,
             NotionOptions() if notion is True else notion or None,
-            ignore,
+            IgnoreChanges(*ignoring),
             keyword_only=keyword_only,
             rebuild=rebuild,
             refetch=refetch,
@@ -391,6 +407,9 @@ class Brain:
 
         return status.describe_sources(self._catalog)
 
+    def ignored_tags(self) -> list[str]:
+        return self._catalog.left_out.tags()
+
     def source_locations(self) -> list[str]:
         """Each source's path or address, or "notion". Quicker than `sources`, which counts their documents."""
         return [source.location for source in self._catalog.sources.all()]
@@ -405,18 +424,45 @@ class Brain:
         """Forget a source, and return how many documents went with it. Its files are not touched.
 
         With `purge`, the index and the catalog are written anew, so that no trace of removed text stays in their files,
-        and the answers that drew on it are blanked in conversations and logs.
+        and the answers that drew on it are blanked in conversations and logs. A source that is already forgotten can
+        still be purged.
         """
-        from brain.search.lookup import find_source
+        from brain.search.lookup import find_removed, find_source
 
-        found = find_source(self._catalog, os.fspath(source))
-        if purge:
-            from brain.chat.purging import scrub
-
-            scrub(self._catalog, self.memory, self.notes.folder, found, self._notice)
+        try:
+            found = find_source(self._catalog, os.fspath(source))
+        except NotFoundError:
+            if not (purge and (location := find_removed(self._catalog, os.fspath(source)))):
+                raise
+            self._indexer(None, None).purge_removed(location)
+            return 0
         removed = self._indexer(None, None).forget(found, purge=purge)
         self.uploads.discard(found.location)
         return removed
+
+    def backup(self, file: StrPath) -> Backup:
+        """Write all of this profile that cannot be rebuilt to one zip file, without tokens."""
+        from brain.recovery.backups import back_up
+
+        self.changes.settle()
+        made = back_up(self._settings, Path(file).expanduser().resolve())
+        if not self.profile and (others := sorted(one.name for one in (self.root / "profiles").glob("*"))):
+            self._notice(f"Each profile needs a backup of its own, with --profile: {', '.join(others)}.")
+        return made
+
+    def restore(self, file: StrPath, *, force: bool = False, on_progress: OnProgress | None = None) -> Backup:
+        """Check a backup and bring back the brain in it. Only `force` replaces a brain, which is then kept aside."""
+        from brain.recovery.backups import restore
+
+        self.close()
+        done = restore(self._settings, Path(file).expanduser().resolve(), force)
+        vars(self).pop("pipelines", None)
+        vars(self).pop("conversations", None)
+        try:
+            self._indexer(on_progress, None).catch_up()
+        except BrainError as error:
+            self._notice(f"The brain is restored, but its index is not built yet: {error} Then run `brain index`.")
+        return done
 
     def status(self) -> Status:
         from brain.search import status
@@ -429,12 +475,25 @@ class Brain:
 
         return list(examine(self._settings, lambda: self._catalog, self.pipelines, only))
 
-    @cached_property
+    @property
     def _catalog(self) -> "Catalog":
-        from brain.catalog import Catalog
+        """It is opened again if another process has replaced the file, as a restore does."""
+        with self._opening:
+            if self._open is None or not self._open.database.is_current():
+                from brain.recovery.opening import open_catalog
 
-        self._settings.create_home()
-        return Catalog(self._settings.catalog_file)
+                if stale := self._open:
+                    self._open = None
+                    stale.database.close()
+                self._open = open_catalog(self._settings, self._notice)
+            return self._open
+
+    def _catch_up(self, notice: OnNotice) -> None:
+        if self._catalog.index_state.behind():
+            try:
+                self._indexer(None, None, notice).catch_up()
+            except BrainError as error:
+                notice(f"The index lacks some documents: {error} Then run `brain index`.")
 
     def _select(self, filters: Filters | None) -> "Selection":
         from brain.search.selection import Selection
@@ -444,6 +503,7 @@ class Brain:
     def _searcher(self, notice: OnNotice, pipeline: StrPath | None, options: dict[str, Any]) -> "Searcher":
         from brain.search.searcher import Request, Searcher
 
+        self._catch_up(notice)
         request = Request(pipeline=_name(pipeline), **options)
         return Searcher(self._catalog, self.pipelines, request, notice, lambda ids: self._reindex(ids, notice))
 

@@ -66,6 +66,10 @@ def _home(settings: Settings) -> Iterator[Check]:
         yield Check("Home", "warning", f"{settings.home} {advice}")
     else:
         yield Check("Home", "ok", str(settings.home))
+    for folder in sorted(settings.backups_folder.glob("damaged-*")):
+        yield Check(
+            "Home", "warning", f"A damaged catalog was replaced, and is kept in {folder}. Delete it when ready."
+        )
 
 
 def _graphs(graphs: GraphLibrary) -> Iterator[Check]:

@@ -13,7 +13,9 @@ from brain_components.errors import (
 
 __all__ = [
     "AmbiguousError",
+    "BackupError",
     "BrainError",
+    "CatalogDamagedError",
     "CatalogError",
     "ConflictError",
     "GeneratorError",
@@ -80,6 +82,14 @@ class IndexMismatchError(BrainError):
 
 class CatalogError(BrainError):
     """The catalog cannot be opened or written."""
+
+
+class CatalogDamagedError(CatalogError):
+    """SQLite found the catalog's file damaged. The next start checks it, and replaces it."""
+
+
+class BackupError(BrainError):
+    """A backup cannot be made, or is damaged or too new to restore."""
 
 
 def explained(error: Exception) -> str:

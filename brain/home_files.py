@@ -27,6 +27,9 @@ def read(file: Path) -> bytes | None:
 
 
 def write(file: Path, data: bytes | None) -> None:
+    """A link among the memory files is written through, since only the user can have put it there."""
+    if file.parent.name == "memory" and file.is_symlink():
+        file = file.resolve()
     if data is None:
         file.unlink(missing_ok=True)
     else:

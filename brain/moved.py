@@ -4,6 +4,7 @@ MODULES = {
     "catalog.ledger": "catalog.index_state",
     "chat.desk": "chat.tool_executor",
     "chat.history": "components.history",
+    "chat.purging": "indexing.purging",
     "chat.reading": "chat.read_tools",
     "chat.requests": "chat.intents",
     "chat.turn": "chat.turn_state",

@@ -256,6 +256,19 @@ class SourceInfo(_Result):
 
 
 @dataclass(frozen=True)
+class Backup(_Result):
+    """A backup that was written or restored."""
+
+    file: str
+    home: str
+    #: How many files it holds, and its own size.
+    files: int
+    bytes: int
+    #: After a restore, the folder that holds the brain which was there before.
+    replaced: str | None = None
+
+
+@dataclass(frozen=True)
 class Status(_Result):
     home: str
     #: Documents that can be searched.

@@ -1,8 +1,11 @@
 """Where a brain lives, and the addresses and tokens that it was given."""
 
 import io
+import json
 import os
 import re
+import stat
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +16,16 @@ from brain_components.text.decoding import decode
 
 _PROFILE = re.compile(r"\w[\w-]{0,63}")
 _SECRET_NAME = re.compile(r"TOKEN|KEY|SECRET|PASSWORD")
+# The settings that hold neither a secret nor an address, which may have a password in it.
+_SHAREABLE = ("BRAIN_MEMORY", "JUDGE_MODEL", "OLLAMA_MODEL", "OLLAMA_VISION_MODEL", "OPENAI_MODEL")
+
+CATALOG = "catalog.sqlite3"
+SOURCE_LIST = "sources.json"
+SCRATCH = "scratch"
+#: The folder in which a checked backup waits to take the place of the brain.
+RESTORING = ".restoring"
+#: The catalog's fact that says where its home was when it was last opened.
+HOME = "home"
 
 
 @dataclass(frozen=True)
@@ -50,7 +63,7 @@ class Settings:
 
     @property
     def catalog_file(self) -> Path:
-        return self.home / "catalog.sqlite3"
+        return self.home / CATALOG
 
     @property
     def index_folder(self) -> Path:
@@ -59,6 +72,22 @@ class Settings:
     @property
     def graphs_folder(self) -> Path:
         return self.home / "pipelines"
+
+    @property
+    def backups_folder(self) -> Path:
+        """What is kept unasked: a backup before each migration, a damaged catalog, a brain that a restore replaced."""
+        return self.home / "backups"
+
+    def new_backup(self, label: str) -> Path:
+        return self.backups_folder / f"{label}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
+
+    @property
+    def private_paths(self) -> list[Path]:
+        """What must never pass for notes: the brain's own workings, and the other profiles."""
+        homes = {self.root, self.home, *(self.root / "profiles").glob("*")}
+        inner = (self.home / name for name in ("memory", "index", "pipelines", "backups", SCRATCH, CATALOG, ".env"))
+        others = (home / name for home in homes - {self.home} for name in ("memory", "backups", "notes", "uploads"))
+        return [*homes, self.root / "profiles", *inner, *others]
 
     @property
     def ollama_url(self) -> str:
@@ -79,10 +108,26 @@ class Settings:
         try:
             for folder in (self.root, self.home):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                # A sticky folder, such as /tmp, is meant for everyone.
+                if not folder.stat().st_mode & stat.S_ISVTX:
+                    keep_private(folder)
         except OSError as error:
             raise BrainError(
                 f"Cannot create {self.home}: {error.strerror}. Set BRAIN_HOME to another folder."
             ) from error
+
+
+def shareable_settings(file: Path) -> str:
+    """The lines of a `.env` file that may go into a backup."""
+    values = _read_env(file)
+    return "".join(f"{name}={json.dumps(values[name])}\n" for name in _SHAREABLE if values.get(name))
+
+
+def keep_private(path: Path) -> None:
+    """Take away what other users may do with it. Windows has no such modes, and a FAT drive refuses them."""
+    with suppress(OSError):
+        if os.name == "posix" and (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o700)
 
 
 def _read_env(file: Path) -> dict[str, str | None]:
@@ -94,13 +139,9 @@ def _read_env(file: Path) -> dict[str, str | None]:
         values = dotenv_values(stream=io.StringIO(decode(file.read_bytes())), interpolate=False)
     except (OSError, BrainError) as error:
         raise BrainError(f"Cannot read {file}: {error}. Fix the file or delete it.") from error
-    if any(map(_SECRET_NAME.search, values)) and os.name == "posix" and file.stat().st_mode & 0o077:
-        with suppress(OSError):
-            file.chmod(0o600)
+    if any(map(_SECRET_NAME.search, values)):
+        keep_private(file)
     return values
-
-
-SCRATCH = "scratch"
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,13 @@
 
 import json
 import sqlite3
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from brain.catalog.database import Database, to_json
 from brain.results import ChangeAction, ChangeStatus
+
+_UNDER_WAY = "change under way "
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,25 @@ class Journal:
                 WHERE id = ? AND status = 'applied' AND sequence IS NULL"""
             self._database.run(sql, record.id)
 
+    def begin(self, record: Record) -> None:
+        """Call this before the file is touched, and `end` once the catalog has the file as it then is."""
+        with self._database.durable():
+            self.put(replace(record, detail=record.detail | {"begun": True}))
+            self._database.set_fact(_UNDER_WAY + record.id, True)
+
+    def end(self, id: str) -> None:
+        self._database.drop_fact(_UNDER_WAY + id)
+
+    def under_way(self) -> list[str]:
+        """The changes that were begun and not ended. Their process is still at it, or was stopped."""
+        return list(self._database.facts(_UNDER_WAY))
+
+    def drop_text(self, id: str) -> None:
+        """Keep only that there was a change, and what came of it."""
+        sql = """UPDATE changes SET subject = 'a draft', file = NULL, before = NULL, after = NULL,
+            detail = '{}' WHERE id = ?"""
+        self._database.run(sql, id)
+
     def get(self, id: str) -> Record | None:
         return next(iter(self._select("id = ?", id)), None)
 
@@ -54,6 +75,10 @@ class Journal:
     def made(self, limit: int) -> list[Record]:
         """Latest first."""
         return self._select("sequence IS NOT NULL ORDER BY sequence DESC LIMIT ?", limit)
+
+    def files(self) -> set[str]:
+        """Every file that a change was made to."""
+        return {row[0] for row in self._database.run("SELECT DISTINCT file FROM changes WHERE sequence IS NOT NULL")}
 
     def last_undoable(self, folder: str) -> Record | None:
         condition = "status = 'applied' AND action != 'undo' AND file LIKE ? ORDER BY sequence DESC LIMIT 1"

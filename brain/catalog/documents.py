@@ -5,11 +5,12 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from brain.catalog.database import Database, among, to_json
+from brain.catalog.left_out import WITHHELD, LeftOut, has_tag
 from brain.catalog.sources import SourceRecord
 from brain_components.text.decoding import well_formed
 
@@ -17,6 +18,11 @@ _PAGE = 2000
 # A part's id is its file's, "." and a hash. As "/" follows ".", a file's copies are one range of ids.
 # The plus sign keeps SQLite from scanning the whole source instead.
 _OF_FILE = "id >= ? AND id < ? AND +source_id = ?"
+
+
+def file_id(path: Path) -> str:
+    """A file's document id, which depends on its path alone."""
+    return hashlib.sha256(well_formed(os.path.normcase(path)).encode()).hexdigest()[:16]
 
 
 def part_id(file_id: str, key: str) -> str:
@@ -43,6 +49,8 @@ class Copies:
 
     def __init__(self, database: Database, source: SourceRecord, precedence: int = 0) -> None:
         self._database = database
+        self._left_out = LeftOut(database)
+        self._source = source
         self._source_id = source.id
         self._precedence = precedence
 
@@ -74,11 +82,15 @@ class Copies:
         rows = self._database.run(f"SELECT id FROM copies WHERE {_OF_FILE}", file_id, f"{file_id}/", self._source_id)
         return [row["id"] for row in rows]
 
-    def put(self, entry: Entry, state: dict[str, Any]) -> None:
+    def put(self, entry: Entry, state: dict[str, Any]) -> bool:
         """Save a copy with what its source needs to tell later whether it changed.
 
-        Saving the same text and meta again, whatever its `modified`, costs no indexing.
+        Saving the same text and meta again, whatever its `modified`, costs no indexing. Returns False for a document
+        with an ignored tag, which is withheld instead.
         """
+        if self._is_withheld(entry):
+            self.withhold(entry.id)
+            return False
         text = well_formed(entry.text)
         meta = well_formed(
             json.dumps({k: v for k, v in entry.meta.items() if k != "modified"}, default=str, ensure_ascii=False)
@@ -89,6 +101,40 @@ class Copies:
             *(entry.id, self._source_id, self._precedence, entry.meta.get("attached_to"), revision),
             *(entry.meta.get("modified"), to_json(state), meta, text),
         )
+        return True
+
+    def listed(self) -> list[tuple[int, Entry]]:
+        """Each copy without its text, after its precedence."""
+        sql = (
+            "SELECT id, source_id, precedence, modified, meta FROM copies WHERE source_id = ? AND revision IS NOT NULL"
+        )
+        return [(row["precedence"], _entry(row)) for row in self._database.run(sql, self._source_id)]
+
+    def erase(self, ids: Iterable[str]) -> None:
+        """Remove these copies, and have what conversations and the index keep of them erased too."""
+        with self._database.transaction():
+            for id in list(ids):
+                for entry in filter(None, map(self.get, (id, *self.attachments(id)))):
+                    self._left_out.erase_later(entry.id, entry.text)
+                self.remove([id])
+
+    def withhold(self, id: str) -> None:
+        """Erase a document with an ignored tag, and the older copies behind it. A tombstone keeps those out."""
+        sql = "SELECT * FROM copies WHERE id = ? AND (precedence, source_id) <= (?, ?)"
+        with self._database.transaction():
+            for row in self._database.run(sql, id, self._precedence, self._source_id):
+                Copies(self._database, replace(self._source, id=row["source_id"])).erase([id])
+            sql = "INSERT OR REPLACE INTO copies (id, source_id, precedence, state) VALUES (?, ?, ?, ?)"
+            self._database.run(sql, id, self._source_id, self._precedence, WITHHELD)
+
+    def _is_withheld(self, entry: Entry) -> bool:
+        if not (tags := self._left_out.tags()):
+            return False
+        page, rank = entry.meta.get("attached_to"), (self._precedence, self._source_id)
+        sql = f"""SELECT 1 FROM copies WHERE id = ? AND revision IS NULL AND state = ?
+            AND (precedence, source_id) {">=" if page else ">"} (?, ?)"""
+        is_tagged = any(has_tag(entry.meta, tag) for tag in tags)
+        return is_tagged or bool(self._database.run(sql, page or entry.id, WITHHELD, *rank))
 
     def set_state(self, id: str, state: dict[str, Any]) -> None:
         sql = "UPDATE copies SET state = ? WHERE id = ? AND source_id = ?"

@@ -14,6 +14,10 @@ ENCODERS = "encoders"
 _EARLIER_EMBEDDER = "Onnx with model Xenova/all-MiniLM-L6-v2, model_file onnx/model_quantized.onnx, pooling mean"
 _IS_NEWER = "begun with granite as the default"
 _MODEL_REVISIONS = "model revisions"
+#: The hash of the graph that built the store.
+CONFIG_HASH = "recipe"
+_BEHIND = "behind "
+_INDEX_PATH = "index path"
 
 
 @dataclass(frozen=True)
@@ -111,6 +115,35 @@ class IndexState:
     def clear(self) -> None:
         """Forget what the store holds. The chunk hashes stay, because they keep the vectors alive."""
         self._database.run("UPDATE indexed SET revision = NULL, chunks = 0, has_vectors = 0")
+
+    def forget_store(self) -> None:
+        """For a catalog that has come without its index, or to a server's store that holds something else."""
+        with self._database.transaction():
+            self.clear()
+            self._database.set_fact(CONFIG_HASH, None)
+            self.mark_dirty()
+            self.fall_behind()
+
+    def fall_behind(self, id: str = "") -> None:
+        """Have the next search bring the store up to date first: for one document, or else for all."""
+        self._database.set_fact(_BEHIND + id, True)
+
+    def behind(self) -> list[str]:
+        """The ids given to `fall_behind`, where "" stands for all."""
+        return list(self._database.facts(_BEHIND))
+
+    def caught_up(self, ids: Iterable[str]) -> None:
+        with self._database.transaction():
+            for id in ids:
+                self._database.drop_fact(_BEHIND + id)
+
+    def index_path(self) -> str | None:
+        """Where the index was before its home first moved. The graph's hash goes on naming that, and so stays."""
+        path: str | None = self._database.fact(_INDEX_PATH)
+        return path
+
+    def keep_index_path(self, path: str) -> None:
+        self._database.set_fact(_INDEX_PATH, self.index_path() or path)
 
     def clear_vectors(self) -> None:
         """Note that the store has lost its vectors, and nothing else."""

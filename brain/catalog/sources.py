@@ -12,6 +12,8 @@ from brain.catalog.database import Database, to_json
 from brain_components.errors import Problem
 from brain_components.text.decoding import well_formed
 
+_REMOVED = "removed sources"
+
 
 @dataclass(frozen=True)
 class SourceRecord:
@@ -60,7 +62,18 @@ class Sources:
 
     def forget(self, source: SourceRecord) -> None:
         """Drop the source with its copies. The store follows at the end of the run."""
-        self._database.run("DELETE FROM sources WHERE id = ?", source.id)
+        with self._database.transaction():
+            removed = self.removed()
+            removed.setdefault(source.location, []).append(source.id)
+            self._database.set_fact(_REMOVED, removed)
+            self._database.run("DELETE FROM sources WHERE id = ?", source.id)
+
+    def removed(self) -> dict[str, list[int]]:
+        """The ids that each forgotten location has had. By them a later purge finds what conversations saw of it."""
+        return dict(self._database.fact(_REMOVED) or {})
+
+    def drop_removed(self, location: str) -> None:
+        self._database.set_fact(_REMOVED, {other: ids for other, ids in self.removed().items() if other != location})
 
     def set_state(self, source: SourceRecord, state: dict[str, Any]) -> None:
         self._database.run("UPDATE sources SET state = ? WHERE id = ?", to_json(state), source.id)

@@ -23,7 +23,9 @@ class Turns:
         self._database = database
 
     def add(self, conversation: str, body: dict[str, Any], working: dict[str, Any]) -> None:
-        self._database.run("INSERT INTO turns VALUES (NULL, ?, ?, ?)", conversation, to_json(body), to_json(working))
+        with self._database.durable():
+            sql = "INSERT INTO turns VALUES (NULL, ?, ?, ?)"
+            self._database.run(sql, conversation, to_json(body), to_json(working))
 
     def rewrite(self, turn: StoredTurn) -> None:
         sql = "UPDATE turns SET body = ?, working = ? WHERE id = ?"
@@ -34,6 +36,10 @@ class Turns:
         sql = "SELECT * FROM turns WHERE conversation = ? ORDER BY id DESC LIMIT ?"
         rows = reversed(self._database.run(sql, conversation, last))
         return [StoredTurn(row[0], row[1], json.loads(row[2]), json.loads(row[3])) for row in rows]
+
+    def everything(self) -> list[list[StoredTurn]]:
+        """The turns of each conversation."""
+        return [self.of(conversation.id) for conversation in self.conversations()]
 
     def questions(self, limit: int) -> list[str]:
         sql = "SELECT json_extract(body, '$.question') FROM turns ORDER BY id DESC LIMIT ?"

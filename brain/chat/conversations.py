@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, replace
 from datetime import datetime
 from functools import cached_property
@@ -39,7 +39,7 @@ _MOST_CHANGES = 100
 
 
 class Conversations:
-    """`Brain.conversations`. While memory is off, a conversation lives only as long as this object."""
+    """`Brain.conversations`. While memory is off, a turn lives only as long as this object."""
 
     def __init__(
         self,
@@ -49,6 +49,7 @@ class Conversations:
         changes: Changes,
         memory: Memory,
         reindex: Callable[[Sequence[str] | None, OnNotice], bool],
+        catch_up: Callable[[OnNotice], None],
         notice: OnNotice,
     ) -> None:
         self._settings = settings
@@ -57,6 +58,7 @@ class Conversations:
         self._changes = changes
         self._memory = memory
         self._reindex = reindex
+        self._catch_up = catch_up
         self._notice = notice
 
     def send(
@@ -80,7 +82,7 @@ class Conversations:
         """
         message = _checked(message or (f"Transcribe {Path(image).name}" if image else ""))
         conversation = conversation and self.resolve(conversation)
-        use_memory = use_memory and self._memory.is_on and not (conversation and self._unsaved_turns(conversation))
+        use_memory = use_memory and self._memory.is_on
         stored = self._stored(conversation, _TURNS_RECALLED) if conversation else []
         conversation = conversation or os.urandom(4).hex()
         for change in self._changes.pending(conversation):
@@ -122,6 +124,8 @@ class Conversations:
         body = asdict(turn) | {"changes": [change.id for change in turn.changes]}
         sources = {entry.source_id or 0 for entry in self._catalog().documents.get(state.seen).values()}
         working = state.for_next_turn() | {"documents": sorted(state.seen), "sources": sorted(sources)}
+        if not use_memory:
+            working["after"] = max((one.id for one in self._catalog().turns.of(conversation, 1)), default=0)
         (self._catalog().turns if use_memory else self._unsaved).add(conversation, body, working)
         if use_memory:
             acted = turn.changes or any(one.name in ("remember", "forget", "add_note") for one in turn.tools)
@@ -163,14 +167,20 @@ class Conversations:
         raise NotFoundError(f"There is no conversation {reference!r}. `brain chat --list` shows them.")
 
     def close(self) -> None:
-        """Drop the conversations that were not to be stored."""
+        """Drop the turns that were not to be stored, and the drafts that they left waiting."""
         if database := vars(self).pop("_database", None):
-            database.close()
+            with closing(database):
+                unsaved = Turns(database)
+                turns = [turn for one in unsaved.conversations() for turn in unsaved.of(one.id)]
+            for id in (id for turn in turns for id in turn.body["changes"]):
+                with suppress(NotFoundError):
+                    self._changes.reject(id)
 
     def _run(self, inputs: dict[str, Any], pipeline: str | None, notice: OnNotice) -> tuple[Answer, "TurnState"]:
         """Run the chat graph. A `pipeline` that asks or searches takes the place of the one inside it."""
         from brain.search.running import answer_of, with_repairs
 
+        self._catch_up(notice)
         graphs, catalog = self._graphs, self._catalog()
         role, graph = graphs.choose(pipeline, "chat", "ask", "search")
         if role == "search":
@@ -219,7 +229,9 @@ class Conversations:
         return self._unsaved.of(conversation, last) if "_database" in vars(self) else []
 
     def _stored(self, conversation: str, last: int = -1) -> list[StoredTurn]:
-        return [*self._catalog().turns.of(conversation, last), *self._unsaved_turns(conversation, last)]
+        """Each unsaved turn follows the saved one that it was said after."""
+        turns = [*self._catalog().turns.of(conversation, last), *self._unsaved_turns(conversation, last)]
+        return sorted(turns, key=lambda turn: turn.working.get("after", turn.id))
 
     def _turn(self, stored: StoredTurn) -> Turn:
         body: dict[str, Any] = stored.body

@@ -22,6 +22,11 @@ _NAMED_PER_REASON = 3
 @click.option(
     "--ignore", multiple=True, metavar="PATTERN", help="Leave out what matches, as in .gitignore. Remembered."
 )
+@click.option(
+    "--ignore-tag", "ignore_tags", multiple=True, metavar="TAG", help="Keep documents with this tag out. Remembered."
+)
+@click.option("--unignore", multiple=True, metavar="PATTERN", help="Forget this ignore pattern.")
+@click.option("--unignore-tag", "unignore_tags", multiple=True, metavar="TAG", help="Forget this ignored tag.")
 @click.option("--notion", is_flag=True, help="Sync the Notion workspace of NOTION_TOKEN.")
 @click.option(
     "--root", "roots", multiple=True, metavar="LINK", help="Notion: only this and what is under it. Remembered."
@@ -40,6 +45,9 @@ def index(
     rebuild: bool,
     refetch: bool,
     ignore: tuple[str, ...],
+    ignore_tags: tuple[str, ...],
+    unignore: tuple[str, ...],
+    unignore_tags: tuple[str, ...],
     notion: bool,
     everything: bool,
     pipeline: str | None,
@@ -61,6 +69,9 @@ def index(
             *paths,
             notion=options,
             ignore=ignore or None,
+            ignore_tags=ignore_tags,
+            unignore=unignore,
+            unignore_tags=unignore_tags,
             keyword_only=keyword_only,
             rebuild=rebuild,
             refetch=refetch,

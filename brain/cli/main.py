@@ -23,6 +23,7 @@ _COMMANDS = {
         for name in ("ask", "chat", "index", "mcp", "memory", "note", "pipelines", "search", "serve", "ui")
     },
     **{name: ("status", name) for name in ("status", "sources", "doctor")},
+    **{name: ("backup", name) for name in ("backup", "restore")},
     "list": ("documents", "list_documents"),
     "show": ("documents", "show"),
     "summarize": ("summarize", "summarize"),

@@ -50,11 +50,17 @@ def sources(context: click.Context) -> None:
     """List the sources, or forget one."""
     if context.invoked_subcommand:
         return
-    known = open_brain().sources()
+    brain = open_brain()
+    known, tags = brain.sources(), brain.ignored_tags()
     if wants_json():
-        say_json({"sources": [source.to_dict() for source in known]})
-    else:
-        _say_sources(known)
+        say_json({"sources": [source.to_dict() for source in known], "ignored_tags": tags})
+        return
+    _say_sources(known)
+    for source in known:
+        if patterns := source.options.get("ignore"):
+            say(one_line(f"Ignored in {source.source}: {', '.join(patterns)}"))
+    if tags:
+        say(one_line(f"Ignored tags: {', '.join(tags)}"))
 
 
 @sources.command()
@@ -66,7 +72,8 @@ def sources(context: click.Context) -> None:
 def remove(source: str, purge: bool) -> None:
     """Forget a source and its documents.
 
-    SOURCE is a path, an address, or `notion`. Your files are not touched.
+    SOURCE is a path, an address, or `notion`. Your files are not touched. --purge also works on a source that was
+    removed earlier.
     """
     removed = open_brain().remove_source(source, purge=purge)
     if wants_json():

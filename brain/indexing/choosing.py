@@ -1,9 +1,7 @@
 """Decides which sources an index run is about, and remembers the new ones."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from brain.catalog import Catalog
 from brain.catalog.sources import SourceRecord
@@ -28,6 +26,11 @@ class SourceChooser:
             raise UsageError(f"The name of {well_formed(location)} is not valid Unicode. Rename it.")
         if path.is_relative_to(self._settings.home / "memory"):
             raise UsageError(f"{path} is the brain's memory, which must not pass for notes. Copy out what you want.")
+        if self._is_private(path):
+            raise UsageError(
+                f"{path} is the brain's own folder, with its catalog and its profiles. Name a folder of your notes; "
+                "those that you take with `brain note` are indexed already."
+            )
         known = self._catalog.sources.find(location)
         is_on_disk = path.is_absolute() and path.exists()
         # A change of kind drops the documents, which installing or losing a plugin must never do.
@@ -43,9 +46,13 @@ class SourceChooser:
             return known.kind
         return kind
 
-    def remember(
-        self, named: dict[str, str], notion: NotionOptions | None, ignore: Sequence[str] | None
-    ) -> list[SourceRecord]:
+    def _is_private(self, path: Path) -> bool:
+        """A folder of the user's may lie in a home, but not in one of its private folders."""
+        private, home = self._settings.private_paths, self._settings.home
+        is_around = (one for one in private if one in path.parents and not home.is_relative_to(one))
+        return path in private or any(is_around)
+
+    def remember(self, named: dict[str, str], notion: NotionOptions | None) -> list[SourceRecord]:
         """The sources that were named, each with its kind, and those inside the folders among them."""
         sources = self._catalog.sources
         chosen: dict[int, SourceRecord] = {}
@@ -53,8 +60,7 @@ class SourceChooser:
             known, holds_files = sources.find(location), registry.get(kind).holds_files
             if known and registry.get(known.kind).holds_files != holds_files:
                 sources.forget(known)
-            options: dict[str, Any] | None = None if ignore is None else {"ignore": [*filter(None, ignore)]}
-            source = sources.remember(kind, location, options)
+            source = sources.remember(kind, location)
             take_over(self._catalog, source, keep_copies=holds_files)
             chosen[source.id] = source
             chosen |= {inner.id: inner for inner in sources.all() if inner.path and source.path in inner.path.parents}

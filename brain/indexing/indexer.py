@@ -10,16 +10,19 @@ from pathlib import Path
 from filelock import Timeout
 
 from brain.catalog import Catalog
+from brain.catalog.left_out import PURGING
 from brain.catalog.sources import SourceRecord
 from brain.errors import BrainError, NotFoundError, StoreDamagedError, UsageError
 from brain.events import OnNotice, OnProgress, Progress
+from brain.indexing import keeping_out, purging, source_list
 from brain.indexing.advice import name_guessed_encodings, offer_present_embedder
 from brain.indexing.choosing import SourceChooser
+from brain.indexing.keeping_out import IgnoreChanges
 from brain.indexing.languages import EmbedderChoice
 from brain.indexing.store_writer import StoreWriter
 from brain.indexing.syncing import Syncer, printable
 from brain.indexing.up_to_date import UpToDateCheck
-from brain.options import NotionOptions
+from brain.options import NOTION, NotionOptions
 from brain.pipelines.graph import Graph
 from brain.pipelines.library import GraphLibrary
 from brain.pipelines.outbound import outbound_notices
@@ -30,13 +33,12 @@ from brain.settings import SCRATCH, Settings
 from brain.sources import registry
 from brain.sources.files import folder
 from brain.sources.files.nesting import enclosing_folder
+from brain.sources.files.renames import follow_renames
 from brain_components.stores.edge import EdgeDocumentStore
 
 # During a long sync, what has been read becomes searchable after this many seconds, and then at this interval.
 _FIRST_PUBLISH_SECONDS = 10
 _PUBLISH_SECONDS = 120
-# Set while a purge is under way, so that the next run finishes one that was interrupted.
-_PURGING = "purging"
 
 
 class Indexer:
@@ -62,22 +64,36 @@ class Indexer:
         self,
         locations: Sequence[str],
         notion: NotionOptions | None,
-        ignore: Sequence[str] | None,
+        ignore: IgnoreChanges,
         *,
         keyword_only: bool,
         rebuild: bool,
         refetch: bool,
     ) -> IndexReport:
-        if ignore is not None and not locations:
+        if ignore.add and not locations:
             raise UsageError("Ignore patterns belong to a folder. Name the folder too.")
         chooser = SourceChooser(self._settings, self._catalog, self._notice)
         named = {location: chooser.kind(location) for location in locations}
-        return self._update(
-            lambda: chooser.remember(named, notion, ignore) or chooser.remembered(rebuild and not refetch),
-            embed=not keyword_only,
-            rebuild=rebuild,
-            refetch=refetch,
-        )
+
+        def choose() -> list[SourceRecord]:
+            sources = self._catalog.sources
+            with self._catalog.database.transaction():
+                chosen = chooser.remember(named, notion)
+                keeping_out.apply(ignore, [one for one in chosen if one.location in named], self._catalog, self._notice)
+            source_list.save(self._settings, self._catalog)
+            # A tag holds for every source, so every source may have documents to take back.
+            others = chooser.remembered(rebuild and not refetch) if not chosen or ignore.remove_tags else []
+            now = {one.id: one if one.location == NOTION else sources.find(one.location) for one in (*others, *chosen)}
+            return [*filter(None, now.values())]
+
+        return self._update(choose, named=locations, embed=not keyword_only, rebuild=rebuild, refetch=refetch)
+
+    def catch_up(self) -> None:
+        """Index what a move, a restore or a crash has left out, with the vectors that the catalog has."""
+        writer, state = self._writer(), self._catalog.index_state
+        with suppress(Timeout), writer.turn(wait=False):
+            ids = None if "" in state.behind() or not writer.can_update() else state.behind()
+            writer.run(ids, embed=ids is not None and not state.totals().without_vectors)
 
     def refresh(
         self, locations: Collection[str], give_way: Callable[[], bool], meanwhile: Callable[[], None]
@@ -136,6 +152,7 @@ class Indexer:
         self,
         choose: Callable[[], list[SourceRecord]],
         *,
+        named: Sequence[str] = (),
         embed: bool = True,
         rebuild: bool = False,
         refetch: bool = False,
@@ -154,6 +171,9 @@ class Indexer:
         writer = self._writer()
         with writer.turn():
             before = self._catalog.index_state.revisions()
+            if follow_renames(self._catalog, named, self._notice):
+                # A document that has only moved counts as unchanged.
+                before = {id: revision for id, (revision, _) in self._catalog.documents.revisions().items()}
             known = {source.id for source in self._catalog.sources.all()}
             sources = choose()
             snapshot = (
@@ -169,9 +189,10 @@ class Indexer:
                 self._syncer.sync(source, refetch, progress, pause, is_new=source.id not in known) for source in sources
             ]
             meanwhile()
+            source_list.save(self._settings, self._catalog)
             errors = [*filter(None, outcomes)]
             self._catalog.conversions.drop_unused()
-            if self._catalog.database.fact(_PURGING):
+            if self._catalog.database.fact(PURGING):
                 self._purge(writer)
             is_fruitless = len(sources) == len(errors) == 1 and not isinstance(errors[0], NotFoundError)
             # A sync in the background leaves the choice to a run whose notices are read.
@@ -222,22 +243,39 @@ class Indexer:
         writer = self._writer()
         with writer.turn():
             before = self._catalog.documents.revisions()
-            outer = enclosing_folder(self._catalog, source)
-            if outer and registry.get(source.kind).holds_files:
-                copies = self._catalog.copies(source)
-                copies.hand_over(copies.states(), outer)
-                self._notice(
-                    f"Its notes are still part of {outer.location}. To leave them out, use a .brainignore file."
-                )
             if purge:
-                self._catalog.database.set_fact(_PURGING, True)
-            self._catalog.sources.forget(source)
+                self._scrub(source.location, purging.present_source(self._catalog, source, self._settings.home))
+            outer = enclosing_folder(self._catalog, source)
+            with self._catalog.database.transaction():
+                if outer and registry.get(source.kind).holds_files:
+                    copies = self._catalog.copies(source)
+                    copies.hand_over(copies.states(), outer)
+                    self._notice(f"Its notes are still part of {outer.location}. To leave them out, use --ignore.")
+                keeping_out.pass_on(source, self._catalog)
+                self._catalog.sources.forget(source)
+                if purge:
+                    self._catalog.sources.drop_removed(source.location)
+            source_list.save(self._settings, self._catalog)
             self._catalog.conversions.drop_unused()
             if purge:
                 self._purge(writer)
             else:
                 self._remove_forgotten(writer)
             return len(before.keys() - self._catalog.documents.revisions().keys())
+
+    def purge_removed(self, location: str) -> None:
+        """Purge a source that was forgotten earlier."""
+        writer = self._writer()
+        with writer.turn():
+            self._scrub(location)
+            self._catalog.sources.drop_removed(location)
+            self._purge(writer)
+
+    def _scrub(self, location: str, *present: purging.Purged) -> None:
+        home = self._settings.home
+        for purged in (*present, purging.removed_source(self._catalog, location, home)):
+            purging.scrub(self._catalog, home, purged, self._notice)
+        self._catalog.database.set_fact(PURGING, True)
 
     def _writer(self) -> StoreWriter:
         return StoreWriter(self._settings, self._catalog, self._graph("index"), self._progress, self._notice)
@@ -261,7 +299,11 @@ class Indexer:
         if (scratch := self._settings.home / SCRATCH).exists():
             shutil.rmtree(scratch)
         self._catalog.database.compact()
-        self._catalog.database.set_fact(_PURGING, False)
+        if any(self._settings.backups_folder.glob("*")):
+            self._notice(
+                f"What is in {self._settings.backups_folder} may still hold the removed text. Delete it there."
+            )
+        self._catalog.database.set_fact(PURGING, False)
 
     def _graph(self, role: str) -> Graph:
         if role not in self._chosen:

@@ -1,5 +1,6 @@
 """The one way to write the index: run the index graph until the store holds what the catalog does."""
 
+import json
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import PurePath
@@ -11,9 +12,10 @@ from haystack import Document
 from brain.batches import batches
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
-from brain.catalog.index_state import ENCODERS, Written
+from brain.catalog.index_state import CONFIG_HASH, ENCODERS, Written
 from brain.errors import GraphError, ModelUnavailableError, StoreDamagedError
 from brain.events import OnNotice, OnProgress, Progress
+from brain.indexing.purging import erase_left_out
 from brain.pipelines.definition import class_name, fingerprint
 from brain.pipelines.graph import Graph
 from brain.pipelines.indexing_defaults import without_caches
@@ -35,8 +37,6 @@ _OPTIMIZE_AFTER_CHUNKS = 1000
 _OPTIMIZE_EVERY_CHUNKS = 25_000
 # Set when chunks change, until a full run has dropped the vectors of the old text.
 _SPARE_VECTORS = "spare vectors"
-# The hash of the graph that built the store.
-_CONFIG_HASH = "recipe"
 # Set until every document has been through a changed graph. Meanwhile the store serves what the old graph made.
 _REWRITING = "rewriting"
 # What a chunk carries of its document. The rest is looked up in the catalog.
@@ -61,6 +61,7 @@ class StoreWriter:
         # An experiment goes back and forth between splitters, so there no vector is ever dropped.
         self._keep_vectors = isinstance(settings, ScratchSettings)
         self._lock = FileLock(settings.home / "index.lock", is_singleton=True)
+        self._settings = settings
         self._has_turn = False
         self._was_dirty = True
         self._catalog = catalog
@@ -86,7 +87,7 @@ class StoreWriter:
     @property
     def is_built(self) -> bool:
         """Whether any graph has built the store."""
-        return bool(self._catalog.database.fact(_CONFIG_HASH))
+        return bool(self._catalog.database.fact(CONFIG_HASH))
 
     @contextmanager
     def turn(self, *, wait: bool = True) -> Iterator[None]:
@@ -112,7 +113,7 @@ class StoreWriter:
 
         A search could no longer tell that it had been, once a document was written to it.
         """
-        if self._catalog.database.fact(_CONFIG_HASH) != self._config_hash() or self._changed_models():
+        if self._catalog.database.fact(CONFIG_HASH) != self._config_hash() or self._changed_models():
             return False
         return bool(self._store.count_documents()) or not self._index_state.totals().chunks
 
@@ -130,10 +131,14 @@ class StoreWriter:
         stops early once `give_way` is true.
         """
         self._index_state.adopt_model_revisions(self._graph.model_revisions())
+        erase_left_out(self._catalog, self._settings.home, self._notice)
+        behind = self._index_state.behind()
         if ids is None:
             self._write_or_rebuild(rebuild)
+            self._index_state.caught_up(behind)
         elif self.can_update():
             self._write_keywords(ids)
+            self._index_state.caught_up(id for id in behind if id in ids)
         else:
             self._remove_orphans(ids)
             embed = False
@@ -150,14 +155,14 @@ class StoreWriter:
             self._tidy()
 
     def _write_or_rebuild(self, rebuild: bool) -> None:
-        built_by = self._catalog.database.fact(_CONFIG_HASH)
+        built_by = self._catalog.database.fact(CONFIG_HASH)
         if changed := self._changed_models():
             self._notice(f"The model {changed[0]} has a new revision, so everything is being embedded again.")
             self._empty_store()
         elif rebuild or not built_by:
             self._empty_store()
         try:
-            if self._catalog.database.fact(_CONFIG_HASH) != self._config_hash():
+            if self._catalog.database.fact(CONFIG_HASH) != self._config_hash():
                 self._notice("The index graph has changed, so the index is being rebuilt from the catalog.")
                 self._change_over()
             if self._catalog.database.fact(_REWRITING):
@@ -190,7 +195,7 @@ class StoreWriter:
             self._catalog.database.set_fact(_REWRITING, True)
 
     def _record_graph(self) -> None:
-        self._catalog.database.set_fact(_CONFIG_HASH, self._config_hash())
+        self._catalog.database.set_fact(CONFIG_HASH, self._config_hash())
         self._index_state.record_encoders(self._signatures())
 
     def _signatures(self) -> dict[str, str]:
@@ -236,14 +241,18 @@ class StoreWriter:
     def _config_hash(self) -> str:
         definition = self._graph.definition
         wiring = sorted(f"{connection['sender']} {connection['receiver']}" for connection in definition.connections)
-        return fingerprint(_INDEX_VERSION, without_caches(definition), wiring)
+        components = without_caches(definition)
+        if first := self._index_state.index_path():
+            now = json.dumps(str(self._settings.index_folder))
+            components = json.loads(json.dumps(components, default=str).replace(now, json.dumps(first)))
+        return fingerprint(_INDEX_VERSION, components, wiring)
 
     def _changed_models(self) -> list[str]:
         return self._index_state.changed_models(self._graph.model_revisions())
 
     def _empty_store(self) -> None:
         with self._catalog.database.transaction():
-            self._catalog.database.set_fact(_CONFIG_HASH, None)
+            self._catalog.database.set_fact(CONFIG_HASH, None)
             self._index_state.clear()
         self._store.delete_all_documents()
         with self._catalog.database.transaction():

@@ -18,6 +18,7 @@ from brain.pipelines.revisions import cached_revision
 from brain.results import IndexReport, Problem
 from brain.settings import Settings
 from brain.sources import registry
+from brain.sources.files.ignoring import patterns
 from brain_components.extras import installed
 from brain_components.readers.folder_walk import FoundFile, walk
 from brain_components.text.decoding import well_formed
@@ -68,8 +69,8 @@ class UpToDateCheck:
             if not root.exists():
                 return None
             parts.append(f"{source.id} {source.kind} {source.options}")
-            own = [self._settings.root] if root in self._settings.root.parents else []
-            for file in walk(root, source.options.get("ignore", []), own):
+            own = [path for path in self._settings.private_paths if root in path.parents]
+            for file in walk(root, patterns(self._catalog, source), own):
                 if not isinstance(file, FoundFile) or file.is_fresh(now):
                     return None
                 self._seen.add(str(file.path))

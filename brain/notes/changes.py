@@ -1,21 +1,23 @@
 """Every write to a note or to long-term memory passes through here: proposed, approved or not, and undone."""
 
-import difflib
 import json
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from brain import home_files
 from brain.catalog import Catalog
 from brain.catalog.changes import Record
-from brain.errors import BrainError, ConflictError, NotFoundError, UsageError
-from brain.notes.note_text import clean
+from brain.daily_logs import DailyLogs
+from brain.errors import BrainError, ConflictError, NotFoundError, UnreadableError, UsageError
+from brain.notes.line_diff import unified_diff
+from brain.notes.note_text import body_of, clean
 from brain.results import Change, ChangeAction
 from brain_components.text.decoding import decode
 
@@ -68,6 +70,7 @@ class Changes:
         """
         journal = self._catalog().journal
         with self._lock:
+            self.settle()
             record = self._record(id)
             if record.status != "pending":
                 return self._shown(record)
@@ -93,12 +96,36 @@ class Changes:
         return self._published(record)
 
     def reject(self, id: str) -> Change:
-        journal = self._catalog().journal
+        """The proposed text is kept only if a stored conversation shows it."""
+        catalog = self._catalog()
         with self._lock:
+            self.settle()
             record = self._record(id)
             if record.status == "pending":
-                journal.put(record := replace(record, status="rejected"))
+                turns = catalog.turns.of(record.conversation) if record.conversation else []
+                with catalog.database.transaction():
+                    catalog.journal.put(record := replace(record, status="rejected"))
+                    if not any(id in turn.body["changes"] for turn in turns):
+                        catalog.journal.drop_text(id)
         return self._shown(record)
+
+    def settle(self) -> None:
+        """Finish the record of each change that was cut short, by what its file holds now."""
+        journal = self._catalog().journal
+        if not journal.under_way():
+            return
+        with suppress(Timeout), self._lock.acquire(timeout=0):
+            for id in journal.under_way():
+                record = journal.get(id)
+                if record and record.status == "pending":
+                    if home_files.read(self._home / str(record.file)) != record.before:
+                        record = self._applied(record)
+                    else:
+                        detail = record.detail | {"result": "it was cut short before anything was written"}
+                        journal.put(record := replace(record, status="failed", detail=detail))
+                if record:
+                    self._published(record)
+                journal.end(id)
 
     def undo(self, id: str | None = None, *, force: bool = False, within: str = "") -> Change:
         """Take back a change, by default the latest that still stands. An undo is a change too, undone by its id.
@@ -115,6 +142,7 @@ class Changes:
     def propose_undo(
         self, id: str | None = None, conversation: str | None = None, *, force: bool = False, within: str = ""
     ) -> Change:
+        self.settle()
         journal = self._catalog().journal
         made = self._record(id) if id else journal.last_undoable(within)
         if made is None:
@@ -136,6 +164,7 @@ class Changes:
         )
 
     def propose_redo(self, conversation: str | None = None, *, force: bool = False, within: str = "") -> Change:
+        self.settle()
         undo = self._catalog().journal.last_redoable(within)
         if undo is None:
             raise NotFoundError("There is nothing to redo.")
@@ -162,6 +191,7 @@ class Changes:
         """Propose and apply with no other writer in between, for what the person has typed out themselves."""
         self._catalog()
         with self._lock:
+            self.settle()
             record = self._apply(self._record(propose().id))
         if record.status != "applied":
             raise ConflictError(f"{self._shown(record).outcome} Try again.")
@@ -174,14 +204,18 @@ class Changes:
     def _apply(self, record: Record) -> Record:
         catalog, file = self._catalog(), self._home / str(record.file)
         now = home_files.read(file)
-        # After a crash between the write and its record, the file already is as it should be.
+        # An earlier release did not settle a crash between the write and its record.
         resumed = record.detail.get("begun") and now == record.after
         if now != record.before and not resumed:
             catalog.journal.put(record := replace(record, status="void"))
             return record
         # The old bytes are in the journal before the file loses them.
-        catalog.journal.put(replace(record, detail=record.detail | {"begun": True}))
+        catalog.journal.begin(record)
         home_files.write(file, record.after)
+        return self._applied(record)
+
+    def _applied(self, record: Record) -> Record:
+        catalog = self._catalog()
         with catalog.database.transaction():
             catalog.journal.put(record := replace(record, status="applied"))
             undone, status = record, "undone"
@@ -191,8 +225,14 @@ class Changes:
         return record
 
     def _published(self, record: Record) -> Change:
-        if record.status == "applied" and record.file and record.file.startswith(NOTES):
-            self._publish(self._home / record.file)
+        if record.status == "applied" and record.file:
+            if record.before:
+                # A log that cannot be read is recalled by nothing.
+                with suppress(UnreadableError):
+                    DailyLogs(self._home).stop_recalling(body_of(_text(record.before)), _text(record.after or b""))
+            if record.file.startswith(NOTES):
+                self._publish(self._home / record.file)
+            self._catalog().journal.end(record.id)
         return self._shown(record)
 
     def _record(self, id: str) -> Record:
@@ -243,9 +283,9 @@ def _text(data: bytes) -> str:
 
 
 def _diff(record: Record) -> str:
-    if record.file is None:
+    if "arguments" in record.detail:
         return json.dumps(record.detail["arguments"], indent=2, ensure_ascii=False)
     sides = (record.before, record.after)
     old, new = (_text(data).removesuffix("\n").split("\n") if data else [] for data in sides)
-    old_name, new_name = ("/dev/null" if data is None else record.file for data in sides)
-    return "\n".join(difflib.unified_diff(old, new, old_name, new_name, lineterm=""))
+    old_name, new_name = ("/dev/null" if data is None else str(record.file) for data in sides)
+    return "\n".join(unified_diff(old, new, old_name, new_name))

@@ -7,6 +7,7 @@ from datetime import datetime
 from filelock import FileLock
 
 from brain import home_files
+from brain.daily_logs import DailyLogs
 from brain.errors import AmbiguousError, NotFoundError, UsageError
 from brain.notes.changes import Changes
 from brain.notes.distilling import lasting_facts, section_for
@@ -128,7 +129,7 @@ class Memory:
             home_files.write(file, f"{earlier}\n\n{entry}".encode())
 
     def writing_logs(self) -> FileLock:
-        return FileLock(self._settings.home / "logs.lock")
+        return DailyLogs(self._settings.home).lock
 
     def _check_on(self) -> None:
         if not self.is_on:

@@ -76,6 +76,9 @@ def edited(text: str, edit: Edit) -> str:
     new_head = head
     if edit.title is not None:
         new_head = _with_field(new_head, "title", _line("title", _title(edit.title)))
+    elif old.strip() and _line("title", title_for(old)) in head.splitlines(keepends=True):
+        # A title that was made of the first words follows them.
+        new_head = _with_field(new_head, "title", _line("title", title_for(body)))
     if edit.tags is not None:
         new_head = _with_field(new_head, "tags", _line("tags", _tags(edit.tags)))
     if (new_head, body) == (head, old):

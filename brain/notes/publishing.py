@@ -29,6 +29,7 @@ def record(file: Path, settings: Settings, catalog: Catalog) -> None:
     with catalog.database.transaction():
         copies = catalog.copies(catalog.sources.remember(FOLDER, str(settings.home / "notes")))
         catalog.index_state.mark_dirty()
+        catalog.index_state.fall_behind(folder.file_id(file))
         if found and documents:
             folder.save(copies, found, documents[0], {"path": str(file), "stamp": None})
         else:
@@ -44,6 +45,7 @@ def publish(file: Path, settings: Settings, catalog: Catalog, graphs: GraphLibra
     id = folder.file_id(file)
     source = catalog.sources.remember(FOLDER, str(settings.home / "notes"))
     catalog.index_state.mark_dirty()
+    catalog.index_state.fall_behind(id)
     try:
         if file.exists():
             reader = FileConverter(graphs.graph("ingest_files"), catalog.conversions, lambda _: None)
@@ -51,6 +53,8 @@ def publish(file: Path, settings: Settings, catalog: Catalog, graphs: GraphLibra
             folder.read_again(run, [file])
             if problems := [*run.failed, *run.skipped]:
                 raise BrainError(f"{problems[0].reason}.")
+            if not catalog.copies(source).get(id):
+                notice(f"The note has an ignored tag, so it is saved but not indexed. Edit it as {file}.")
         else:
             catalog.copies(source).remove([id])
         index = graphs.graph("index")

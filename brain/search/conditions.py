@@ -2,7 +2,6 @@
 
 import operator
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -10,6 +9,7 @@ from typing import Any
 
 from brain.errors import UsageError
 from brain_components.text.dates import Order, parse_moment, read_date
+from brain_components.text.folding import normalized as normalized
 from brain_components.text.numbers import is_currency, read_number
 
 _CONDITION = re.compile(r"(?P<name>.+?)\s*(?P<operator>!=|<=|>=|==|=|<|>|~)\s*(?P<value>.*)", re.DOTALL)
@@ -23,11 +23,6 @@ _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _TRUTHS = {"true": True, "yes": True, "checked": True, "false": False, "no": False, "unchecked": False}
-
-
-def normalized(text: object) -> str:
-    """Text as it is compared: case, spacing and the composition of accents do not count."""
-    return " ".join(unicodedata.normalize("NFC", str(text)).casefold().split())
 
 
 def members(value: Any) -> list[Any]:

@@ -1,20 +1,15 @@
 """Tells whether the files behind some results still say what the catalog does."""
 
-import hashlib
 from collections.abc import Iterable
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
 from brain.catalog import Catalog
-from brain.errors import UnreadableError
 from brain.sources import registry
+from brain.sources.files.contents import is_unchanged
 from brain.sources.files.nesting import is_mounted
 from brain_components.readers.folder_walk import FoundFile
-from brain_components.text.decoding import decode
-from brain_components.text.plain import without_image_data
-
-_LARGEST_COMPARED = 200_000_000
 
 
 class Drift(Enum):
@@ -52,13 +47,4 @@ def _is_current(catalog: Catalog, id: str, state: dict[str, Any]) -> bool:
     if state["stamp"] == file.signature:
         return True
     # A sync tool or a backup moves the signature and leaves the content.
-    if file.size > _LARGEST_COMPARED or not path.is_file():
-        return False
-    if state.get("digest"):
-        with path.open("rb") as opened:
-            return bool(hashlib.file_digest(opened, "sha256").hexdigest() == state["digest"])
-    entry = catalog.documents.get([id], with_text=True).get(id)
-    try:
-        return entry is not None and without_image_data(decode(path.read_bytes())) == entry.text
-    except UnreadableError:
-        return False
+    return is_unchanged(catalog, id, state, path)

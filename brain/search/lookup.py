@@ -51,6 +51,18 @@ def find_source(catalog: Catalog, reference: str) -> SourceRecord:
     return matches[0]
 
 
+def find_removed(catalog: Catalog, reference: str) -> str | None:
+    """The location of a forgotten source. An earlier release kept no list of those, so a path that exists counts."""
+    removed, path = catalog.sources.removed(), _resolved(reference)
+    matches = [location for location in removed if location in (reference, path)]
+    matches = matches or [location for location in removed if Path(location).name == reference]
+    if len(matches) == 1:
+        return matches[0]
+    places = [source.path for source in catalog.sources.all() if source.path]
+    is_apart = not any(Path(path).is_relative_to(place) or place.is_relative_to(path) for place in places)
+    return path if is_apart and os.path.lexists(path) else None
+
+
 def _resolved(reference: str) -> str:
     try:
         return os.path.realpath(Path(reference).expanduser())

@@ -11,6 +11,7 @@ from typing import Any
 
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
+from brain.catalog.left_out import has_tag, tag_name
 from brain.errors import UsageError
 from brain.events import OnNotice
 from brain.options import Filters, several
@@ -47,7 +48,7 @@ class Selection:
                 )
             self.entries = [entry for entry in self.entries if any(entry.id in ids for ids in inside.values())]
         for tag in several(filters.tags):
-            self.entries = [entry for entry in self.entries if _has_tag(entry, normalized(tag).lstrip("#"))]
+            self.entries = [entry for entry in self.entries if has_tag(entry.meta, tag_name(tag))]
         if after:
             self.entries = [entry for entry in self.entries if (day_of(entry) or "") >= after]
         if before:
@@ -204,10 +205,6 @@ def _day(name: str, given: date | str | None) -> str | None:
     if not moment:
         raise UsageError(f"{given!r} is not a date that --{name} understands. Write it as 2026-01-31, or today.")
     return moment.date().isoformat()
-
-
-def _has_tag(entry: Entry, tag: str) -> bool:
-    return any(f"{normalized(own)}/".startswith(f"{tag}/") for own in entry.meta.get("tags") or ())
 
 
 def _value(entry: Entry, key: str) -> Any:

@@ -13,8 +13,11 @@ from brain.sources import registry
 
 def describe_sources(catalog: Catalog) -> list[SourceInfo]:
     counts = catalog.documents.count_by_source()
+    tags = {"ignore_tags": ignored} if (ignored := catalog.left_out.tags()) else {}
     return [
-        SourceInfo(s.location, s.kind, counts.get(s.id, 0), s.synced, s.options, registry.get(s.kind).label(s.location))
+        SourceInfo(
+            s.location, s.kind, counts.get(s.id, 0), s.synced, s.options | tags, registry.get(s.kind).label(s.location)
+        )
         for s in catalog.sources.all()
     ]
 

@@ -199,7 +199,7 @@ def test_the_last_row_of_a_long_table_can_be_found(brain, notes):
     assert hit.text.startswith("| Part | Price |") and hit.lines[1] == 402
 
 
-def test_a_catalog_that_is_newer_or_damaged_is_refused_and_left_alone(brain, home):
+def test_a_catalog_that_is_newer_is_refused_and_left_alone(brain, home):
     brain.status()
     brain.close()
     file = Path(home / "catalog.sqlite3")
@@ -207,10 +207,8 @@ def test_a_catalog_that_is_newer_or_damaged_is_refused_and_left_alone(brain, hom
         connection.execute("PRAGMA user_version = 999")
     with pytest.raises(CatalogError, match="newer version"):
         brain.status()
-    file.write_bytes(b"not a database" * 100)
-    with pytest.raises(CatalogError, match="move it away"):
-        brain.status()
-    assert file.read_bytes() == b"not a database" * 100
+    with closing(sqlite3.connect(file)) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (999,)
 
 
 def test_a_stock_cleaner_can_stand_before_the_splitter(brain, notes):

@@ -34,7 +34,7 @@ def test_turns_are_logged_and_logs_are_never_notes(stocked, send, home):
     (exchange,) = parse_log(stocked.memory.logs()[date.today().isoformat()])
     assert exchange.user == "What do tyres cost, zebra?"
     assert exchange.assistant.endswith("Four tyres cost 640 euros. [1]")
-    stocked.index(home, keyword_only=True)
+    stocked.index(keyword_only=True)
     assert stocked.search("zebra", mode="keyword") == []
     with pytest.raises(UsageError, match="memory"):
         stocked.index(home / "memory")

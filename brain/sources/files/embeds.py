@@ -9,6 +9,7 @@ from typing import Any
 
 from brain.catalog.documents import Copies, Entry
 from brain.sources.base import SyncRun
+from brain.sources.files.ignoring import patterns
 from brain_components.errors import Problem, UnreadableError
 from brain_components.readers.folder_walk import FoundFile, is_ignored
 from brain_components.text.decoding import well_formed
@@ -29,6 +30,7 @@ class EmbedFinder:
         root = Path(run.source.location)
         self._is_one_file = not root.is_dir()
         self._top = root.parent if self._is_one_file else root
+        self._patterns = [*run.files.ignore, *patterns(run.catalog, run.source)]
         self._by_name: dict[str, list[FoundFile]] = {}
         for file in listed:
             self._by_name.setdefault(_folded(file.path.name), []).append(file)
@@ -60,13 +62,11 @@ class EmbedFinder:
         return min(matches, key=lambda f: (not f.path.is_relative_to(note.parent), len(f.path.parts)), default=None)
 
     def _unlisted(self, path: Path) -> FoundFile | None:
-        files = self._run.files
-        patterns = [*files.ignore, *self._run.source.options.get("ignore", [])]
         hidden = any(part.startswith(".") for part in path.relative_to(self._top).parts)
         with suppress(OSError, ValueError, UnreadableError):
             if (hidden or self._is_one_file) and path.is_file():
                 inside = path.resolve().is_relative_to(self._top.resolve())
-                if inside and not is_ignored(self._top, path, patterns):
+                if inside and not is_ignored(self._top, path, self._patterns):
                     return FoundFile.of(path, path.stat())
         return None
 

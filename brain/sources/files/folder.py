@@ -1,7 +1,5 @@
 """Syncs a folder of notes, or a single file."""
 
-import hashlib
-import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,24 +11,20 @@ from haystack import Document
 from haystack.dataclasses import ByteStream
 
 from brain.catalog.documents import Copies, Entry, file_id_of, part_id
+from brain.catalog.documents import file_id as file_id
 from brain.events import Progress
 from brain.sources.base import SyncRun
 from brain.sources.files.embeds import EmbedFinder, tie
+from brain.sources.files.ignoring import patterns
 from brain.sources.files.nesting import missing
 from brain_components.errors import Problem
 from brain_components.readers.file_finder import too_large
 from brain_components.readers.folder_walk import FoundFile
 from brain_components.text.dates import timestamp
-from brain_components.text.decoding import well_formed
 
 _QUICK_BYTES = 1_000_000
 
 _States = dict[str, dict[str, Any]]
-
-
-def file_id(path: Path) -> str:
-    """A file's document id, which depends on its path alone."""
-    return hashlib.sha256(well_formed(os.path.normcase(path)).encode()).hexdigest()[:16]
 
 
 def by_file(states: _States) -> _States:
@@ -48,7 +42,8 @@ def sync(run: SyncRun) -> None:
     listing = run.files.list(root, **left_out(run))
     run.pause()
     found: dict[str, FoundFile] = {file_id(file.path): file for file in listing.gather("files")}
-    device = root.stat().st_dev
+    status = root.stat()
+    device, place = status.st_dev, {"device": status.st_dev, "inode": status.st_ino}
     if known and not found and run.source.state.get("device", device) != device:
         # An unplugged drive can leave its empty mount point behind.
         raise missing(root)
@@ -57,7 +52,7 @@ def sync(run: SyncRun) -> None:
     unreadable = {Path(problem.source) for problem in run.failed}
     # The files that gave no document, so that a later run can report them without reading them.
     unread: dict[str, dict[str, Any]] = dict(run.source.state.get("unread", {}))
-    run.catalog.sources.set_state(run.source, {"device": device, "unread": unread})
+    run.catalog.sources.set_state(run.source, {**place, "unread": unread})
     gone = {id: Path(state["path"]) for id, state in known.items() if id not in found}
     gone = {id: path for id, path in gone.items() if unreadable.isdisjoint((path, *path.parents))}
     # An embedded file need not be in the listing, and whether a note still embeds it is known only later.
@@ -75,7 +70,7 @@ def sync(run: SyncRun) -> None:
         copies.remove_files(gone.keys() - found.keys())
         tie(copies, known, {file_id(file.path): notes for file, notes in embedders.items()})
         unread = {id: state for id, state in unread.items() if id in found}
-        run.catalog.sources.set_state(run.source, {"device": device, "unread": unread})
+        run.catalog.sources.set_state(run.source, {**place, "unread": unread})
 
 
 def read_again(run: SyncRun, paths: Sequence[Path]) -> None:
@@ -96,8 +91,8 @@ def left_out(run: SyncRun) -> dict[str, Any]:
     """The finder's `ignore` and `exclude`: the source's patterns, the sources inside it, and the brain's own files."""
     root = Path(run.source.location)
     others = [Path(source.location) for source in run.catalog.sources.all() if source.id != run.source.id]
-    exclude = [path for path in (*others, run.settings.root, run.settings.home / "memory") if root in path.parents]
-    return {"ignore": run.source.options.get("ignore", []), "exclude": exclude}
+    exclude = [path for path in (*others, *run.settings.private_paths) if root in path.parents]
+    return {"ignore": patterns(run.catalog, run.source), "exclude": exclude}
 
 
 def read_changed(files: dict[str, FoundFile], known: _States, unread: _States, run: SyncRun) -> None:
@@ -139,12 +134,16 @@ def _read(files: Sequence[FoundFile], known: _States, unread: _States, run: Sync
                 state["stamp"] = None
             run.report(str(file.path), state)
             before = copies.of_file(id)
-            saved = [save(copies, file, document, state) for document in result.documents]
+            saved = [*filter(None, (save(copies, file, document, state) for document in result.documents))]
             # A document that is missing from a file that failed may be the very one that could not be read.
             if not result.failed:
                 copies.remove(set(before).difference(saved))
             if saved:
                 known[id] = state
+                unread.pop(id, None)
+            elif result.documents:
+                # Not even the name of a file with an ignored tag is kept.
+                known.pop(id, None)
                 unread.pop(id, None)
             else:
                 unread[id] = state
@@ -152,14 +151,13 @@ def _read(files: Sequence[FoundFile], known: _States, unread: _States, run: Sync
                     known.pop(id, None)
 
 
-def save(copies: Copies, file: FoundFile, document: Document, state: dict[str, Any]) -> str:
-    """Returns the copy's id."""
+def save(copies: Copies, file: FoundFile, document: Document, state: dict[str, Any]) -> str | None:
+    """Returns the copy's id, unless it has an ignored tag."""
     meta = {"modified": _edited(file), **document.meta}
     if embeds := meta.pop("embeds", None):
         state |= {"embeds": embeds, "title": meta["title"]}
     id = part_id(file_id(file.path), meta["part"]) if "part" in meta else file_id(file.path)
-    copies.put(Entry(id, meta, document.content or ""), state)
-    return id
+    return id if copies.put(Entry(id, meta, document.content or ""), state) else None
 
 
 def _state(file: FoundFile, run: SyncRun) -> dict[str, Any]:

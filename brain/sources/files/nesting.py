@@ -42,5 +42,6 @@ def is_mounted(source: SourceRecord) -> bool:
 
 def missing(root: Path) -> NotFoundError:
     return NotFoundError(
-        f"{root} is missing, so its documents were kept. Reconnect its drive, or forget it with `brain sources remove`."
+        f"{root} is missing, so its documents were kept. Reconnect its drive, give its new place to `brain index`, "
+        "or forget it with `brain sources remove`."
     )

@@ -1,6 +1,5 @@
 """Decides whether an export takes the place of one that was indexed before. In doubt, both stay."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any, Self
 
 from brain.catalog.sources import SourceRecord
 from brain.sources.base import SyncRun
+from brain.sources.files.ignoring import literal, own_patterns
 from brain.sources.files.nesting import FILE, enclosing_folder
 from brain.sources.notion_export import KIND
 from brain_components.notion.export.contents import Coverage, OpenedExport
@@ -110,6 +110,5 @@ def _take_over(
 def _hide_from_enclosing_folder(run: SyncRun, old: SourceRecord) -> None:
     """Once an unpacked export is no source of its own, a folder around it would read its pages as plain notes."""
     if Path(old.location).is_dir() and (outer := enclosing_folder(run.catalog, old)):
-        literal = re.sub(r"[][*?\\]", r"\\\g<0>", Path(old.location).relative_to(outer.location).as_posix())
-        ignore = [*outer.options.get("ignore", []), f"/{literal}/"]
+        ignore = [*own_patterns(outer), f"/{literal(Path(old.location).relative_to(outer.location).as_posix())}/"]
         run.catalog.sources.remember(outer.kind, outer.location, {**outer.options, "ignore": ignore})

@@ -1,0 +1,80 @@
+"""The ignore patterns of folders, and how they reach the sources inside those folders."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from brain.catalog import Catalog
+from brain.catalog.sources import SourceRecord
+from brain.errors import UnreadableError
+from brain.sources.files.nesting import FOLDER
+from brain_components.readers.folder_walk import IGNORE_FILE
+from brain_components.text.decoding import decode
+
+
+def own_patterns(source: SourceRecord) -> list[str]:
+    return list(source.options.get("ignore", ()))
+
+
+def patterns(catalog: Catalog, source: SourceRecord, *, with_files: bool = True) -> list[str]:
+    """All that hold for a source: those of the folders around it, `with_files` their `.brainignore`s, then its own."""
+    root = Path(source.location)
+    around = {Path(other.location): other for other in catalog.sources.all(FOLDER)}
+    found: list[str] = []
+    is_inside = False
+    for folder in reversed(root.parents):
+        is_inside |= folder in around
+        given = own_patterns(around[folder]) if folder in around else []
+        if is_inside and with_files:
+            with suppress(FileNotFoundError, UnreadableError):
+                given += decode((folder / IGNORE_FILE).read_bytes()).split("\n")
+        found += seen_from_inside(given, root.relative_to(folder).parts)
+    return found + own_patterns(source)
+
+
+def seen_from_inside(given: Sequence[str], path: Sequence[str]) -> list[str]:
+    """A folder's patterns, written for the folder at `path` within it. One that names that folder itself is dropped."""
+    moved = []
+    for sign, parts, ending in _parsed(given):
+        rests = [parts]
+        for name in path:
+            rests = [rest for before in rests for rest in _after(before, name) if rest]
+            rests = [*dict.fromkeys(rests)]
+        moved += [_written(sign, rest, ending) for rest in rests]
+    return moved
+
+
+def seen_from_outside(given: Sequence[str], path: Sequence[str]) -> list[str]:
+    """The patterns of the folder at `path`, written for the folder around it."""
+    return [_written(sign, (*map(literal, path), *parts), ending) for sign, parts, ending in _parsed(given)]
+
+
+def literal(name: str) -> str:
+    return re.sub(r"[][*?\\]", r"\\\g<0>", name)
+
+
+def _parsed(given: Sequence[str]) -> Iterator[tuple[str, tuple[str, ...], str]]:
+    """Each pattern's "!", its parts from the top of the folder, and its closing "/"."""
+    for line in (line.rstrip() for line in given if not line.startswith("#")):
+        body = line.removeprefix("!").rstrip("/")
+        if parts := tuple(filter(None, body.split("/"))):
+            yield "!" * line.startswith("!"), parts if "/" in body else ("**", *parts), "/" * line.endswith("/")
+
+
+def _written(sign: str, parts: Sequence[str], ending: str) -> str:
+    return f"{sign}{'' if parts[0] == '**' else '/'}{'/'.join(parts)}{ending}"
+
+
+def _after(parts: tuple[str, ...], name: str) -> Iterator[tuple[str, ...]]:
+    """What is left of a pattern, in each way in which it can take one step into a folder."""
+    if parts[:1] == ("**",):
+        yield parts
+        yield from _after(parts[1:], name)
+    elif parts and fnmatchcase(name, re.sub(r"\\(.)", lambda mark: _escaped(mark[1]), parts[0])):
+        yield parts[1:]
+
+
+def _escaped(letter: str) -> str:
+    return f"[{letter}]" if letter in "[*?" else letter

@@ -1,0 +1,69 @@
+"""Recognises a source that has been renamed or moved, so that it does not become a second one."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from brain.catalog import Catalog
+from brain.catalog.relocation import relocate, stored_path
+from brain.catalog.sources import SourceRecord
+from brain.events import OnNotice
+from brain.sources.files.contents import is_unchanged
+from brain.sources.files.nesting import FILE, FOLDER, enclosing_folder
+
+_SAMPLE = 50
+
+
+def follow_renames(catalog: Catalog, named: Iterable[str], notice: OnNotice) -> bool:
+    """Move each source that is gone to the `named` path that has its files. Returns whether one was moved."""
+    has_moved = False
+    candidates = [Path(location) for location in named if Path(location).is_absolute()]
+    for location in sorted((source.location for source in catalog.sources.all()), key=len):
+        source = catalog.sources.find(location)
+        if source is None or source.kind not in (FOLDER, FILE):
+            continue
+        if os.path.lexists(location):
+            # Where case does not count, one folder has several spellings.
+            places = [path for path in candidates if str(path) != location and _is_same(path, location)]
+            places = [path for path in places if str(path).casefold() == location.casefold()]
+        else:
+            inside = [path / stored_path(location).name for path in candidates]
+            places = [path for path in (*candidates, *inside) if has_files_of(catalog, source, path)]
+            # Unasked, a source is followed only where the folder around it would read its files a second time.
+            renamed = [path for path in _same_folder(source) if path in candidates or enclosing_folder(catalog, source)]
+            places += [path for path in renamed if has_files_of(catalog, source, path, by_name=True)]
+        if place := next((path for path in places if not catalog.sources.find(str(path))), None):
+            relocate(catalog, location, place)
+            notice(f"{location} is now {place}. Its documents and settings were carried over.")
+            has_moved = True
+    return has_moved
+
+
+def has_files_of(catalog: Catalog, source: SourceRecord, path: Path, *, by_name: bool = False) -> bool:
+    """Whether at least half of a source's files are at their places under `path`, unchanged unless `by_name`."""
+    root = stored_path(source.location)
+    # Ids are hashes, so the first few are a fair sample.
+    states = [(id, state) for id, state in sorted(catalog.copies(source).states().items()) if "path" in state][:_SAMPLE]
+    same = 0
+    for id, state in states:
+        with suppress(OSError, ValueError):
+            file = path.joinpath(*type(root)(state["path"]).relative_to(root).parts)
+            status = file.stat()
+            is_untouched = (state.get("stamp") or "").startswith(f"{status.st_size} {status.st_mtime_ns} ")
+            same += by_name or is_untouched or is_unchanged(catalog, id, state, file)
+    return 2 * same >= len(states) and bool(states or by_name) and path.is_dir() == (source.kind == FOLDER)
+
+
+def _same_folder(source: SourceRecord) -> list[Path]:
+    """A rename keeps a folder's number in its file system, and a copy does not."""
+    with suppress(OSError):
+        if source.path and (inode := source.state.get("inode")):
+            return [path for path in source.path.parent.iterdir() if path.lstat().st_ino == inode]
+    return []
+
+
+def _is_same(path: Path, location: str) -> bool:
+    with suppress(OSError):
+        return path.samefile(location)
+    return False
