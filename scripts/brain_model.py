@@ -242,7 +242,9 @@ class World:
             return self._backup()
         file, state = self._saved
         shutil.rmtree(self.home / "backups", ignore_errors=True)
-        return Step("restore", lambda brain: brain.restore(file, force=True), state)
+        # The source's files may have changed since the backup.
+        sync = self._sync("index", state)
+        return Step("restore", lambda brain: (brain.restore(file, force=True), sync.act(brain)), sync.after)
 
     def _move(self) -> Step:
         self.home = self.home.rename(self.work / self._name("home"))
