@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-_RETRY_SECONDS = 2
+from brain_components.renaming import rename
 
 
 def replace_file(file: Path, data: bytes) -> None:
@@ -41,14 +41,7 @@ def create_private(file: Path) -> Iterator[BinaryIO]:
 
 def move(path: Path, to: Path) -> None:
     """Rename a file or a folder, so that a power cut does not take it back."""
-    try:
-        path.replace(to)
-    except PermissionError:
-        from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
-
-        # On Windows, a virus scanner or a search indexer holds a new file for a moment.
-        denied, stop = retry_if_exception_type(PermissionError), stop_after_delay(_RETRY_SECONDS)
-        Retrying(retry=denied, stop=stop, wait=wait_fixed(0.05), reraise=True)(path.replace, to)
+    rename(path, to)
     if sys.platform != "win32":
         # Some file systems cannot sync a folder.
         with suppress(OSError):

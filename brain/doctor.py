@@ -10,7 +10,7 @@ from brain.pipelines.library import GraphLibrary
 from brain.pipelines.outbound import outbound_notices
 from brain.pipelines.validation import encoders
 from brain.results import Check
-from brain.settings import Settings
+from brain.settings import Settings, is_store_python
 from brain.sources import registry
 from brain_components.answering.answer_reader import AnswerReader
 from brain_components.answering.citation_checker import CitationChecker
@@ -64,6 +64,9 @@ def _home(settings: Settings) -> Iterator[Check]:
     if any(part.lower().startswith(_SYNCED_FOLDERS) for part in settings.home.parts):
         advice = "is in a synced folder, which uploads your notes and can damage the index. Set BRAIN_HOME elsewhere."
         yield Check("Home", "warning", f"{settings.home} {advice}")
+    elif is_store_python() and "appdata" in map(str.lower, settings.home.parts):
+        advice = "is deleted with the Microsoft Store's Python. Run `brain backup FILE`, set BRAIN_HOME to a folder"
+        yield Check("Home", "warning", f"{settings.home} {advice} outside AppData, and run `brain restore FILE`.")
     else:
         yield Check("Home", "ok", str(settings.home))
     for folder in sorted(settings.backups_folder.glob("damaged-*")):

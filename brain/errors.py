@@ -10,6 +10,7 @@ from brain_components.errors import (
     StoreError,
     UnreadableError,
 )
+from brain_components.extras import install_command
 
 __all__ = [
     "AmbiguousError",
@@ -65,7 +66,7 @@ class MissingExtraError(BrainError):
 
     @classmethod
     def of(cls, what: str, extra: str) -> "MissingExtraError":
-        return cls(f'{what} needs the `{extra}` extra. Run: pip install "local-second-brain[{extra}]"')
+        return cls(f"{what} needs the `{extra}` extra. Run: {install_command(extra)}")
 
 
 class PluginError(BrainError):

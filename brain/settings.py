@@ -5,6 +5,7 @@ import json
 import os
 import re
 import stat
+import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -37,11 +38,7 @@ class Settings:
     @classmethod
     def locate(cls, home: str | os.PathLike[str] | None = None, profile: str | None = None) -> "Settings":
         """Settings for the given home and profile, or else those that the environment names."""
-        root = home or os.environ.get("BRAIN_HOME")
-        if not root:
-            from platformdirs import user_data_dir
-
-            root = user_data_dir("brain", appauthor=False)
+        root = home or os.environ.get("BRAIN_HOME") or _default_root()
         profile = profile or os.environ.get("BRAIN_PROFILE") or None
         if profile and not _PROFILE.fullmatch(profile):
             raise UsageError(f"{profile!r} cannot be a profile's name. Use up to 64 letters, digits, '-' and '_'.")
@@ -115,6 +112,19 @@ class Settings:
             raise BrainError(
                 f"Cannot create {self.home}: {error.strerror}. Set BRAIN_HOME to another folder."
             ) from error
+
+
+def _default_root() -> Path:
+    from platformdirs import user_data_path
+
+    usual, safe = user_data_path("brain", appauthor=False), Path.home() / ".brain"
+    is_moved_out = sys.platform == "win32" and (safe / CATALOG).exists()
+    return safe if is_moved_out or (is_store_python() and not usual.exists()) else usual
+
+
+def is_store_python() -> bool:
+    """The Microsoft Store's Python redirects what it writes in AppData to a folder that its uninstall deletes."""
+    return "PythonSoftwareFoundation.Python" in sys.base_prefix
 
 
 def shareable_settings(file: Path) -> str:

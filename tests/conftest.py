@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -45,7 +46,11 @@ def dead_address():
     """A loopback port that is ours and refuses every connection."""
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
-        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+        port = held.getsockname()[1]
+        if sys.platform == "darwin":
+            # There a port that is bound lets a connection time out.
+            held.close()
+        yield f"http://127.0.0.1:{port}"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -66,7 +71,8 @@ def home(tmp_path_factory, monkeypatch, dead_address):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("BRAIN_HOME", str(path))
     monkeypatch.setenv("OLLAMA_HOST", dead_address)
-    return path
+    yield path
+    shutil.rmtree(path, ignore_errors=True)
 
 
 @pytest.fixture

@@ -38,6 +38,7 @@ class _Search(click.Command):
 
 @click.command(cls=_Search)
 @click.argument("words", nargs=-1, metavar="QUERY")
+@click.option("--phrase", "phrases", multiple=True, metavar="WORDS", help="Exactly these words, as in quotes.")
 @click.option("-k", type=click.IntRange(1), metavar="N", help="How many documents.  [default: 10]")
 @mode_option
 @rerank_option
@@ -48,6 +49,7 @@ class _Search(click.Command):
 @global_options
 def search(
     words: tuple[str, ...],
+    phrases: tuple[str, ...],
     k: int | None,
     mode: str | None,
     rerank: bool,
@@ -57,6 +59,8 @@ def search(
     pipeline: str | None,
 ) -> None:
     """Find the best passage of each document."""
+    # Windows PowerShell 5.1 takes the inner quotes out of an argument.
+    words += tuple('"' + phrase.replace('"', " ") + '"' for phrase in phrases)
     if bool(words) == bool(batch):
         raise click.UsageError("Give a QUERY or --batch FILE.")
     brain = open_brain()

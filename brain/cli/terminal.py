@@ -5,12 +5,14 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import TextIO
 
 import click
 
 # Control characters other than tab and line feed, and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_VIRTUAL_TERMINAL = 4
 
 
 def safe(text: object) -> str:
@@ -69,4 +71,21 @@ def count(number: int, noun: str) -> str:
 
 
 def _has_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR")
+    return stream.isatty() and not os.environ.get("NO_COLOR") and _takes_escape_codes(stream.fileno())
+
+
+@cache
+def _takes_escape_codes(descriptor: int) -> bool:
+    """A Windows console does only once it is told to."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        kernel, handle, mode = (
+            ctypes.windll.kernel32,
+            ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)),
+            ctypes.c_ulong(),
+        )
+        is_console = kernel.GetConsoleMode(handle, ctypes.byref(mode))
+        return bool(is_console and kernel.SetConsoleMode(handle, mode.value | _VIRTUAL_TERMINAL))
+    return True

@@ -12,6 +12,7 @@ from brain.events import OnNotice, OnProgress, Progress
 from brain.options import Filters
 from brain.results import Answer, Citation, Hit
 from brain.stopwatch import lap
+from brain_components.stoppable import stoppable, stoppable_items
 
 _GREETING_SECONDS = 2
 _SILENCE_SECONDS = {"search": 150, "ask": 900}
@@ -88,6 +89,11 @@ def _exchange(port: int, start: str, timeout: float, token: str = "", request: o
         connection.settimeout(timeout)
         connection.sendall(head.encode() + body)
         with connection.makefile("rb") as reply:
-            while reply.readline(10_000).strip():
-                pass
-            yield from map(json.loads, reply if token else [reply.readline(1000)])
+            try:
+                while stoppable(lambda: reply.readline(10_000)).strip():
+                    pass
+                yield from map(json.loads, stoppable_items(reply) if token else [reply.readline(1000)])
+            except KeyboardInterrupt:
+                # Closing would wait for a read that was left behind.
+                connection.shutdown(socket.SHUT_RDWR)
+                raise

@@ -33,7 +33,7 @@ from brain.settings import SCRATCH, Settings
 from brain.sources import registry
 from brain.sources.files import folder
 from brain.sources.files.nesting import enclosing_folder
-from brain.sources.files.renames import follow_renames
+from brain.sources.files.renames import follow_renames, known_spelling
 from brain_components.stores.edge import EdgeDocumentStore
 
 # During a long sync, what has been read becomes searchable after this many seconds, and then at this interval.
@@ -73,6 +73,7 @@ class Indexer:
         if ignore.add and not locations:
             raise UsageError("Ignore patterns belong to a folder. Name the folder too.")
         chooser = SourceChooser(self._settings, self._catalog, self._notice)
+        locations = [known_spelling(self._catalog, location) for location in locations]
         named = {location: chooser.kind(location) for location in locations}
 
         def choose() -> list[SourceRecord]:

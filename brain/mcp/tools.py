@@ -1,25 +1,25 @@
 """The tools. Their docstrings and the descriptions of their arguments are what a client's model reads."""
 
 import logging
-import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Annotated, Any, Literal
 
-from anyio import from_thread
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
-from brain import Answer, Brain, BrainError, Filters, Hit, Progress
+from brain import Answer, Brain, BrainError, Filters, Hit
 from brain.errors import NotFoundError, explained
-from brain.events import Notices, OnProgress
+from brain.events import Notices
 from brain.highlights import passage_span
 from brain.mcp import schemas
 from brain.mcp.line_ranges import excerpt
+from brain.mcp.waiting import reporter, within_seconds
 
-_PROGRESS_SECONDS = 0.5
+# Clients give up after 60 seconds, and quoting needs a few.
+_ANSWER_SECONDS = 45
 _ANSWER_CHARACTERS = 8000
 
 Tags = Annotated[list[str] | None, Field(description="Only documents that have all of these tags.")]
@@ -104,13 +104,21 @@ class Tools:
         before: Before = None,
         where: Where = None,
     ) -> schemas.Answered:
-        """A short answer with checked citations, by the user's own local model, which can take a minute. `found` is
+        """A short answer with checked citations, by the user's own local model, or quotes if that is slow. `found` is
         false if the notes do not cover the question. If `confidence` is low, tell the user that the notes may not say.
         It also computes over tables, as in "total amount by category". To reason over the passages yourself, use
         search_notes."""
         with self._call() as short:
             filters = Filters(tags or (), within or (), after, before, where or ())
-            answer = self._brain.ask(question, filters=filters, use_model=use_model, on_progress=_reporter(context))
+            ask = partial(self._brain.ask, question, filters=filters)
+            answer = None
+            if use_model:
+                answer = within_seconds(
+                    _ANSWER_SECONDS, context, lambda text, step: ask(on_text=text, on_progress=step)
+                )
+            if use_model and not answer:
+                short.left_out("The model was too slow, so the notes are quoted. It may be loading: ask again later.")
+            answer = answer or ask(use_model=False, on_progress=reporter(context))
             return self._answered(answer, short)
 
     def summarize_notes(
@@ -128,7 +136,7 @@ class Tools:
         which can take minutes. If a name could mean several things, `found` is false and the answer lists them."""
         with self._call() as short:
             filters = Filters(tags or (), within or (), after, before, where or ())
-            options: dict[str, Any] = {"filters": filters, "use_model": use_model, "on_progress": _reporter(context)}
+            options: dict[str, Any] = {"filters": filters, "use_model": use_model, "on_progress": reporter(context)}
             return self._answered(self._brain.summarize(*documents or (), **options), short)
 
     def list_tasks(
@@ -182,7 +190,7 @@ class Tools:
         """Bring the index up to date with the sources that the user has added, Notion included. It cannot add a
         source, and changes no note. If it is cancelled, the next call goes on from there."""
         with self._call() as short:
-            made = self._brain.index(on_progress=_reporter(context))
+            made = self._brain.index(on_progress=reporter(context))
             return schemas.Synced(**made.to_dict() | short.troubles(made.skipped, made.failed), **short.remarks())
 
     def status(self) -> schemas.State:
@@ -241,19 +249,3 @@ class Tools:
                 if span := passage_span(text, hit):
                     return [text.count("\n", 0, at) + 1 for at in span]
         return hit.lines
-
-
-def _reporter(context: Context[Any, Any]) -> OnProgress:
-    thread, steps, last = threading.current_thread(), 0, -_PROGRESS_SECONDS
-
-    def report(progress: Progress) -> None:
-        nonlocal steps, last
-        if threading.current_thread() is not thread:
-            return
-        from_thread.check_cancelled()
-        if time.monotonic() - last >= _PROGRESS_SECONDS:
-            # The protocol wants a number that only grows, and each stage counts from nought.
-            steps, last = steps + 1, time.monotonic()
-            from_thread.run(context.report_progress, steps, None, str(progress))
-
-    return report

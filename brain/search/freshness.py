@@ -46,5 +46,9 @@ def _is_current(catalog: Catalog, id: str, state: dict[str, Any]) -> bool:
     file = FoundFile.of(path, path.stat())
     if state["stamp"] == file.signature:
         return True
+    if file.is_placeholder:
+        if (state["stamp"] or "").startswith(f"{file.size} {file.modified_ns} "):
+            return True
+        raise OSError("It cannot be compared without a download.")
     # A sync tool or a backup moves the signature and leaves the content.
     return is_unchanged(catalog, id, state, path)

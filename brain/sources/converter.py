@@ -56,6 +56,10 @@ class FileConverter:
         )
 
     @property
+    def fetches_placeholders(self) -> bool:
+        return self._finder.fetch_placeholders
+
+    @property
     def max_bytes(self) -> int:
         return self._finder.max_bytes
 

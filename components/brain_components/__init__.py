@@ -14,6 +14,8 @@ from brain_components.privacy import turn_telemetry_off
 
 turn_telemetry_off()
 normalize_host_variable()
+# Without the right to make links, as is usual on Windows, the cache of models works all the same.
+os.environ.setdefault("HF_HUB_DISABLE_SYMLINKS_WARNING", "1")
 install_aliases(__name__, moved.MODULES, moved.NAMES)
 
 # Haystack has a function for this, but importing Haystack takes most of a second.

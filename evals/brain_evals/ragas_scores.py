@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -21,6 +22,8 @@ class RagasScores:
                 warnings.simplefilter("ignore")
                 self._evaluators = _evaluators(model, embed)
         except ImportError as error:
+            if sys.version_info >= (3, 14):
+                raise MissingExtraError("ragas cannot be installed on this Python. Use Python 3.13.") from error
             raise MissingExtraError.of("ragas", "evals") from error
 
     def score(

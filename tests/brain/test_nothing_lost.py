@@ -39,6 +39,7 @@ def test_purging_leaves_none_of_the_text_in_the_home(brain, notes, home, tmp_pat
     brain.index(folder, tmp_path / "kept.md")
     brain.index(notes({"diary.md": "# Zanzibar\n\nThe password is xylophone."}))
     assert brain.remove_source(folder, purge=True) == 2
+    brain.close()
     for file in (file for file in home.rglob("*") if file.is_file() and file.suffix != ".lock"):
         data = file.read_bytes().lower()
         assert not any(word in data for word in (b"zanzibar", b"quokka", b"xylophone", b"diary")), file
@@ -51,6 +52,7 @@ def test_the_next_run_finishes_a_purge_that_was_interrupted(brain, notes, home, 
         patched.setattr(StoreWriter, "run", lambda *_, **__: signal.default_int_handler(signal.SIGINT, None))
         brain.remove_source(notes(), purge=True)
     brain.index()
+    brain.close()
     assert not any(
         b"xylophone" in file.read_bytes() for file in home.rglob("*") if file.is_file() and file.suffix != ".lock"
     )

@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from dataclasses import replace
 
 import pytest
@@ -124,6 +125,7 @@ def test_the_pass_marks(scores, passes):
     assert Verdict(**dict(zip(GOOD, ("Why.", *scores), strict=True))).passes is passes
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 14), reason="ragas cannot be installed")
 def test_ragas_scores_the_same_cases(cli, case_file, ollama, tmp_path):
     pytest.importorskip("ir_measures")
     statement = {"statement": "Tyres cost 640.", "reason": "It says so.", "verdict": 1, "attributed": 1}

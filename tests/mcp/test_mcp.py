@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 
 import anyio
 import pytest
@@ -239,3 +240,17 @@ def test_whole_pages_tables_and_tasks_are_offered(brain, notes, call, ollama):
     assert [(task["text"], task["line"]) for task in call("list_tasks")["tasks"]] == [("Buy felt", 5)]
     assert call("query_tables", sql="SELECT max(cost) FROM shed")["rows"] == [[30]]
     assert "read-only" in call("query_tables", sql="DROP TABLE shed", fails=True)
+
+
+def test_a_slow_model_gives_way_to_quotes(call, van, ollama, monkeypatch):
+    heard, released = [], threading.Event()
+
+    async def on_progress(*step):
+        heard.append(step)
+
+    monkeypatch.setattr("brain.mcp.tools._ANSWER_SECONDS", 1.2)
+    ollama.pieces = [lambda: released.wait(120), "Tyres are free [1]."]
+    answer = call("ask_notes", question="What do tyres cost?", on_progress=on_progress)
+    released.set()
+    assert "640 euros" in answer["answer"] and answer["model"] is None and heard
+    assert any("too slow" in notice for notice in answer["notices"])

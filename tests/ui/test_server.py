@@ -44,4 +44,4 @@ def test_a_missing_extra_is_named(command, library):
     script = f"import sys; sys.modules[{library!r}] = None; from brain.cli.main import main; main()"
     done = subprocess.run([sys.executable, "-c", script, command], capture_output=True, encoding="utf-8", check=False)
     assert (done.returncode, done.stdout) == (1, "")
-    assert f'pip install "local-second-brain[{command}]"' in done.stderr
+    assert "pip install" in done.stderr and f'[{command}]"' in done.stderr

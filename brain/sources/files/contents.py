@@ -6,6 +6,7 @@ from typing import Any
 
 from brain.catalog import Catalog
 from brain.errors import UnreadableError
+from brain_components.readers.file_status import is_placeholder
 from brain_components.text.decoding import decode
 from brain_components.text.plain import without_image_data
 
@@ -13,7 +14,7 @@ _LARGEST_COMPARED = 200_000_000
 
 
 def is_unchanged(catalog: Catalog, id: str, state: dict[str, Any], file: Path) -> bool:
-    if not file.is_file() or file.stat().st_size > _LARGEST_COMPARED:
+    if not file.is_file() or (status := file.stat()).st_size > _LARGEST_COMPARED or is_placeholder(status):
         return False
     if state.get("digest"):
         with file.open("rb") as opened:

@@ -18,7 +18,7 @@ from brain.sources.files.embeds import EmbedFinder, tie
 from brain.sources.files.ignoring import patterns
 from brain.sources.files.nesting import missing
 from brain_components.errors import Problem
-from brain_components.readers.file_finder import too_large
+from brain_components.readers.file_finder import IN_THE_CLOUD, too_large
 from brain_components.readers.folder_walk import FoundFile
 from brain_components.text.dates import timestamp
 
@@ -84,7 +84,7 @@ def read_again(run: SyncRun, paths: Sequence[Path]) -> None:
 
 
 def is_short_note(run: SyncRun, file: FoundFile) -> bool:
-    return run.files.is_note(file.path.name) and file.size <= _QUICK_BYTES
+    return run.files.is_note(file.path.name) and file.size <= _QUICK_BYTES and not file.is_placeholder
 
 
 def left_out(run: SyncRun) -> dict[str, Any]:
@@ -104,6 +104,8 @@ def read_changed(files: dict[str, FoundFile], known: _States, unread: _States, r
             run.report(str(file.path), state)
         elif not run.files.accepts(file.path.name):
             run.skipped.append(Problem(str(file.path), run.files.why_not(file.path.name)))
+        elif file.is_placeholder and not run.files.fetches_placeholders:
+            run.skipped.append(Problem(str(file.path), IN_THE_CLOUD))
         elif file.size > run.files.max_bytes:
             run.failed.append(Problem(str(file.path), too_large(run.files.max_bytes)))
         else:

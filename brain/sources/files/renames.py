@@ -11,6 +11,7 @@ from brain.catalog.sources import SourceRecord
 from brain.events import OnNotice
 from brain.sources.files.contents import is_unchanged
 from brain.sources.files.nesting import FILE, FOLDER, enclosing_folder
+from brain_components.text.folding import normalized
 
 _SAMPLE = 50
 
@@ -21,18 +22,13 @@ def follow_renames(catalog: Catalog, named: Iterable[str], notice: OnNotice) -> 
     candidates = [Path(location) for location in named if Path(location).is_absolute()]
     for location in sorted((source.location for source in catalog.sources.all()), key=len):
         source = catalog.sources.find(location)
-        if source is None or source.kind not in (FOLDER, FILE):
+        if source is None or source.kind not in (FOLDER, FILE) or os.path.lexists(location):
             continue
-        if os.path.lexists(location):
-            # Where case does not count, one folder has several spellings.
-            places = [path for path in candidates if str(path) != location and _is_same(path, location)]
-            places = [path for path in places if str(path).casefold() == location.casefold()]
-        else:
-            inside = [path / stored_path(location).name for path in candidates]
-            places = [path for path in (*candidates, *inside) if has_files_of(catalog, source, path)]
-            # Unasked, a source is followed only where the folder around it would read its files a second time.
-            renamed = [path for path in _same_folder(source) if path in candidates or enclosing_folder(catalog, source)]
-            places += [path for path in renamed if has_files_of(catalog, source, path, by_name=True)]
+        inside = [path / stored_path(location).name for path in candidates]
+        places = [path for path in (*candidates, *inside) if has_files_of(catalog, source, path)]
+        # Unasked, a source is followed only where the folder around it would read its files a second time.
+        renamed = [path for path in _same_folder(source) if path in candidates or enclosing_folder(catalog, source)]
+        places += [path for path in renamed if has_files_of(catalog, source, path, by_name=True)]
         if place := next((path for path in places if not catalog.sources.find(str(path))), None):
             relocate(catalog, location, place)
             notice(f"{location} is now {place}. Its documents and settings were carried over.")
@@ -63,7 +59,15 @@ def _same_folder(source: SourceRecord) -> list[Path]:
     return []
 
 
-def _is_same(path: Path, location: str) -> bool:
-    with suppress(OSError):
-        return path.samefile(location)
-    return False
+def known_spelling(catalog: Catalog, location: str) -> str:
+    """The location as the sources spell it. On macOS, ~/notes and ~/Notes are one folder, and a path stays as typed."""
+    path = Path(location)
+    if catalog.sources.find(location) or not path.is_absolute():
+        return location
+    known = {place for source in catalog.sources.all() if source.path for place in (source.path, *source.path.parents)}
+    for part in (path, *path.parents):
+        for place in (place for place in known if normalized(place) == normalized(part)):
+            with suppress(OSError):
+                if place.samefile(part):
+                    return str(place / path.relative_to(part))
+    return location

@@ -80,6 +80,7 @@ class CompatibleGenerator:
         import httpx
         import openai
 
+        from brain_components.https import trusted_certificates
         from brain_components.llm.openai_chat import StreamingOpenAIChat, error_message
 
         key = self.api_key.resolve_value() if self.api_key else None
@@ -90,7 +91,7 @@ class CompatibleGenerator:
             generation_kwargs={**(self.generation_kwargs or {}), **(options or {})},
             timeout=self.timeout,
             max_retries=1,
-            http_client_kwargs={"trust_env": not is_on_this_machine(self.url)},
+            http_client_kwargs={"trust_env": not is_on_this_machine(self.url), "verify": trusted_certificates()},
         )
         server = without_credentials(self.url)
         try:

@@ -11,11 +11,12 @@ from haystack.dataclasses import ByteStream
 
 from brain_components.errors import Problem, TemporaryProblem, UnreadableError
 from brain_components.extraction.extracted import Extracted
+from brain_components.extras import install_command
 from brain_components.meta import NoteMeta
 from brain_components.text.dates import date_in_path
 from brain_components.text.decoding import well_formed
 
-INSTALL_EXTRA = "install the documents extra: pip install 'local-second-brain[documents]'"
+INSTALL_EXTRA = f"install the documents extra: {install_command('documents')}"
 
 
 class StepCache(Protocol):

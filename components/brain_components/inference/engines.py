@@ -40,11 +40,21 @@ def load(engine: str, model: str, model_file: str | None, pooling: str) -> Embed
                     build_if_missing(folder, file)
                     _loaded[key] = _onnxruntime(folder, file, pooling)
             except Exception as error:
+                check_runtime(error)
                 raise ModelUnavailableError(
                     f"The embedding model {model} cannot be loaded ({str(error)[:120]}). Its files may be damaged: "
                     f"replace or delete {damaged_folder(folder, file)}, then run `brain index`."
                 ) from error
         return _loaded[key]
+
+
+def check_runtime(error: Exception) -> None:
+    """Raise if a model failed to load only because Windows lacks what onnxruntime needs and does not bring."""
+    if isinstance(error, ImportError) and "DLL load failed" in str(error):
+        raise ModelUnavailableError(
+            "No model can run, because onnxruntime needs the Microsoft Visual C++ Redistributable. Install it from "
+            "https://aka.ms/vs/17/release/vc_redist.x64.exe."
+        ) from error
 
 
 def _fastembed(folder: Path, model_file: str, pooling: str) -> Embed:

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brain_components.errors import ModelUnavailableError
+from brain_components.inference.engines import check_runtime
 from brain_components.inference.model_files import cached_folder, model_folder
 from brain_components.inference.onnx_files import build_if_missing, damaged_folder, onnx_path, weight_files
 
@@ -60,6 +61,7 @@ def load_pair_model(model: str, model_file: str | None, purpose: str, outputs: S
                 build_if_missing(folder, file)
                 _loaded[folder, model_file] = PairModel(folder, file)
             except Exception as error:
+                check_runtime(error)
                 raise ModelUnavailableError(
                     f"The {purpose} {model} cannot be loaded ({' '.join(str(error).split())[:160]}). "
                     f"If its files are damaged, replace or delete {damaged_folder(folder, file)}."

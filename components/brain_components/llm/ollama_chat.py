@@ -15,6 +15,7 @@ from brain_components.errors import GeneratorError, NoToolsError
 from brain_components.llm.ollama_listing import client_options
 from brain_components.llm.ollama_server import OllamaServer
 from brain_components.llm.thinking import ReplyBuilder
+from brain_components.stoppable import stoppable_items
 
 # How Ollama's runners word a prompt that is too long. The error has no code of its own.
 _OVERFLOW = ("exceeds the context length", "exceeds the available context size")
@@ -63,7 +64,7 @@ class StreamingOllamaChat(OllamaChatGenerator):
     def _chat(self, **request: Any) -> Iterator[ChatResponse]:  # type: ignore[override]
         def start() -> Iterator[ChatResponse]:
             # The request is sent only when the first chunk is read.
-            stream = cast(Iterator[ChatResponse], OllamaChatGenerator._chat(self, **request))
+            stream = stoppable_items(cast(Iterator[ChatResponse], OllamaChatGenerator._chat(self, **request)))
             return chain(list(islice(stream, 1)), stream)
 
         attempts = stop_after_attempt(self.max_retries + 1)

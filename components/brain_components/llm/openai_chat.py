@@ -11,6 +11,7 @@ from haystack.tools import ToolsType
 
 from brain_components.errors import GeneratorError
 from brain_components.llm.thinking import THINKING_TOKENS, ReplyBuilder
+from brain_components.stoppable import stoppable, stoppable_items
 from brain_components.text.tokens import estimate_tokens
 
 _LIMITS = ("max_tokens", "max_completion_tokens")
@@ -33,8 +34,8 @@ class StreamingOpenAIChat(OpenAIChatGenerator):
         limit_name = next((name for name in _LIMITS if (request.get(name) or 0) > 0), None)
         builder, calls = ReplyBuilder(callback, thinks=thinks), _ToolCalls()
         meta: dict[str, Any] = {"model": self.model, "finish_reason": None, "usage": None}
-        with self._open(request, limit_name) as stream:
-            for chunk in stream:
+        with stoppable(lambda: self._open(request, limit_name)) as stream:
+            for chunk in stoppable_items(stream):
                 if chunk.usage:
                     meta["usage"] = {
                         name: getattr(chunk.usage, name) for name in ("prompt_tokens", "completion_tokens")

@@ -13,6 +13,7 @@ from brain_components.parameters import check_count, check_texts
 from brain_components.readers.folder_walk import FoundFile, walk
 
 MARKDOWN = [".md", ".markdown", ".mdx", ".mdown", ".mkd", ".txt", ".text"]
+IN_THE_CLOUD = "only in the cloud; keep it on this device, or download all such with `brain pipelines use cloud-files`"
 _SAVE_AS = {
     **dict.fromkeys((".doc", ".docm", ".dotx", ".odt", ".rtf", ".pages"), ".docx"),
     **dict.fromkeys((".ppt", ".pps", ".ppsx", ".odp"), ".pptx"),
@@ -41,8 +42,14 @@ class FileFinder:
     """
 
     def __init__(
-        self, routes: dict[str, list[str]] | None = None, ignore: list[str] | None = None, max_megabytes: int = 200
+        self,
+        routes: dict[str, list[str]] | None = None,
+        ignore: list[str] | None = None,
+        max_megabytes: int = 200,
+        fetch_placeholders: bool = False,
     ) -> None:
+        """With `fetch_placeholders`, a file that is only in OneDrive or iCloud is read too, which downloads it."""
+        self.fetch_placeholders = fetch_placeholders
         self.routes = routes or {"markdown": MARKDOWN}
         self.ignore = ignore or []
         self.max_megabytes = max_megabytes
@@ -97,6 +104,8 @@ class FileFinder:
                 outputs["failed"].append(Problem(name, too_large(self.max_bytes)))
             elif on_disk and list_only:
                 outputs["files"].append(on_disk)
+            elif on_disk and on_disk.is_placeholder and not self.fetch_placeholders:
+                outputs["skipped"].append(Problem(name, IN_THE_CLOUD))
             else:
                 outputs[route].append(on_disk.path if on_disk else item)
         return dict(outputs)

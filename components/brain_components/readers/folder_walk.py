@@ -13,6 +13,7 @@ from typing import Self
 from pathspec import GitIgnoreSpec
 
 from brain_components.errors import Problem, UnreadableError
+from brain_components.readers.file_status import changed_ns, is_placeholder
 from brain_components.text.decoding import decode, well_formed
 
 IGNORE_FILE = ".brainignore"
@@ -32,12 +33,14 @@ class FoundFile:
     path: Path
     size: int
     modified_ns: int
-    #: On POSIX this moves with every write, even one that restores the modification time.
+    #: This moves with every write, even one that restores the modification time.
     changed_ns: int
+    #: Whether it is only in the cloud, so that reading it would download it.
+    is_placeholder: bool = False
 
     @classmethod
     def of(cls, path: Path, status: os.stat_result) -> Self:
-        return cls(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        return cls(path, status.st_size, status.st_mtime_ns, changed_ns(path, status), is_placeholder(status))
 
     @property
     def signature(self) -> str:

@@ -31,6 +31,7 @@ class _Local:
 
 
 _LOCAL: dict[str, _Local] = {}
+_USUAL_PORT = 6333
 
 
 class QdrantStore(QdrantDocumentStore):
@@ -57,6 +58,8 @@ class QdrantStore(QdrantDocumentStore):
         self._shared = None if url else _LOCAL.setdefault(os.path.realpath(path or ""), _Local())
         super().__init__(
             url=url,
+            # The client would add Qdrant's own port to any address without one, which a proxy does not listen on.
+            port=_USUAL_PORT if not url or is_on_this_machine(url) else None,  # type: ignore[arg-type]
             path=path,
             index=index,
             api_key=api_key,
@@ -145,7 +148,10 @@ class QdrantStore(QdrantDocumentStore):
         if not self._client.collection_exists(self.index):
             sparse = {SPARSE_VECTORS_NAME: models.SparseVectorParams(modifier=models.Modifier.IDF)}
             self._client.create_collection(self.index, {}, sparse)
-            for field in ("id", "meta.document_id") if self.url else ():
+        if self.url:
+            # A run may have been killed after it made the collection.
+            indexed = self._client.get_collection(self.index).payload_schema
+            for field in {"id", "meta.document_id"} - indexed.keys():
                 self._client.create_payload_index(self.index, field, models.PayloadSchemaType.KEYWORD)
 
     def _has_vectors(self, client: QdrantClient) -> bool:

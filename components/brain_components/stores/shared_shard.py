@@ -6,7 +6,9 @@ It must then pass through `waiter.lock` itself, so it cannot take the shard stra
 """
 
 import atexit
+import re
 import shutil
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -18,12 +20,18 @@ import qdrant_edge as edge
 from filelock import FileLock, Timeout
 
 from brain_components.errors import BrainError, StoreBusyError, StoreDamagedError, StoreError
+from brain_components.renaming import rename
 
 _POLL_SECONDS = 0.05
 # Opening is the dear part, so an owner may finish a quick run of operations before it gives way.
 _TENURE_SECONDS = 0.3
 _SPARE_BYTES = 20_000_000
 _NO_ROOM_OR_RIGHT = ("space", "storagefull", "quota", "too large", "denied", "read-only")
+# A system's error text is in the user's language, so its number decides. These are the numbers of a file that is
+# missing, empty or of the wrong kind. Any other, such as a sharing violation, says nothing against the index.
+_DAMAGE_NUMBERS = (2, 3, 38, 87, 267, 1006) if sys.platform == "win32" else (2, 20, 21, 22)
+# A new shard's files are sparse, except on NTFS.
+_NEW_SHARD_BYTES = 200_000_000 if sys.platform == "win32" else 0
 
 
 class SharedShard:
@@ -116,12 +124,12 @@ class SharedShard:
     def _open(self) -> edge.EdgeShard:
         if not self.data.exists():
             # Made aside and moved into place, so that a kill leaves no half-made shard.
-            self.check_room()
+            self.check_room(_NEW_SHARD_BYTES)
             draft = self.folder / "draft"
             self._discard(draft)
             draft.mkdir()
             edge.EdgeShard.create(str(draft), self._config).close()
-            draft.rename(self.data)
+            rename(draft, self.data)
         self._shard = edge.EdgeShard.load(str(self.data))
         self.counts_deleted_points = False
         self._opened_at = time.monotonic()
@@ -138,7 +146,8 @@ class SharedShard:
         trash = self.folder / "trash"
         shutil.rmtree(trash, ignore_errors=True)
         if folder.exists():
-            shutil.rmtree(folder.rename(trash))
+            rename(folder, trash)
+            shutil.rmtree(trash)
 
     def _is_wanted(self) -> bool:
         if time.monotonic() - self._opened_at < _TENURE_SECONDS:
@@ -157,8 +166,11 @@ class SharedShard:
 
     def _failure(self, error: BaseException) -> BrainError:
         cause = " ".join(str(error).split())[:200]
-        if isinstance(error, OSError) or any(sign in str(error).lower() for sign in _NO_ROOM_OR_RIGHT):
+        numbers = [*map(int, re.findall(r"(?:os error|Os \{ code:) (\d+)", str(error)))]
+        is_refused = any(sign in str(error).lower() for sign in _NO_ROOM_OR_RIGHT)
+        if isinstance(error, OSError) or is_refused or any(number not in _DAMAGE_NUMBERS for number in numbers):
             return StoreError(
-                f"Cannot write to the index in {self.folder} ({cause}). Check free space and permissions."
+                f"Cannot write to the index in {self.folder} ({cause}). Check free space and permissions, and that no "
+                "other program holds its files."
             )
         return StoreDamagedError(f"The index in {self.folder} is damaged ({cause}). Run `brain index` to rebuild it.")

@@ -48,6 +48,8 @@ class StandIn(Workspace):
         #: Search goes on listing what was deleted, as it was.
         self.stale_results: list[Json] = []
         self.may_read_users = self.may_read_comments = True
+        #: The id of the person whose personal access token is in use, if one is.
+        self.token_owner: str | None = None
         self.link_seconds = 3600
         #: Replies to give in place of these files, by name.
         self.file_replies: dict[str, Reply] = {}
@@ -106,6 +108,8 @@ class StandIn(Workspace):
 
     def _route(self, request: Request, path: list[str]) -> Reply | Json:
         match request.method, path:
+            case "GET", ["users", "me"] if self.token_owner:
+                return {"object": "user", "type": "person", "id": self.token_owner, "person": {}}
             case "GET", ["users", "me"]:
                 return {"object": "user", "type": "bot", "bot": {"workspace_name": self.name, "workspace_id": self.id}}
             case "GET", ["users", _] if not self.may_read_users:

@@ -146,6 +146,19 @@ class TestDeletion:
         assert not sync().failed
         assert sync.titles() == []
 
+    def test_a_page_that_gets_an_ignored_tag_goes_with_its_exported_copy(self, notion, sync):
+        tasks = notion.database("Tasks")
+        row = notion.page("Row", "The code is xylophone.", tasks)
+        sync.export(row)
+        sync.catalog.left_out.set_tags(["secret"])
+        sync()
+        notion.wait(minutes=5)
+        notion.edit(row, properties={"Tags": {"type": "multi_select", "multi_select": [{"name": "Secret"}]}})
+        for _ in range(2):
+            assert not sync().failed and sync.titles() == []
+            sync.export(row)
+        assert not sync.catalog.database.run("SELECT 1 FROM copies WHERE text IS NOT NULL")
+
     def test_the_last_page_can_be_deleted(self, notion, sync):
         page = notion.page("Only")
         sync()
@@ -192,6 +205,16 @@ class TestWholeFailures:
         notion.id = "another"
         notion.page("Theirs")
         with pytest.raises(NotionError, match="--profile"):
+            sync()
+
+    @pytest.mark.parametrize(("owner", "message"), [("bo", "--profile"), (None, "none of the pages")])
+    def test_a_personal_token_and_then_one_of_another_workspace(self, notion, sync, owner, message):
+        notion.token_owner = "ann"
+        assert not sync().failed
+        notion.items.clear()
+        notion.token_owner = owner
+        notion.page("Theirs")
+        with pytest.raises(NotionError, match=message):
             sync()
 
     @pytest.mark.parametrize("where", ["", "search"])

@@ -22,6 +22,12 @@ RATE_LIMITED = "Notion keeps refusing requests as too many. Sync again later: it
 BLOCKED = f"Notion has blocked this connection's requests. Check it at {_CONNECTIONS}, or ask Notion's support."
 
 
+ALL_GONE = (
+    "NOTION_TOKEN reaches none of the pages that were synced before, so nothing was removed. It may be for another "
+    "workspace: put the earlier token back. If the pages are really gone, run `brain sources remove notion` first."
+)
+
+
 def unreachable(base_url: str, cause: str, status: int | None) -> str:
     if status == 403:
         return f"Notion refused the connection ({cause}). {READ_CONTENT}."
@@ -39,7 +45,7 @@ def not_found(id: str) -> str:
 
 def other_workspace(name: str) -> str:
     return (
-        f"NOTION_TOKEN belongs to another workspace ({name}) than the pages already synced. "
+        f"NOTION_TOKEN belongs to another workspace or person ({name}) than the pages already synced. "
         "Put the earlier token back, give this workspace its own --profile, "
         "or forget the earlier one with `brain sources remove notion`."
     )

@@ -18,6 +18,7 @@ from notion_client.errors import HTTPResponseError, RequestTimeoutError
 from tenacity import RetryCallState, Retrying, retry_if_exception
 
 from brain_components.errors import BrainError, NotionError
+from brain_components.https import http_client
 from brain_components.notion.live import advice
 from brain_components.privacy import is_on_this_machine
 from brain_components.text.decoding import well_formed
@@ -28,6 +29,8 @@ Json = dict[str, Any]
 VERSION = "2026-03-11"
 NOTION_URL = "https://api.notion.com"
 NOTION_PACE = 3.0
+#: Begins the id that stands for the workspace of a personal access token.
+PERSON = "person "
 
 _THROTTLED = (429, 529)
 _THROTTLED_ATTEMPTS = 12
@@ -87,7 +90,7 @@ class NotionApi:
         self._failures_in_a_row = 0
         self._server_time: datetime | None = None
         self._client = Client(
-            client=httpx.Client(trust_env=not local, event_hooks={"response": [self._read_clock]}),
+            client=http_client(trust_env=not local, event_hooks={"response": [self._read_clock]}),
             auth=token,
             base_url=self.base_url,
             notion_version=VERSION,
@@ -113,7 +116,10 @@ class NotionApi:
                 user = self._send("GET", "users/me", None, None)
         except RequestError as error:
             raise NotionError(advice.unreachable(self.base_url, str(error), error.status)) from None
-        return user["bot"] if isinstance(user.get("bot"), dict) else {}
+        if isinstance(user.get("bot"), dict):
+            return dict(user["bot"])
+        # A personal access token is a person, who names no workspace.
+        return {"workspace_id": f"{PERSON}{user['id']}"} if user.get("id") else {}
 
     def get(self, path: str, query: Json | None = None) -> Json:
         return self._request("GET", path, query, None)

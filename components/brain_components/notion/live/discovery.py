@@ -30,6 +30,7 @@ class Discovery:
         self._reported: set[str] = set()
         self._in_scope: set[str] = set()
         self._deleted: set[str] = set()
+        self._not_found: set[str] = set()
         self._excluded: set[str] = set()
         self._beyond_roots: set[str] = set()
         self._complete = True
@@ -62,6 +63,8 @@ class Discovery:
                 if id not in self._workspace.nodes:
                     self._look(id)
                     self._explore()
+            if self._crawl.known and self._not_found.issuperset(self._crawl.known):
+                raise NotionError(advice.ALL_GONE)
         self._counting = False
 
     def follow(self, page: Node, children: tuple[Child, ...]) -> None:
@@ -88,6 +91,8 @@ class Discovery:
 
     def vanished(self, id: str, *, trashed: bool) -> None:
         """A page that was never seen alive may merely not be shared, so only the trash hides an export's copy."""
+        if not trashed:
+            self._not_found.add(id)
         if id in self._crawl.known or (trashed and id in self._crawl.held_elsewhere):
             self._deleted.add(id)
 

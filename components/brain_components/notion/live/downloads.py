@@ -6,6 +6,7 @@ from time import monotonic, sleep
 import httpx
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
+from brain_components.https import http_client
 from brain_components.notion.live.api import RequestError
 from brain_components.privacy import is_on_this_machine
 
@@ -44,7 +45,7 @@ class Downloader:
         return retrying(self._attempt, url, max_bytes)
 
     def _attempt(self, url: str, max_bytes: int) -> bytes:
-        self._client = self._client or httpx.Client(timeout=self._timeout, headers={"Accept-Encoding": "identity"})
+        self._client = self._client or http_client(timeout=self._timeout, headers={"Accept-Encoding": "identity"})
         try:
             target = httpx.URL(url)
             for _ in range(MAX_REDIRECTS + 1):

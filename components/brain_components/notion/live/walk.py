@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from brain_components.errors import NotionError, Problem
 from brain_components.notion.live import advice
-from brain_components.notion.live.api import NotionApi, RequestError
+from brain_components.notion.live.api import PERSON, NotionApi, RequestError
 from brain_components.notion.live.comments import may_read_comments
 from brain_components.notion.live.crawl import Crawl, Event, Failure, Skip, Visit
 from brain_components.notion.live.discovery import Discovery
@@ -62,7 +62,13 @@ class Walk:
         bot = self._api.bot()
         before, now = self._crawl.workspace_id, bot.get("workspace_id")
         # To another workspace's token every known page is a 404, which would pass for its deletion.
-        if self._crawl.known and before and now and before != now:
+        if (
+            self._crawl.known
+            and before
+            and now
+            and before != now
+            and before.startswith(PERSON) == now.startswith(PERSON)
+        ):
             raise NotionError(advice.other_workspace(str(bot.get("workspace_name") or "unnamed")))
         self._crawl.workspace_id = now or before
 
