@@ -445,7 +445,7 @@ class Brain:
         from brain.recovery.backups import back_up
 
         self.changes.settle()
-        made = back_up(self._settings, Path(file).expanduser().resolve())
+        made = back_up(self._settings, self._catalog, Path(file).expanduser().resolve())
         if not self.profile and (others := sorted(one.name for one in (self.root / "profiles").glob("*"))):
             self._notice(f"Each profile needs a backup of its own, with --profile: {', '.join(others)}.")
         return made
@@ -455,7 +455,7 @@ class Brain:
         from brain.recovery.backups import restore
 
         self.close()
-        done = restore(self._settings, Path(file).expanduser().resolve(), force)
+        done = restore(self._settings, Path(file).expanduser().resolve(), force, self._notice)
         vars(self).pop("pipelines", None)
         vars(self).pop("conversations", None)
         try:
@@ -482,6 +482,8 @@ class Brain:
             if self._open is None or not self._open.database.is_current():
                 from brain.recovery.opening import open_catalog
 
+                if self._open and not self.home.exists():
+                    raise CatalogError(f"{self.home} has been moved or deleted. Start again with BRAIN_HOME set anew.")
                 if stale := self._open:
                     self._open = None
                     stale.database.close()

@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from brain.atomic import create_private, replacing
 from brain.errors import BackupError
-from brain.settings import CATALOG, SOURCE_LIST, shareable_settings
+from brain.settings import BRAIN_ID, CATALOG, SOURCE_LIST, shareable_settings
 
 FORMAT = 1
 #: All in a home that a backup holds.
@@ -52,24 +52,25 @@ def write_archive(home: Path, file: Path, no_writers: AbstractContextManager[obj
     ):
         made = {CATALOG: Path(work, CATALOG)}
         with no_writers or nullcontext():
-            version = _snapshot(home / CATALOG, made[CATALOG])
+            facts = _snapshot(home / CATALOG, made[CATALOG])
             add_files({name: path for name, path in _files(home) if name not in (CATALOG, ".env")})
         if settings := shareable_settings(home / ".env"):
             made[".env"] = Path(work, ".env")
             made[".env"].write_text(settings, encoding="utf-8")
         add_files(made)
         now = datetime.now().astimezone().isoformat(timespec="seconds")
-        manifest = {"format": FORMAT, "catalog_version": version, "created": now, "files": listed}
+        manifest = {"format": FORMAT, **facts, "created": now, "files": listed}
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
     return len(listed)
 
 
-def is_archive(file: Path) -> bool:
+def brain_in(file: Path) -> str | None:
+    """The id of the brain that it is a backup of, which may be empty. None if it is no backup."""
     try:
-        with zipfile.ZipFile(file) as archive:
-            return _MANIFEST in archive.namelist()
-    except (OSError, zipfile.BadZipFile):
-        return False
+        with zipfile.ZipFile(file) as archive, archive.open(_MANIFEST) as opened:
+            return str(json.loads(opened.read(_MOST_MANIFEST_BYTES)).get("brain") or "")
+    except (OSError, *_DAMAGE):
+        return None
 
 
 def unpack(file: Path, folder: Path, newest_catalog: int) -> dict[str, Any]:
@@ -133,13 +134,15 @@ def _damaged(file: Path, cause: str) -> BackupError:
     return BackupError(f"{file} is damaged or is not a backup ({cause}). Nothing was changed. Try another backup.")
 
 
-def _snapshot(catalog: Path, copy: Path) -> int:
-    """One state of the catalog, whatever writes to it meanwhile. Returns its version."""
+def _snapshot(catalog: Path, copy: Path) -> dict[str, Any]:
+    """One state of the catalog, whatever writes to it meanwhile. Returns what the manifest says of it."""
     try:
         with closing(sqlite3.connect(catalog, 60)) as original:
             original.execute("VACUUM INTO ?", (str(copy),))
         with closing(sqlite3.connect(copy)) as copied:
-            return int(copied.execute("PRAGMA user_version").fetchone()[0])
+            id = copied.execute("SELECT max(value) FROM facts WHERE key = ?", (BRAIN_ID,)).fetchone()[0]
+            version = copied.execute("PRAGMA user_version").fetchone()[0]
+            return {"brain": id and json.loads(id), "catalog_version": version}
     except sqlite3.Error as error:
         raise BackupError(f"Cannot copy {catalog}: {error}. Check the free space, and run `brain doctor`.") from error
 

@@ -44,14 +44,17 @@ class DailyLogs:
         sizes = {len(run) for run in gone}
         gone.difference_update(*(word_runs(kept, size) for size in sizes))
 
-        def marked(one: Exchange) -> Exchange:
+        def checked(one: Exchange) -> Exchange:
             said = f"{one.user}\n{one.assistant}"
-            if one.assistant.startswith(ACTION) or all(gone.isdisjoint(word_runs(said, size)) for size in sizes):
-                return one
-            return replace(one, assistant=f"{ACTION} {one.assistant}")
+            return one if all(gone.isdisjoint(word_runs(said, size)) for size in sizes) else marked(one)
 
         if gone:
-            self.rewrite(marked)
+            self.rewrite(checked)
+
+
+def marked(one: Exchange) -> Exchange:
+    """As one that is never recalled."""
+    return one if one.assistant.startswith(ACTION) else replace(one, assistant=f"{ACTION} {one.assistant}")
 
 
 def word_runs(text: str, size: int = _RUN) -> Iterator[tuple[str, ...]]:

@@ -27,6 +27,8 @@ SCRATCH = "scratch"
 RESTORING = ".restoring"
 #: The catalog's fact that says where its home was when it was last opened.
 HOME = "home"
+#: The fact that tells one brain from another. A catalog that replaces a lost one gets a new id.
+BRAIN_ID = "brain id"
 
 
 @dataclass(frozen=True)

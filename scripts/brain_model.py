@@ -243,7 +243,9 @@ class World:
         file, state = self._saved
         shutil.rmtree(self.home / "backups", ignore_errors=True)
         # The source's files may have changed since the backup.
-        sync = self._sync("index", state)
+        sync = self._sync(
+            "index", replace(state, patterns=state.patterns | self.state.patterns, tags=state.tags | self.state.tags)
+        )
         return Step("restore", lambda brain: (brain.restore(file, force=True), sync.act(brain)), sync.after)
 
     def _move(self) -> Step:

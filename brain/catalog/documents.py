@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from brain.catalog.database import Database, among, to_json
-from brain.catalog.left_out import WITHHELD, LeftOut, has_tag
+from brain.catalog.left_out import WITHHELD, LeftOut, has_tag, tags_of
 from brain.catalog.sources import SourceRecord
 from brain_components.text.decoding import well_formed
 
@@ -103,12 +103,13 @@ class Copies:
         )
         return True
 
-    def listed(self) -> list[tuple[int, Entry]]:
-        """Each copy without its text, after its precedence."""
-        sql = (
-            "SELECT id, source_id, precedence, modified, meta FROM copies WHERE source_id = ? AND revision IS NOT NULL"
-        )
-        return [(row["precedence"], _entry(row)) for row in self._database.run(sql, self._source_id)]
+    def withhold_tagged(self) -> None:
+        """Withhold the copies that have a tag which was not ignored when they were saved."""
+        sql = "SELECT id, precedence FROM copies WHERE source_id = ? AND revision IS NOT NULL"
+        for id, precedence in self._database.run(sql, self._source_id):
+            copies = Copies(self._database, self._source, precedence)
+            if (entry := copies.get(id)) and copies._is_withheld(entry):
+                copies.withhold(id)
 
     def erase(self, ids: Iterable[str]) -> None:
         """Remove these copies, and have what conversations and the index keep of them erased too."""
@@ -133,7 +134,7 @@ class Copies:
         page, rank = entry.meta.get("attached_to"), (self._precedence, self._source_id)
         sql = f"""SELECT 1 FROM copies WHERE id = ? AND revision IS NULL AND state = ?
             AND (precedence, source_id) {">=" if page else ">"} (?, ?)"""
-        is_tagged = any(has_tag(entry.meta, tag) for tag in tags)
+        is_tagged = any(has_tag(tags_of(entry.meta, entry.text), tag) for tag in tags)
         return is_tagged or bool(self._database.run(sql, page or entry.id, WITHHELD, *rank))
 
     def set_state(self, id: str, state: dict[str, Any]) -> None:

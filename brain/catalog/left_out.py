@@ -1,5 +1,6 @@
 """The tags that keep a document out of the brain, and the documents whose traces are still to be erased."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -22,6 +23,16 @@ def tag_name(given: str) -> str:
 def has_tag(meta: dict[str, Any], tag: str) -> bool:
     """`work` is also had by a document with `work/hr`."""
     return any(f"{normalized(own)}/".startswith(f"{tag}/") for own in meta.get("tags") or ())
+
+
+def tags_of(meta: dict[str, Any], text: str) -> dict[str, Any]:
+    """For `has_tag`. Front matter that is not valid YAML gives a note no tags, and must not let a secret in."""
+    read = list(meta.get("tags") or ())
+    head = re.match(r"(?s)\s*---[ \t]*\n(.{0,100000}?\n)---", text)
+    listed = re.search(r"(?im)^tags?[ \t]*:(.*\n(?:[ \t-].*\n)*)", head[1]) if head else None
+    if not listed or any(normalized(own) in normalized(listed[1]) for own in read):
+        return {"tags": read}
+    return {"tags": [*read, *re.split(r"[\s,#\[\]'\"]+", listed[1])]}
 
 
 class LeftOut:

@@ -1,6 +1,7 @@
 """The stored conversations."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,6 +41,17 @@ class Turns:
     def everything(self) -> list[list[StoredTurn]]:
         """The turns of each conversation."""
         return [self.of(conversation.id) for conversation in self.conversations()]
+
+    def citations(self) -> list[dict[str, Any]]:
+        """Those of every turn that are of files."""
+        sql = """SELECT cited.value FROM turns, json_each(turns.body, '$.citations') AS cited
+            WHERE json_extract(cited.value, '$.path') IS NOT NULL"""
+        return [json.loads(row[0]) for row in self._database.run(sql)]
+
+    def answers_citing(self, ids: Iterable[str]) -> list[str]:
+        sql = """SELECT json_extract(body, '$.answer') FROM turns, json_each(turns.body, '$.citations') AS cited
+            WHERE json_extract(cited.value, '$.id') IN (SELECT value FROM json_each(?))"""
+        return [row[0] for row in self._database.run(sql, to_json(list(ids)))]
 
     def questions(self, limit: int) -> list[str]:
         sql = "SELECT json_extract(body, '$.question') FROM turns ORDER BY id DESC LIMIT ?"

@@ -37,4 +37,4 @@ def restore(file: str, force: bool) -> None:
         return
     say(f"Restored {count(done.files, 'file')} to {one_line(done.home)}.")
     if done.replaced:
-        say(f"The brain that was there is kept in {one_line(done.replaced)}.")
+        say(f"The brain that was there is kept in {one_line(done.replaced)}. To open it, set BRAIN_HOME to that.")

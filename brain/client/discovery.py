@@ -45,6 +45,8 @@ class ServiceDiscovery:
 
     def announce(self, port: int) -> None:
         address = {"url": f"http://127.0.0.1:{port}", "port": port, "pid": os.getpid(), "version": BUILD}
+        # A copy of the home has this file too.
+        address["home"] = str(self.home)
         replace_file(self.address_file, json.dumps(address).encode())
 
     def withdraw(self) -> None:
@@ -55,7 +57,8 @@ class ServiceDiscovery:
         try:
             address = json.loads(self.address_file.read_bytes())
             token = self.token_file.read_bytes().decode("ascii").strip()
-            return (int(address["port"]), token) if address["version"] == BUILD else None
+            is_ours = address["version"] == BUILD and address.get("home", str(self.home)) == str(self.home)
+            return (int(address["port"]), token) if is_ours else None
         except (OSError, ValueError, KeyError, TypeError):
             return None
 

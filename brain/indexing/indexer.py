@@ -79,6 +79,7 @@ class Indexer:
         def choose() -> list[SourceRecord]:
             sources = self._catalog.sources
             with self._catalog.database.transaction():
+                keeping_out.refuse_ignored(named, ignore, self._catalog)
                 chosen = chooser.remember(named, notion)
                 keeping_out.apply(ignore, [one for one in chosen if one.location in named], self._catalog, self._notice)
             source_list.save(self._settings, self._catalog)
@@ -95,6 +96,7 @@ class Indexer:
         with suppress(Timeout), writer.turn(wait=False):
             ids = None if "" in state.behind() or not writer.can_update() else state.behind()
             writer.run(ids, embed=ids is not None and not state.totals().without_vectors)
+            source_list.save(self._settings, self._catalog)
 
     def refresh(
         self, locations: Collection[str], give_way: Callable[[], bool], meanwhile: Callable[[], None]

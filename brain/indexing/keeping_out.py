@@ -1,13 +1,13 @@
 """Changes what is ignored, and takes what that covers out of the catalog at once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
 from brain.catalog import Catalog
-from brain.catalog.left_out import has_tag, tag_name
+from brain.catalog.left_out import tag_name
 from brain.catalog.sources import SourceRecord
 from brain.errors import NotFoundError, UsageError
 from brain.events import OnNotice
@@ -45,6 +45,21 @@ def apply(changes: IgnoreChanges, named: Sequence[SourceRecord], catalog: Catalo
             notice(f"Ignore patterns hold for folders of notes, so not for {source.location}. Use --ignore-tag.")
 
 
+def refuse_ignored(named: Mapping[str, str], changes: IgnoreChanges, catalog: Catalog) -> None:
+    """A new folder or file, given with its kind, must not be one that a folder around it ignores."""
+    for outer in catalog.sources.all(FOLDER):
+        given = [pattern for pattern in own_patterns(outer) if pattern not in changes.remove]
+        for location, kind in named.items():
+            path = Path(location)
+            if outer.path in path.parents and registry.get(kind).holds_files and not catalog.sources.find(location):
+                name = path.relative_to(outer.location).as_posix() + "/" * (kind == FOLDER)
+                if (found := GitIgnoreSpec.from_lines(given).check_file(name)).include:
+                    raise UsageError(
+                        f"{path} is ignored in {outer.location}. To index it, first run "
+                        f'`brain index --unignore "{given[found.index or 0]}"`.'
+                    )
+
+
 def pass_on(source: SourceRecord, catalog: Catalog) -> None:
     """Before a folder is forgotten: give its patterns to the sources that go on reading its files."""
     root, given = Path(source.location), own_patterns(source)
@@ -69,15 +84,19 @@ def _change_tags(changes: IgnoreChanges, catalog: Catalog) -> None:
     if added or removed:
         catalog.left_out.set_tags(tag for tag in tags + added if tag not in removed)
     for source in catalog.sources.all() if added else ():
-        for precedence, entry in catalog.copies(source).listed():
-            if any(has_tag(entry.meta, tag) for tag in added):
-                catalog.copies(source, precedence).withhold(entry.id)
+        catalog.copies(source).withhold_tagged()
 
 
 def _drop_covered(
     source: SourceRecord, given: Sequence[str], added: Sequence[str], catalog: Catalog, notice: OnNotice
 ) -> None:
-    root = Path(source.location)
+    root, rules = Path(source.location), GitIgnoreSpec.from_lines(given)
+    # Conversations may cite a file that left the catalog earlier.
+    cited = [one for one in catalog.turns.citations() if root in Path(one["path"]).parents]
+    present = catalog.documents.get(one["id"] for one in cited)
+    for one in cited:
+        if one["id"] not in present and rules.match_file(Path(one["path"]).relative_to(root).as_posix()):
+            catalog.left_out.erase_later(one["id"], one["text"])
     for inner in catalog.sources.all():
         path = Path(inner.location)
         if not path.is_relative_to(root) or not registry.get(inner.kind).holds_files:

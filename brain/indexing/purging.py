@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from brain.catalog import Catalog
 from brain.catalog.sources import SourceRecord
 from brain.catalog.turns import StoredTurn
-from brain.daily_logs import DailyLogs, word_runs
+from brain.daily_logs import DailyLogs, marked, word_runs
+from brain.errors import UnreadableError
 from brain.events import OnNotice
 from brain_components.grounding.uncited_evidence import PAST
 from brain_components.memory.folder import ACTION, Exchange
@@ -40,13 +42,7 @@ def present_source(catalog: Catalog, source: SourceRecord, home: Path) -> Purged
 
 def removed_source(catalog: Catalog, location: str, home: Path) -> Purged:
     """Its documents are gone, so what the conversations cite of them stands in for their text."""
-    cited = [
-        citation
-        for turns in catalog.turns.everything()
-        for turn in turns
-        for citation in turn.body["citations"]
-        if citation["path"] and Path(citation["path"]).is_relative_to(location)
-    ]
+    cited = [one for one in catalog.turns.citations() if Path(one["path"]).is_relative_to(location)]
     present = catalog.documents.get(citation["id"] for citation in cited)
     cited = [citation for citation in cited if citation["id"] not in present]
     ids, texts = {citation["id"] for citation in cited}, [citation["text"] for citation in cited]
@@ -108,6 +104,13 @@ def erase_left_out(catalog: Catalog, home: Path, notice: OnNotice) -> None:
     if turns := scrub(catalog, home, Purged(texts.keys(), texts.values()), notice):
         notice(f"Stored answers that drew on the ignored documents were erased: {turns:,}.")
     catalog.left_out.erased(texts)
+
+
+def stop_recalling(catalog: Catalog, home: Path, ids: Collection[str]) -> None:
+    """Mark the logged answers that cite these removed documents, so that no prompt gets them again."""
+    if answers := {*map(_key, catalog.turns.answers_citing(ids))}:
+        with suppress(UnreadableError):
+            DailyLogs(home).rewrite(lambda one: marked(one) if _key(one.assistant) in answers else one)
 
 
 def _blank(turn: StoredTurn, question: str) -> StoredTurn:

@@ -15,7 +15,7 @@ from brain.catalog.documents import Entry
 from brain.catalog.index_state import CONFIG_HASH, ENCODERS, Written
 from brain.errors import GraphError, ModelUnavailableError, StoreDamagedError
 from brain.events import OnNotice, OnProgress, Progress
-from brain.indexing.purging import erase_left_out
+from brain.indexing.purging import erase_left_out, stop_recalling
 from brain.pipelines.definition import class_name, fingerprint
 from brain.pipelines.graph import Graph
 from brain.pipelines.indexing_defaults import without_caches
@@ -235,6 +235,7 @@ class StoreWriter:
 
     def _remove_orphans(self, among: Collection[str] | None = None) -> None:
         for ids in batches(self._index_state.orphans(among), 1000, 1000, lambda _: 1):
+            stop_recalling(self._catalog, self._settings.home, ids)
             self._changed_chunks += self._store.delete_by_filter(_of_documents(ids))
             self._index_state.drop(ids)
 

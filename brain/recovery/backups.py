@@ -8,14 +8,17 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from brain.archive import FILES, FOLDERS, is_archive, unpack, write_archive
+from brain.archive import FILES, FOLDERS, brain_in, unpack, write_archive
 from brain.atomic import move
 from brain.catalog import Catalog
 from brain.catalog.migrations import MIGRATIONS
 from brain.daily_logs import DailyLogs
 from brain.errors import BackupError, ConflictError, NotFoundError, UsageError
+from brain.events import OnNotice
+from brain.indexing import keeping_out, source_list
 from brain.results import Backup
-from brain.settings import CATALOG, RESTORING, Settings, shareable_settings
+from brain.settings import BRAIN_ID, CATALOG, RESTORING, Settings, shareable_settings
+from brain.sources.files.ignoring import own_patterns
 
 # A restore is unpacked and checked under the first name, and is certain to be completed once it has the second. It
 # holds the new files in _NEW, and collects the old ones in _OLD, which becomes _OLD_WHOLE once it has them all.
@@ -25,14 +28,15 @@ _REPLACED = (*FOLDERS, *(name for name in FILES if name != ".env"), "index", "ca
 _BESIDE_CATALOG = tuple(f"{CATALOG}{ending}" for ending in ("-wal", "-shm", ".damaged"))
 
 
-def back_up(settings: Settings, file: Path) -> Backup:
+def back_up(settings: Settings, catalog: Catalog, file: Path) -> Backup:
     home = settings.home
     if file.is_dir():
         raise UsageError(f"{file} is a folder. Give the name of a file, such as {file / 'brain.zip'}.")
     if not file.parent.is_dir():
         raise NotFoundError(f"The folder {file.parent} does not exist. Create it, or choose another.")
-    if file.exists() and file.stat().st_size and not is_archive(file):
-        raise ConflictError(f"{file} exists and is not a backup, so it was left alone. Choose another name.")
+    if file.exists() and file.stat().st_size and (id := brain_in(file)) != catalog.database.fact(BRAIN_ID):
+        what = "not a backup" if id is None else "a backup of another brain, or from before this one lost its catalog"
+        raise ConflictError(f"{file} exists and is {what}, so it was left alone. Choose another name.")
     if any(file.is_relative_to((home / name).resolve()) for name in (*FOLDERS, *FILES, "index")):
         raise UsageError(f"{file} would be inside the brain that it backs up. Choose another folder.")
     with FileLock(home / "backup.lock"):
@@ -42,7 +46,7 @@ def back_up(settings: Settings, file: Path) -> Backup:
     return Backup(str(file), str(home), files, file.stat().st_size)
 
 
-def restore(settings: Settings, file: Path, replace: bool) -> Backup:
+def restore(settings: Settings, file: Path, replace: bool, notice: OnNotice) -> Backup:
     """The catalog must be closed. Opening it afterwards finds that the home has moved, if it has."""
     if not file.is_file():
         raise NotFoundError(f"{file} is not a file. Give one that `brain backup` wrote.")
@@ -61,6 +65,9 @@ def restore(settings: Settings, file: Path, replace: bool) -> Backup:
                     f"{home} already holds a brain. To put the backup of {manifest['created'][:10]} in its place, add "
                     "--force; what is there now is then kept aside. Or restore with --profile NAME."
                 )
+            _go_on_ignoring(settings, work / _NEW, notice)
+            for link in filter(Path.is_symlink, [*(home / name for name in FOLDERS), *home.glob("memory/*")]):
+                notice(f"{link} was a link, and is a copy from the backup now. What it led to was left as it is.")
             move(work, home / RESTORING)
         finally:
             shutil.rmtree(work, ignore_errors=True)
@@ -112,6 +119,22 @@ def _prepare(folder: Path, file: Path) -> None:
     if (folder / ".env").exists():
         # An address from somebody else's archive would send the notes there.
         (folder / ".env").write_text(shareable_settings(folder / ".env"), encoding="utf-8")
+
+
+def _go_on_ignoring(settings: Settings, folder: Path, notice: OnNotice) -> None:
+    """What the replaced brain keeps out stays out, although the backup may be from before it did."""
+    if not (listed := source_list.read(settings)):
+        return
+    with closing((catalog := Catalog(folder / CATALOG)).database), catalog.database.transaction():
+        added = [tag for tag in listed["ignored_tags"] if tag not in catalog.left_out.tags()]
+        keeping_out.apply(keeping_out.IgnoreChanges(add_tags=added), [], catalog, notice)
+        for one in listed["sources"]:
+            if source := catalog.sources.find(one["location"]):
+                patterns = [new for new in one["options"].get("ignore", ()) if new not in own_patterns(source)]
+                keeping_out.apply(keeping_out.IgnoreChanges(add=patterns), [source], catalog, notice)
+                added += patterns
+    if added:
+        notice(f"These were ignored after the backup was made, and still are: {', '.join(added)}.")
 
 
 def _holds_a_brain(home: Path) -> bool:

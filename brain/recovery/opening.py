@@ -1,5 +1,6 @@
 """Opens a brain's catalog, and first puts right whatever has happened to the home since it was last used."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ from brain.catalog import Catalog
 from brain.catalog.database import damage_mark
 from brain.errors import CatalogDamagedError
 from brain.events import OnNotice
-from brain.settings import HOME, ScratchSettings, Settings, keep_private
+from brain.settings import BRAIN_ID, HOME, ScratchSettings, Settings, keep_private
 
 
 def open_catalog(settings: Settings, notice: OnNotice) -> Catalog:
@@ -49,6 +50,7 @@ def _repair(settings: Settings, notice: OnNotice) -> Catalog:
             lost_catalog.refill_if_lost(settings, catalog, notice)
             moved_home.follow(settings, catalog, notice)
             source_list.save(settings, catalog)
+            catalog.database.set_fact(BRAIN_ID, catalog.database.fact(BRAIN_ID) or os.urandom(8).hex())
             catalog.database.set_fact(HOME, {"path": str(settings.home), "user": str(Path.home())})
     return catalog
 

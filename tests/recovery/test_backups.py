@@ -98,9 +98,15 @@ def test_a_backup_overwrites_nothing_else(brain, home, tmp_path):
     (tmp_path / "thesis.zip").write_text("Years of work.")
     with pytest.raises(ConflictError, match="not a backup"):
         brain.backup(tmp_path / "thesis.zip")
+    brain.notes.add("Four tyres.")
+    for _ in range(2):
+        brain.backup(tmp_path / "b.zip")
+    brain.close()
+    brain.settings.catalog_file.unlink()
+    with pytest.raises(ConflictError, match="lost its catalog"):
+        brain.backup(tmp_path / "b.zip")
     with pytest.raises(UsageError, match="folder"):
         brain.backup(tmp_path)
-    (home / "notes").mkdir()
     with pytest.raises(UsageError, match="inside the brain"):
         brain.backup(home / "notes" / "b.zip")
 

@@ -44,9 +44,11 @@ def test_a_pattern_ends_a_source_that_it_covers(brain, notes):
     brain.index(folder / "private", keyword_only=True)
     brain.index(folder, ignore=["private/"], keyword_only=True)
     assert titles(brain) == ["van"] and len(brain.sources()) == 1
+    with pytest.raises(UsageError, match='--unignore "private/"'):
+        brain.index(folder / "private" / "diary.md")
 
 
-@pytest.mark.parametrize("how", ["pattern", "tag", "tagged later", "removed, then purged"])
+@pytest.mark.parametrize("how", ["pattern", "tag", "tagged later", "bad YAML", "moved", "removed, then purged"])
 def test_what_is_kept_out_leaves_no_trace(brain, notes, home, tmp_path, holding, ollama, how):
     folder = notes({"diary.md": DIARY + " #Secret/home" * (how == "tag")})
     (tmp_path / "van.md").write_text("Four tyres cost 640 euros.")
@@ -62,6 +64,12 @@ def test_what_is_kept_out_leaves_no_trace(brain, notes, home, tmp_path, holding,
         notes({"diary.md": f"---\ntags: [secret]\n---\n{DIARY}"})
         assert not brain.search("xylophone", mode="keyword")
         brain.index()
+    elif how == "bad YAML":
+        notes({"diary.md": f"---\ntitle: Re: safe: code\ntags: [a, secret\n---\n{DIARY}"})
+        brain.index(ignore_tags="secret")
+    elif how == "moved":
+        (folder / "diary.md").rename(folder / "safe.private.md")
+        brain.index(folder, ignore=["*.private.md"])
     else:
         brain.remove_source(folder)
         assert brain.remove_source(folder, purge=True) == 0

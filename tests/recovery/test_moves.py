@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from brain import Brain
+from brain.client.discovery import ServiceDiscovery
 from brain.errors import UsageError
 
 
@@ -79,6 +80,27 @@ def test_another_folder_is_not_taken_for_one_that_is_away(brain, notes, tmp_path
     (tmp_path / "other" / "index.md").write_text("Five leeks.")
     brain.index(tmp_path / "other", keyword_only=True)
     assert len(brain.sources()) == len(brain.documents()) == 2
+
+
+def test_a_copy_that_lacks_a_file_does_not_replace_a_drive_that_is_away(brain, notes, tmp_path):
+    shutil.copytree(notes({"a.md": "Tyres.", "b.md": "Leeks."}), tmp_path / "usb" / "vault")
+    (tmp_path / "usb" / "vault" / "c.md").write_text("Kumquats.")
+    brain.index(tmp_path / "usb" / "vault", keyword_only=True)
+    (tmp_path / "usb").rename(tmp_path / "away")
+    assert brain.index(notes(), keyword_only=True).removed == 0 and len(brain.sources()) == 2
+
+
+def test_a_folder_is_followed_although_its_files_were_edited(brain, notes, tmp_path):
+    brain.index(notes({"a.md": "Tyres.", "x.md": "Quokka."}), ignore=["x.md"], keyword_only=True)
+    (tmp_path / "deeper").mkdir()
+    brain.index(notes({"a.md": "Five tyres."}).rename(tmp_path / "deeper" / "vault"), keyword_only=True)
+    assert [brain.show(note.id).text for note in brain.documents()] == ["Five tyres."]
+
+
+def test_a_copy_does_not_use_the_service_of_the_original(brain, home, tmp_path):
+    ServiceDiscovery(home).token()
+    ServiceDiscovery(home).announce(1234)
+    assert ServiceDiscovery(home).find() and not ServiceDiscovery(shutil.copytree(home, tmp_path / "copy")).find()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs modes")

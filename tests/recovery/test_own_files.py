@@ -84,6 +84,15 @@ def test_text_that_left_a_note_is_not_recalled_from_the_log(brain, notes, ollama
     assert ollama.chats and "Okafor" not in str(ollama.chats)
 
 
+def test_a_deleted_file_is_not_recalled_from_the_log(brain, notes, ollama):
+    brain.index(notes({"van.md": "The van has a check-up in May.", "dentist.md": "Check-up with Dr Okafor."}))
+    assert "Okafor" in brain.conversations.send("Who does the dentist check-up?", use_model=False).answer
+    (notes() / "dentist.md").unlink()
+    brain.index()
+    brain.conversations.send("When is the check-up of the van?")
+    assert ollama.chats and "Okafor" not in str(ollama.chats)
+
+
 def test_a_made_title_follows_its_text(brain):
     assert brain.notes.add("Dr. Ito rang", title=None).title == "Dr. Ito rang"
     for note in (brain.notes.add("the call is at 3"), brain.notes.add("the bus is at 3", title="Bus at 3")):

@@ -1,5 +1,6 @@
 """Syncs a folder of notes, or a single file."""
 
+import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,7 +16,7 @@ from brain.catalog.documents import file_id as file_id
 from brain.events import Progress
 from brain.sources.base import SyncRun
 from brain.sources.files.embeds import EmbedFinder, tie
-from brain.sources.files.ignoring import patterns
+from brain.sources.files.ignoring import erase_if_moved_out, patterns
 from brain.sources.files.nesting import missing
 from brain_components.errors import Problem
 from brain_components.readers.file_finder import IN_THE_CLOUD, too_large
@@ -55,6 +56,7 @@ def sync(run: SyncRun) -> None:
     run.catalog.sources.set_state(run.source, {**place, "unread": unread})
     gone = {id: Path(state["path"]) for id, state in known.items() if id not in found}
     gone = {id: path for id, path in gone.items() if unreadable.isdisjoint((path, *path.parents))}
+    erase_if_moved_out(run.catalog, run.source, {id: known[id] for id in gone if not os.path.lexists(gone[id])})
     # An embedded file need not be in the listing, and whether a note still embeds it is known only later.
     copies.remove_files(id for id in gone if not known[id].get("embedded_in"))
     read_changed(found, known, unread, run)

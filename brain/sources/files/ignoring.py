@@ -1,17 +1,23 @@
 """The ignore patterns of folders, and how they reach the sources inside those folders."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
+
+from pathspec import GitIgnoreSpec
 
 from brain.catalog import Catalog
 from brain.catalog.sources import SourceRecord
 from brain.errors import UnreadableError
+from brain.sources.files.contents import is_unchanged
 from brain.sources.files.nesting import FOLDER
-from brain_components.readers.folder_walk import IGNORE_FILE
-from brain_components.text.decoding import decode
+from brain_components.readers.folder_walk import IGNORE_FILE, FoundFile, walk
+from brain_components.text.decoding import decode, well_formed
+
+_MOST_COMPARED = 200
 
 
 def own_patterns(source: SourceRecord) -> list[str]:
@@ -32,6 +38,27 @@ def patterns(catalog: Catalog, source: SourceRecord, *, with_files: bool = True)
                 given += decode((folder / IGNORE_FILE).read_bytes()).split("\n")
         found += seen_from_inside(given, root.relative_to(folder).parts)
     return found + own_patterns(source)
+
+
+def erase_if_moved_out(catalog: Catalog, source: SourceRecord, gone: Mapping[str, Mapping[str, Any]]) -> None:
+    """Of the files that are gone, given by id with their states, erase those that now lie under a pattern."""
+    if not gone or not (given := patterns(catalog, source, with_files=False)):
+        return
+    root, rules, copies = Path(source.location), GitIgnoreSpec.from_lines(given), catalog.copies(source)
+    files = (file for file in walk(root) if isinstance(file, FoundFile))
+    covered = [file for file in files if rules.match_file(well_formed(file.path.relative_to(root).as_posix()))]
+    stamps = {(str(file.size), str(file.modified_ns)) for file in covered}
+    by_name: dict[str, list[Path]] = {}
+    for file in covered:
+        by_name.setdefault(file.path.name, []).append(file.path)
+    for id, state in gone.items():
+        namesakes = by_name.get(Path(state["path"]).name, ())
+        with suppress(OSError):
+            # A file that was read just after it was written has no stamp.
+            namesakes = namesakes if state.get("stamp") else [file.path for file in covered[:_MOST_COMPARED]]
+            is_renamed = tuple((state.get("stamp") or "").split()[:2]) in stamps
+            if is_renamed or any(is_unchanged(catalog, id, dict(state), path) for path in namesakes):
+                copies.erase(copies.of_file(id))
 
 
 def seen_from_inside(given: Sequence[str], path: Sequence[str]) -> list[str]:

@@ -24,11 +24,11 @@ def follow_renames(catalog: Catalog, named: Iterable[str], notice: OnNotice) -> 
         source = catalog.sources.find(location)
         if source is None or source.kind not in (FOLDER, FILE) or os.path.lexists(location):
             continue
-        inside = [path / stored_path(location).name for path in candidates]
-        places = [path for path in (*candidates, *inside) if has_files_of(catalog, source, path)]
+        places = [*candidates, *(path / stored_path(location).name for path in candidates)]
         # Unasked, a source is followed only where the folder around it would read its files a second time.
-        renamed = [path for path in _same_folder(source) if path in candidates or enclosing_folder(catalog, source)]
-        places += [path for path in renamed if has_files_of(catalog, source, path, by_name=True)]
+        if enclosing_folder(catalog, source):
+            places += [path for path in Path(location).parent.glob("*") if _is_same_folder(source, path)]
+        places = [path for path in places if _is_new_place(catalog, source, path)]
         if place := next((path for path in places if not catalog.sources.find(str(path))), None):
             relocate(catalog, location, place)
             notice(f"{location} is now {place}. Its documents and settings were carried over.")
@@ -51,12 +51,26 @@ def has_files_of(catalog: Catalog, source: SourceRecord, path: Path, *, by_name:
     return 2 * same >= len(states) and bool(states or by_name) and path.is_dir() == (source.kind == FOLDER)
 
 
-def _same_folder(source: SourceRecord) -> list[Path]:
-    """A rename keeps a folder's number in its file system, and a copy does not."""
+def _is_new_place(catalog: Catalog, source: SourceRecord, path: Path) -> bool:
+    if _is_same_folder(source, path):
+        return has_files_of(catalog, source, path, by_name=True)
+    if not has_files_of(catalog, source, path):
+        return False
+    # With the folder above it gone too, its drive may only be away. A copy that lacks a file must not take its place.
+    root = stored_path(source.location)
+    files = (type(root)(state["path"]) for state in catalog.copies(source).states().values())
+    is_moved = source.path is not None and source.path.parent.is_dir()
+    return is_moved or all(
+        path.joinpath(*file.relative_to(root).parts).exists() for file in files if file.is_relative_to(root)
+    )
+
+
+def _is_same_folder(source: SourceRecord, path: Path) -> bool:
+    """A move keeps a folder's number in its file system, and a copy does not."""
     with suppress(OSError):
-        if source.path and (inode := source.state.get("inode")):
-            return [path for path in source.path.parent.iterdir() if path.lstat().st_ino == inode]
-    return []
+        status = path.lstat()
+        return (status.st_dev, status.st_ino or None) == (source.state.get("device"), source.state.get("inode", 0))
+    return False
 
 
 def known_spelling(catalog: Catalog, location: str) -> str:

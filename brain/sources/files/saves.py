@@ -7,6 +7,7 @@ from typing import Any
 
 from brain.sources.base import PathsOutcome, SyncRun
 from brain.sources.files import folder
+from brain.sources.files.ignoring import erase_if_moved_out
 from brain_components.readers.folder_walk import IGNORE_FILE, FoundFile
 
 # With more than these, as after a checkout, a sync of the whole source costs little more, and can give way.
@@ -38,6 +39,7 @@ def sync(run: SyncRun, paths: Collection[Path]) -> PathsOutcome:
         if id in found or not _is_under(state["path"], paths)
     }
     gone = [id for id, state in before.items() if id not in found and not state.get("embedded_in")]
+    erase_if_moved_out(run.catalog, run.source, {id: before[id] for id in gone})
     copies.remove_files(gone)
     run.skipped.extend(listing.gather("skipped"))
     folder.read_changed(quick, after, unread, run)
