@@ -23,12 +23,14 @@ def install_command(extra: str) -> str:
 
 
 def _requirement(extra: str) -> str:
-    from importlib.metadata import PackageNotFoundError, distribution
+    from importlib.metadata import distributions
     from urllib.parse import urlsplit
     from urllib.request import url2pathname
 
-    with suppress(PackageNotFoundError, KeyError, ValueError):
-        origin = json.loads(distribution(_PROJECT).read_text("direct_url.json") or "{}")
+    # A checkout on the path shows up as a second distribution, without this record.
+    records = (found.read_text("direct_url.json") for found in distributions(name=_PROJECT))
+    with suppress(KeyError, ValueError):
+        origin = json.loads(next(filter(None, records), "{}"))
         if vcs := origin.get("vcs_info"):
             return f'"{_PROJECT}[{extra}] @ {vcs["vcs"]}+{origin["url"]}@{vcs["commit_id"]}"'
         if "dir_info" in origin:

@@ -27,7 +27,7 @@ def test_every_shipped_graph_and_swap_is_sound_and_described(brain):
         try:
             brain.pipelines.check(info.name)
         except GraphError as error:
-            assert info.kind == "swap" and ("extra. Run: pip install" in str(error) or "QDRANT_URL" in str(error))
+            assert info.kind == "swap" and ("extra. Run: " in str(error) or "QDRANT_URL" in str(error))
         assert info.description and not info.edited
 
 

@@ -2,6 +2,7 @@
 
 import _thread
 import os
+import signal
 import sys
 import threading
 from pathlib import Path
@@ -59,8 +60,11 @@ def test_a_silent_model_can_be_stopped(brain, notes, ollama, monkeypatch):
     assert brain.ask("What do tyres cost?").model
     released, waits = threading.Event(), []
     ollama.pieces = [_thread.interrupt_main, lambda: waits.append(released.wait(60))]
+    # A job in the background inherits a SIGINT that is ignored.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         brain.ask("What do tyres cost?")
+    signal.signal(signal.SIGINT, handler)
     assert waits == []
     released.set()
 
