@@ -60,5 +60,5 @@ def main(brain: Brain, sets: list[JudgedSet | JudgedNotes], work: Path) -> None:
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    with Brain() as brain, tempfile.TemporaryDirectory() as folder:
+    with Brain(on_notice=lambda _: None) as brain, tempfile.TemporaryDirectory() as folder:
         main(brain, [*map(read_set, sys.argv[1:])], Path(folder))

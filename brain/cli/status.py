@@ -53,7 +53,7 @@ def sources(context: click.Context) -> None:
     brain = open_brain()
     known, tags = brain.sources(), brain.ignored_tags()
     if wants_json():
-        say_json({"sources": [source.to_dict() for source in known], "ignored_tags": tags})
+        say_json({"sources": [source.to_dict() for source in known]} | ({"ignored_tags": tags} if tags else {}))
         return
     _say_sources(known)
     for source in known:

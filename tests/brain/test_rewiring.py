@@ -127,7 +127,8 @@ def test_a_swap_reaches_every_search_graph_inside_chat(brain, use, written_out):
     use(**inserting("search", FIRST_ONLY, before="passages.documents"))
     searches = [graph for graph in brain.pipelines.graph("chat").definition.walk() if "passages" in graph.components]
     assert [graph.prefix for graph in searches if "extra" in graph.components] == [
-        f"{outer}/{inner}/" for outer in ("evidence", "agent") for inner in ("search", "dated", "bridge")
+        "rewrite/",
+        *(f"{outer}/{inner}/" for outer in ("evidence", "agent") for inner in ("search", "dated", "bridge")),
     ]
 
 
