@@ -179,6 +179,7 @@ class StoreWriter:
             self._notice("The index was missing or damaged, so it is being rebuilt from the catalog.")
             self._empty_store()
             self._write_keywords()
+        self._index_state.caught_up([""])
 
     def _change_over(self) -> None:
         """Keep the old chunks searchable until each is replaced, if the new search graph can read their keywords."""
@@ -253,6 +254,9 @@ class StoreWriter:
 
     def _empty_store(self) -> None:
         with self._catalog.database.transaction():
+            if self.is_built:
+                # If this run is cut short, the next search completes it, and so finds all that could be found before.
+                self._index_state.fall_behind()
             self._catalog.database.set_fact(CONFIG_HASH, None)
             self._index_state.clear()
         self._store.delete_all_documents()

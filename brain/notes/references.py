@@ -42,9 +42,10 @@ def find_own_note(catalog: Catalog, folder: Path, reference: str, *, by_words: b
                 f"“{other.meta.get('title')}” is read-only: only the brain's own notes can be changed. See {place}."
             )
     if not matches:
+        ignored = f" One with an ignored tag is edited as a file in {folder}." if catalog.left_out.tags() else ""
         raise NotFoundError(
             f"None of the brain's own notes fits {reference!r}, and other sources are read-only. "
-            "`brain note list` shows those that can be changed."
+            f"`brain note list` shows those that can be changed.{ignored}"
         )
     if len(matches) > 1:
         shown = matches[:_MOST_LISTED]

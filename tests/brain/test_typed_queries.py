@@ -31,7 +31,7 @@ FILES |= {
     "walk.md": f"---\ndate: {LAST_WEEK}\n---\nWalked along the canal.",
     "edited.md": "Sketched a bookshelf.",
     "idioms.md": "# Last week\n\nLast week is a phrase about what I did last week.",
-    "2008-06-01.md": "Bought socks.",
+    "2008-06-01.md": "Bought socks to donate.",
     "crisis.md": "# Financial crisis\n\nIn 2008 the banks failed.",
 }
 
@@ -88,9 +88,10 @@ def test_a_small_typo_still_finds_the_note_except_in_keyword_mode(typed, typo, e
     assert names(typed, typo.split()[0], mode="keyword") == []
 
 
-def test_an_everyday_word_is_not_taken_for_a_typo(typed):
+@pytest.mark.parametrize("query", ["bears", "socks I dont wear"])
+def test_an_everyday_word_is_not_taken_for_a_typo(typed, query):
     notices = []
-    typed.search("bears", on_notice=notices.append)
+    typed.search(query, on_notice=notices.append)
     assert notices == []
 
 

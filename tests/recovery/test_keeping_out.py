@@ -81,6 +81,20 @@ def test_what_is_kept_out_leaves_no_trace(brain, notes, home, tmp_path, holding,
     assert holding(home, "xylophone") == []
 
 
+@pytest.mark.parametrize("options", [{"ignore": ["diary.md"]}, {"rebuild": True}])
+def test_a_search_completes_a_rebuild_that_was_cut_short(brain, notes, options):
+    folder = notes({"diary.md": DIARY} | {f"{number}.md": f"Tyres, set{number}x." for number in range(300)})
+    brain.index(folder, keyword_only=True)
+
+    def interrupt(step):
+        if step.stage == "Indexing keywords" and step.done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        brain.index(folder, keyword_only=True, on_progress=interrupt, **options)
+    assert len(brain.search("tyres", mode="keyword", k=300)) == 300
+
+
 def test_a_tag_is_remembered_until_it_is_named(brain, notes, cli, notices, home, holding):
     folder = notes({"diary.md": f"{DIARY} #secret", "van.md": "Tyres. #secretary"})
     cli("index", folder, "--ignore-tag", "secret", "--keyword-only")
@@ -90,6 +104,8 @@ def test_a_tag_is_remembered_until_it_is_named(brain, notes, cli, notices, home,
     assert cli("sources", "--json").json["ignored_tags"] == ["secret", "hr"]
     brain.notes.add("Salaries.", tags="hr")
     assert titles(brain) == ["van"] and "ignored tag" in notices[-1]
+    with pytest.raises(NotFoundError, match="ignored tag is edited as a file"):
+        brain.notes.edit("Salaries", body="Wages.")
     with pytest.raises(UsageError, match="empty"):
         brain.index(ignore_tags=["#"])
     cli("index", "--unignore-tag", "secret", "--keyword-only")

@@ -24,7 +24,7 @@ from brain_components.inference.model_files import DEFAULT_MODEL, cached_folder
 from brain_components.parameters import check_weight
 from brain_components.stores.hybrid_store import HybridStore, check_hybrid
 from brain_components.text.keywords import is_unspaced, query_terms, search_form, telling_terms, words_of
-from brain_components.text.stop_words import LANGUAGES
+from brain_components.text.stop_words import LANGUAGES, STOP_WORDS
 from brain_components.text.terms import Terms as Terms
 
 _WORD = re.compile(r"(?<![\w./\\@-])[^\W\d_]{4,24}(?![\w/\\@-]|\.\w)")
@@ -119,6 +119,9 @@ class Vocabulary:
         )
 
     def _is_everyday(self, word: str) -> bool:
+        # A contraction without its apostrophe, such as "dont".
+        if any({word[:-cut].lower(), word[-cut:].lower()} <= STOP_WORDS for cut in (1, 2)):
+            return True
         if (
             self._tokenizer is None
             and self.dictionary
