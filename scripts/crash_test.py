@@ -19,6 +19,7 @@ import time
 import traceback
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial, wraps
 from importlib import import_module
 from pathlib import Path
@@ -39,7 +40,9 @@ def run(work: Path, kills: int, seed: int) -> dict[str, Any]:
     """This process only imports and forks, since neither a lock nor a model's threads survive a fork."""
     for package in ("brain.components", "brain.indexing", "brain.recovery", *_COMPONENTS):
         for module in pkgutil.iter_modules(import_module(package).__path__, f"{package}."):
-            import_module(module.name)
+            # Some need an extra, which no step uses.
+            with suppress(ImportError):
+                import_module(module.name)
     killed: Counter[str] = Counter()
     lost: list[str] = []
     redone: list[int] = []
