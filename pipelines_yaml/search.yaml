@@ -29,7 +29,6 @@ components:
     init_parameters:
       language: &language auto  # must match `keywords` in index.yaml
       typos: true
-      rarity: 0.5  # how much more than in BM25 a rare word counts
       document_store: &store
         type: brain_components.stores.edge.EdgeDocumentStore
         init_parameters:
@@ -66,7 +65,8 @@ components:
       candidates: 100
       fusion: scores
       keyword_weight: 0.5
-      note_share: 0.35
+      note_share: 0.35  # the whole note's part of the keywords
+      hybrid_note_share: 0  # the same beside embeddings, where it does not help
       # For queries in other scripts, which an English embedder cannot read. Null for a multilingual one.
       foreign_keyword_weight: 0.8
       document_store: *store
@@ -75,7 +75,7 @@ components:
   ranker:
     type: brain_components.retrievers.signal_ranker.SignalRanker
     init_parameters:
-      coverage: 0.3
+      coverage: 0.15
       proximity: 0.25
       title: 0.2
       exact: 2.0

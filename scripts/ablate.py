@@ -28,8 +28,6 @@ SWAPS = {
     "whole-query scale": {
         "disconnect": [{"graph": "search", "sender": "vocabulary.terms", "receiver": "retriever.terms"}]
     },
-    "note_share": setting("retriever", note_share=0),
-    "rarity": setting("vocabulary", rarity=0),
     "typos": setting("vocabulary", typos=False),
     **{name: setting("ranker", **{name: 0}) for name in ("coverage", "proximity", "title", "exact", "property_names")},
     "dates": setting("reader", dates=False),

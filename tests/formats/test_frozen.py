@@ -81,7 +81,7 @@ def test_the_upgrade_adds_what_the_shipped_graphs_have_and_keeps_the_edits(tmp_p
         changed = {name: [one.path for one in brain.pipelines.diff(name)] for name in ("ask", "search", "chat")}
         assert brain.pipelines.use("light") == []
     # A copy gets no reading models unasked, and keeps its language and its ranking weights, so it differs in those.
-    weights = r"query_embedder|language|rarity|keyword_weight|\.ranker\.|\.reranker\."
+    weights = r"query_embedder|language|hybrid_note_share|keyword_weight|\.ranker\.|\.reranker\."
     reading = re.compile(rf"injection|relevance|extractor|confidence|entailment|engine|^connections|{weights}")
     assert "components.confidence" in changed["ask"]
     assert {name: [path for path in paths if not reading.search(path)] for name, paths in changed.items()} == {

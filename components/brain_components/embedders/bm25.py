@@ -201,7 +201,7 @@ class Bm25TextEncoder:
 
     @component.output_types(sparse_embedding=SparseEmbedding, note_sparse_embedding=SparseEmbedding)
     def run(self, text: str, terms: Terms | None = None) -> dict[str, SparseEmbedding]:
-        """`terms`, from a `Vocabulary`, weigh the words and name the notes' languages. Without, "auto" tries all."""
+        """`terms`, from a `Vocabulary`, tell the typed words and name the notes' languages. Without, "auto" tries all."""
         if self.language == AUTO:
             others: dict[str, Terms | None] = {**terms.others} if terms else dict.fromkeys(LANGUAGES)
             factors = _factors(for_english_notes(text, [*others]), "english", terms)
@@ -221,8 +221,8 @@ class Bm25TextEncoder:
 
 
 def _factors(query: str, language: str, terms: Terms | None) -> dict[str, float]:
-    known = terms.factors if terms else {}
-    return {term: known.get(term, _VARIANT_FACTOR if known else 1.0) for term in query_terms(query, language)}
+    typed = terms.weights if terms else {}
+    return {term: _VARIANT_FACTOR if typed and term not in typed else 1.0 for term in query_terms(query, language)}
 
 
 def for_english_notes(query: str, languages: Sequence[str]) -> str:

@@ -51,12 +51,14 @@ class HybridRetriever:
         foreign_keyword_weight: float | None = None,
         spare: int = 0,
         cross_language: float = 0.0,
+        hybrid_note_share: float | None = None,
     ) -> None:
         """With `group_by`, a meta key, `top_k` counts groups, and the best few chunks of each are returned.
 
         `fusion` is "scores", a weighted mean of each side's score as a share of its best, or "ranks", reciprocal rank
-        fusion. `note_share` is the note's part of `keyword_weight`. `foreign_keyword_weight` replaces that for a query
-        that is not in Latin letters. `spare` more than `top_k` are returned, for a ranker to choose from.
+        fusion. `note_share` is the note's part of `keyword_weight`, and `hybrid_note_share` replaces it where there are
+        embeddings too. `foreign_keyword_weight` is for a query that is not in Latin letters. `spare` more than `top_k`
+        are returned, for a ranker to choose from.
 
         A note in another language than the query lacks its words, however well it answers. With a multilingual
         embedder, `cross_language` is the share of that handicap that the chunk nearest in meaning gets back.
@@ -68,6 +70,7 @@ class HybridRetriever:
         check_choice("fusion", fusion, ("scores", "ranks"))
         check_share("keyword_weight", keyword_weight)
         check_share("note_share", note_share)
+        check_share("hybrid_note_share", hybrid_note_share or 0)
         check_share("foreign_keyword_weight", foreign_keyword_weight or 0)
         check_share("cross_language", cross_language)
         self.document_store = document_store
@@ -77,6 +80,7 @@ class HybridRetriever:
         self.fusion = fusion
         self.keyword_weight = keyword_weight
         self.note_share = note_share
+        self.hybrid_note_share = hybrid_note_share
         self.foreign_keyword_weight = foreign_keyword_weight
         self.spare = spare
         self.cross_language = cross_language
@@ -137,7 +141,7 @@ class HybridRetriever:
 
     def _with_notes(self, chunks: list[Document], query: SparseEmbedding | None) -> list[Document]:
         notes = {chunk.meta["document_id"] for chunk in chunks if "document_id" in chunk.meta}
-        if not query or not notes or not self.note_share:
+        if not query or not notes or not (self.note_share or self.hybrid_note_share):
             return chunks
         scores = self.document_store.note_scores(query, list(notes))
         for chunk in chunks if scores else ():
@@ -162,7 +166,8 @@ class HybridRetriever:
     ) -> dict[str, dict[str, float]]:
         terms = terms if any(MEANING in chunk.meta["scores"] for chunk in chunks) else None
         scaled = {side: self._scaled(chunks, side, terms) for side in (KEYWORDS, NOTE, MEANING)}
-        note_weight = keyword_weight * self.note_share if scaled[NOTE] else 0
+        share = self.hybrid_note_share if scaled[MEANING] and self.hybrid_note_share is not None else self.note_share
+        note_weight = keyword_weight * share if scaled[NOTE] else 0
         weights = {KEYWORDS: keyword_weight - note_weight, NOTE: note_weight, MEANING: 1 - keyword_weight}
         parts = {}
         for chunk in chunks:

@@ -21,7 +21,6 @@ from brain_components.embedders.bm25 import (
     term_indices,
 )
 from brain_components.inference.model_files import DEFAULT_MODEL, cached_folder
-from brain_components.parameters import check_weight
 from brain_components.stores.hybrid_store import HybridStore, check_hybrid
 from brain_components.text.keywords import is_unspaced, query_terms, search_form, telling_terms, words_of
 from brain_components.text.stop_words import LANGUAGES, STOP_WORDS
@@ -50,19 +49,13 @@ class Vocabulary:
         language: str = "english",
         typos: bool = True,
         dictionary: str | None = DEFAULT_MODEL,
-        rarity: float = 0.0,
     ) -> None:
-        """`dictionary` is a model whose tokenizer lists the everyday words. It is used if it is on this machine.
-
-        With `rarity` above 0, rare words count more than BM25 alone has them.
-        """
-        check_weight("rarity", rarity)
+        """`dictionary` is a model whose tokenizer lists the everyday words. It is used if it is on this machine."""
         check_hybrid(document_store)
         check_language(language)
         self.document_store = document_store
         self.language = language
         self.typos = typos
-        self.rarity = rarity
         self.dictionary = dictionary
         self._language = "english" if language == AUTO else language
         self._tokenizer: Any = None
@@ -111,12 +104,7 @@ class Vocabulary:
         known = {term: score / (STEM_SHARE if is_marked else 1) for term, score in zip(terms, scores, strict=True)}
         unknown = frozenset(term for term, score in known.items() if not score)
         rarest = 1.3 * math.log(2 + self.document_store.count_documents()) if unknown else 0
-        return Terms(
-            {term: score or rarest for term, score in known.items()},
-            unknown,
-            language,
-            rarity=self.rarity,
-        )
+        return Terms({term: score or rarest for term, score in known.items()}, unknown, language)
 
     def _is_everyday(self, word: str) -> bool:
         # A contraction without its apostrophe, such as "dont".

@@ -1,8 +1,6 @@
 """A query's terms, weighed against the notes."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
-from statistics import fmean
 
 from haystack import Document
 
@@ -18,18 +16,11 @@ class Terms:
     language: str = "english"
     #: The query as it reads in each other language that notes are in.
     others: dict[str, "Terms"] = field(default_factory=dict)
-    #: A term's BM25 score is multiplied by its weight, relative to the query's mean, to this power.
-    rarity: float = 0.0
 
-    @cached_property
-    def factors(self) -> dict[str, float]:
-        mean = fmean(self.weights.values() or [1])
-        return {term: (weight / mean) ** self.rarity for term, weight in self.weights.items()}
-
-    @cached_property
+    @property
     def full_score(self) -> float:
         """The BM25 score of a chunk that had every term, each as strongly as any chunk has it."""
-        return sum(weight * self.factors[term] for term, weight in self.weights.items())
+        return sum(self.weights.values())
 
     def of(self, chunk: Document) -> "Terms":
         """The terms to look for in this chunk."""
