@@ -201,7 +201,7 @@ class Bm25TextEncoder:
 
     @component.output_types(sparse_embedding=SparseEmbedding, note_sparse_embedding=SparseEmbedding)
     def run(self, text: str, terms: Terms | None = None) -> dict[str, SparseEmbedding]:
-        """`terms`, from a `Vocabulary`, tell the typed words and name the notes' languages. Without, "auto" tries all."""
+        """`terms`, from a `Vocabulary`, give the typed words and the notes' languages. Without, "auto" tries all."""
         if self.language == AUTO:
             others: dict[str, Terms | None] = {**terms.others} if terms else dict.fromkeys(LANGUAGES)
             factors = _factors(for_english_notes(text, [*others]), "english", terms)
