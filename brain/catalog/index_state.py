@@ -65,6 +65,16 @@ class IndexState:
     def without_vectors(self, ids: Iterable[str] | None = None) -> list[tuple[str, str, int]]:
         return self._waiting("indexed.revision IS documents.revision AND NOT has_vectors", ids)
 
+    def has_vectors(self) -> bool:
+        """Whether any document in the store is embedded."""
+        return bool(self._database.run("SELECT 1 FROM indexed WHERE has_vectors AND chunks LIMIT 1"))
+
+    def chunks_to_embed(self, id: str) -> int:
+        """How many of this document's chunks have no cached vector."""
+        sql = """SELECT count(*) FROM chunk_hashes WHERE document_id = ?
+            AND NOT EXISTS (SELECT 1 FROM vectors WHERE vectors.hash = chunk_hashes.hash)"""
+        return int(self._database.run(sql, id)[0][0])
+
     def orphans(self, ids: Iterable[str] | None = None) -> list[str]:
         """Documents that the store holds and the catalog no longer does."""
         sql = """SELECT id FROM indexed WHERE {among}
@@ -176,7 +186,7 @@ class IndexState:
     def adopt_model_revisions(self, revisions: Mapping[str, str]) -> None:
         """Credit the store's vectors, if it has any, to these revisions. A recorded revision stays."""
         is_new = revisions.keys() - self.model_revisions().keys()
-        if is_new and self._database.run("SELECT 1 FROM indexed WHERE has_vectors AND chunks LIMIT 1"):
+        if is_new and self.has_vectors():
             with self._database.transaction():
                 self._database.set_fact(_MODEL_REVISIONS, {**revisions, **self.model_revisions()})
 

@@ -18,6 +18,9 @@ from brain.sources.files import FOLDER, folder
 from brain_components.readers.folder_walk import FoundFile
 from brain_components.readers.markdown_reader import MarkdownReader
 
+# Embedding more would keep the user waiting for seconds, so it is left to `brain index` or the service.
+_MOST_CHUNKS_TO_EMBED = 64
+
 
 def record(file: Path, settings: Settings, catalog: Catalog) -> None:
     """Update the catalog alone for one note, which may be gone. It runs no graph, so a node may call it.
@@ -61,14 +64,23 @@ def publish(file: Path, settings: Settings, catalog: Catalog, graphs: GraphLibra
         for text in outbound_notices(index.definition):
             notice(text)
         writer = StoreWriter(settings, catalog, index, lambda _: None, notice)
+        state = catalog.index_state
+
+        def is_long() -> bool:
+            return state.chunks_to_embed(id) > _MOST_CHUNKS_TO_EMBED
+
         if writer.is_built:
-            writer.run([id], embed=not catalog.index_state.totals().without_vectors)
+            embed = state.has_vectors() or not state.totals().without_vectors
+            writer.run([id], embed=embed, give_way=is_long)
         else:
+            embed = len(catalog.documents.revisions()) == 1
             with suppress(Timeout), writer.turn(wait=False):
-                writer.run(embed=len(catalog.documents.revisions()) == 1)
+                writer.run(embed=embed, give_way=is_long)
         for problem in writer.failed:
             notice(problem.reason)
-        if any(waiting[0] == id for waiting in catalog.index_state.outdated()):
+        if any(waiting[0] == id for waiting in state.outdated()):
             notice("The note is saved, and can be found once `brain index` has run.")
+        elif embed and is_long():
+            notice("The note is long. It can be found by its words now, and by meaning once `brain index` has run.")
     except BrainError as error:
         notice(f"The change is saved, but the index does not have it yet: {error} Then run `brain index`.")

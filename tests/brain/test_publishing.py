@@ -45,3 +45,16 @@ def test_a_recorded_note_is_listed_at_once_and_found_later(finish, brain, catalo
     save(None)
     assert brain.documents() == [] and catalog.index_state.outdated_in_store() == {note.id}
     catch_up()
+
+
+def test_a_long_note_waits_for_its_embeddings_and_holds_up_no_other(brain, notices):
+    def by_meaning():
+        return {hit.title for hit in brain.search("pets", mode="semantic")}
+
+    brain.notes.add("The cat sleeps.", title="Cat")
+    brain.notes.add("\n\n".join(f"## Day {day}\n\n{'Walked the dog. ' * 30}" for day in range(150)), title="Dog")
+    assert "by meaning once" in notices[-1] and brain.search("dog", mode="keyword")
+    brain.notes.add("The parrot talks.", title="Parrot")
+    assert by_meaning() == {"Cat", "Parrot"}
+    brain.index()
+    assert by_meaning() == {"Cat", "Dog", "Parrot"}
