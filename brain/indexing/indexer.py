@@ -82,7 +82,8 @@ class Indexer:
                 keeping_out.refuse_ignored(named, ignore, self._catalog)
                 chosen = chooser.remember(named, notion)
                 keeping_out.apply(ignore, [one for one in chosen if one.location in named], self._catalog, self._notice)
-            source_list.save(self._settings, self._catalog)
+                # Before the commit, so that no kill leaves the list without something that the catalog ignores.
+                source_list.save(self._settings, self._catalog)
             # A tag holds for every source, so every source may have documents to take back.
             others = chooser.remembered(rebuild and not refetch) if not chosen or ignore.remove_tags else []
             now = {one.id: one if one.location == NOTION else sources.find(one.location) for one in (*others, *chosen)}

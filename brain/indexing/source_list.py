@@ -1,6 +1,7 @@
 """`sources.json`: the sources and what is ignored, in a plain file from which a new catalog learns them again."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 from brain import home_files
@@ -9,9 +10,14 @@ from brain.settings import HOME, SOURCE_LIST, Settings
 
 
 def save(settings: Settings, catalog: Catalog) -> None:
+    write(settings.home, catalog, str(settings.home))
+
+
+def write(folder: Path, catalog: Catalog, home: str) -> None:
+    """`home` is the one that the catalog's paths are from."""
     sources = [{"kind": s.kind, "location": s.location, "options": s.options} for s in catalog.sources.all()]
-    listed = {"format": 1, "home": str(settings.home), "sources": sources, "ignored_tags": catalog.left_out.tags()}
-    data, file = json.dumps(listed, indent=1).encode(), settings.home / SOURCE_LIST
+    listed = {"format": 1, "home": home, "sources": sources, "ignored_tags": catalog.left_out.tags()}
+    data, file = json.dumps(listed, indent=1).encode(), folder / SOURCE_LIST
     if data != home_files.read(file) and (sources or listed["ignored_tags"] or file.exists()):
         home_files.write(file, data)
 

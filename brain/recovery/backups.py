@@ -17,7 +17,7 @@ from brain.errors import BackupError, ConflictError, NotFoundError, UsageError
 from brain.events import OnNotice
 from brain.indexing import keeping_out, source_list
 from brain.results import Backup
-from brain.settings import BRAIN_ID, CATALOG, RESTORING, Settings, shareable_settings
+from brain.settings import BRAIN_ID, CATALOG, HOME, RESTORING, Settings, shareable_settings
 from brain.sources.files.ignoring import own_patterns
 
 # A restore is unpacked and checked under the first name, and is certain to be completed once it has the second. It
@@ -133,6 +133,8 @@ def _go_on_ignoring(settings: Settings, folder: Path, notice: OnNotice) -> None:
                 patterns = [new for new in one["options"].get("ignore", ()) if new not in own_patterns(source)]
                 keeping_out.apply(keeping_out.IgnoreChanges(add=patterns), [source], catalog, notice)
                 added += patterns
+        # The next restore reads the list, and so does a new catalog. It must not wait for the index to be rebuilt.
+        source_list.write(folder, catalog, (catalog.database.fact(HOME) or {}).get("path") or str(settings.home))
     if added:
         notice(f"These were ignored after the backup was made, and still are: {', '.join(added)}.")
 

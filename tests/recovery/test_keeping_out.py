@@ -1,3 +1,6 @@
+import json
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -129,3 +132,31 @@ def test_a_pattern_means_the_same_from_another_folder(pattern, folder, file):
     if not covers([pattern], folder, "/"):
         assert covers(seen_from_inside([pattern], folder), file) == covers([pattern], folder + file)
     assert covers(seen_from_outside([pattern], folder), folder + file) == covers([pattern], file)
+
+
+@pytest.mark.parametrize("then", ["restore again", "lose the catalog"])
+def test_a_restore_that_was_cut_short_goes_on_ignoring(brain, notes, tmp_path, then):
+    folder = notes({"diary.md": f"{DIARY} #secret", "pay.md": "Salaries.", "van.md": "Tyres."})
+    brain.index(folder, keyword_only=True)
+    brain.backup(backup := tmp_path / "brain.zip")
+    brain.index(folder, keyword_only=True, ignore=["pay.md"], ignore_tags=["secret"])
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        brain.restore(backup, force=True, on_progress=interrupt)
+    if then == "restore again":
+        brain.restore(backup, force=True)
+    else:
+        brain.close()
+        brain.settings.catalog_file.unlink()
+    brain.index(keyword_only=True)
+    assert titles(brain) == ["van"]
+
+
+def test_an_ignored_tag_is_never_in_the_catalog_alone(brain, notes, home):
+    brain.index(notes({"van.md": "Tyres."}), keyword_only=True)
+    with patch("brain.home_files.replace_file", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+        brain.index(ignore_tags=["secret"], keyword_only=True)
+    assert brain.ignored_tags() == json.loads((home / "sources.json").read_bytes())["ignored_tags"]
