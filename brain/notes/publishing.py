@@ -78,7 +78,7 @@ def publish(file: Path, settings: Settings, catalog: Catalog, graphs: GraphLibra
                 writer.run(embed=embed, give_way=is_long)
         for problem in writer.failed:
             notice(problem.reason)
-        if any(waiting[0] == id for waiting in state.outdated()):
+        if state.outdated([id]):
             notice("The note is saved, and can be found once `brain index` has run.")
         elif embed and is_long():
             notice("The note is long. It can be found by its words now, and by meaning once `brain index` has run.")
