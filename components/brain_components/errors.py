@@ -50,3 +50,8 @@ class Problem:
 @dataclass(frozen=True)
 class TemporaryProblem(Problem):
     """A problem of this machine or this moment, and not of the file, which is worth trying again."""
+
+
+@dataclass(frozen=True)
+class OcrPending(TemporaryProblem):
+    """A converter was told to put off OCR, and the file needs some."""

@@ -42,6 +42,11 @@ class NoteMeta(TypedDict, total=False):
     page_unit: str
     #: The pages that were read by OCR, from 1.
     ocr_pages: list[int]
+    #: The SHA-256 of each picture inside it that was read by OCR, under which the catalog keeps that reading.
+    pictures: list[str]
+    #: A Logseq page's blocks that have an id, each with its text, and the ids of the blocks that it refers to.
+    blocks: dict[str, str]
+    references: list[str]
     #: Set when the text was converted, so that its line numbers are not those of `file_path`.
     rewritten: bool
     #: The encoding that the file was read in, when that is a guess of low confidence.

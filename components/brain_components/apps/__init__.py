@@ -1,0 +1,1 @@
+"""The formats of note, mail and book apps. The components that read them are in `converters`."""
