@@ -1,6 +1,7 @@
 """Builds PDFs, pictures and Office files for tests."""
 
 import io
+import json
 
 import pytest
 from fpdf import FPDF
@@ -52,6 +53,19 @@ def saved(thing, *arguments, **options):
 
 def png(text):
     return saved(picture(text), "PNG")
+
+
+class Kept(dict):
+    """A conversion cache in memory."""
+
+    def get(self, digest, step):
+        return json.loads(super().get((digest, step), "null"))
+
+    def put(self, digest, step, value):
+        self[digest, step] = json.dumps(value)
+
+    def __bool__(self):
+        return True
 
 
 def run(converter, data, name, **inputs):

@@ -3,7 +3,8 @@ import pytest
 from PIL import Image
 
 from brain_components.converters.image_converter import ImageConverter
-from tests.documents.making import document, needs_extra, pages, pdf_of, picture, png, refusal, run, saved
+from brain_components.errors import OcrPending
+from tests.documents.making import Kept, document, needs_extra, pages, pdf_of, picture, png, refusal, run, saved
 
 pytestmark = needs_extra
 
@@ -36,6 +37,20 @@ def test_each_frame_of_a_tiff_is_a_page():
     frames = [picture(text).convert("1") for text in ("First sheet", "", "Third sheet")]
     found = document(ImageConverter(), saved(frames[0], "TIFF", save_all=True, append_images=frames[1:]), "fax.tiff")
     assert (pages(found), found.meta["page_unit"]) == (["First sheet", "", "Third sheet"], "page")
+
+
+def test_deferred_ocr_uses_kept_pages_and_reads_no_other(jobs):
+    frames = [picture(text) for text in ("First sheet", "Second sheet")]
+    fax, kept = saved(frames[0], "TIFF", save_all=True, append_images=frames[1:]), Kept()
+    converter = ImageConverter(conversion_cache=kept)
+    waiting = {"documents": [], "skipped": [OcrPending("fax.tif", "OCR has yet to read it")], "failed": []}
+    assert (run(converter, fax, "fax.tif", defer_ocr=True), jobs) == (waiting, [])
+    whole = run(converter, fax, "fax.tif")
+    assert run(converter, fax, "fax.tif", defer_ocr=True) == whole
+    kept.popitem()
+    part = run(converter, fax, "fax.tif", defer_ocr=True)
+    assert pages(part["documents"][0]) == ["First sheet", ""]
+    assert part["skipped"] == [OcrPending("fax.tif", "OCR has yet to read page 2")]
 
 
 def test_a_long_screenshot_loses_and_repeats_no_line():

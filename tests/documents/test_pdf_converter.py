@@ -9,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from brain_components.converters.pdf_converter import PdfConverter
+from brain_components.errors import OcrPending
 from brain_components.extraction.extracted import stated_title
 from brain_components.extraction.geometry import Page, Piece
 from brain_components.extraction.line_joiner import LineJoiner
 from brain_components.extraction.page_markdown import to_markdown
 from brain_components.extraction.text_layer import is_garbled
-from tests.documents.making import document, needs_extra, new_pdf, pages, pdf_of, picture, put, refusal, run
+from tests.documents.making import Kept, document, needs_extra, new_pdf, pages, pdf_of, picture, put, refusal, run
 
 BODY = "The surveyor found the timber sound, and the council agreed to pay for the winter moorings in full."
 
@@ -204,6 +205,25 @@ def test_ocr_can_be_forced_over_a_wrong_text_layer():
     put(pdf, ["Bailer servlced and other wrong words"])
     pdf.image(picture("Boiler serviced"), 0, 150, 595)
     assert read(pdf, ocr="always").content == "Boiler serviced"
+
+
+@needs_extra
+def test_deferred_ocr_gives_the_text_pages_at_once():
+    data, converter = pdf_of(BODY, picture("Boiler serviced")), PdfConverter(conversion_cache=Kept())
+    early = run(converter, data, "a.pdf", defer_ocr=True)
+    assert pages(early["documents"][0]) == [BODY, ""]
+    assert early["skipped"] == [OcrPending("a.pdf", "OCR has yet to read page 2")]
+    whole = run(converter, data, "a.pdf")
+    assert pages(whole["documents"][0]) == [BODY, "Boiler serviced"]
+    assert run(converter, data, "a.pdf", defer_ocr=True) == whole
+    forced = run(PdfConverter(ocr="always"), data, "a.pdf", defer_ocr=True)
+    assert (pages(forced["documents"][0])[0], forced["skipped"][0].reason) == (BODY, "OCR has yet to read it")
+
+
+def test_ocr_that_is_off_or_missing_is_never_pending(absent):
+    data = pdf_of(BODY, picture("Boiler serviced"))
+    for converter in (PdfConverter(), PdfConverter(ocr="never")):
+        assert run(converter, data, "a.pdf", defer_ocr=True) == run(converter, data, "a.pdf")
 
 
 PLACES = st.tuples(st.integers(0, 20), st.integers(0, 30), st.integers(1, 30), st.sampled_from([8, 10, 18]))

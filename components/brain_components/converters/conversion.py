@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from haystack import Document
 from haystack.dataclasses import ByteStream
 
-from brain_components.errors import Problem, TemporaryProblem, UnreadableError
+from brain_components.errors import OcrPending, Problem, TemporaryProblem, UnreadableError
 from brain_components.extraction.extracted import Extracted
 from brain_components.extras import install_command
 from brain_components.meta import NoteMeta
@@ -89,8 +89,10 @@ def convert_each(
         if (text := well_formed(found.text)).strip():
             meta = {**named(path), **_described(found), **given, "file_path": well_formed(path)}
             documents.append(Document(content=text, meta=meta))
-        elif not found.skipped and not found.failed:
+        elif not (found.skipped or found.failed or found.pending):
             skipped.append(Problem(path, "holds no text"))
+        if found.pending:
+            skipped.append(OcrPending(path, found.pending))
         if found.skipped:
             skipped.append(Problem(path, found.skipped))
         if found.failed:
@@ -101,5 +103,5 @@ def convert_each(
 def _described(found: Extracted) -> dict[str, Any]:
     title = well_formed(" ".join((found.title or "").split())[:300])
     meta = {"title": title, "page_unit": found.page_unit, "ocr_pages": found.ocr_pages, "rewritten": True}
-    meta["guessed_encoding"] = found.guessed_encoding
+    meta |= {"guessed_encoding": found.guessed_encoding, "pictures": found.pictures}
     return {key: value for key, value in meta.items() if value}

@@ -7,9 +7,9 @@ from haystack import Document, component
 from haystack.dataclasses import ByteStream
 
 from brain_components.converters.conversion import INSTALL_EXTRA, ConversionCache, StepCache, convert_each, steps_of
-from brain_components.converters.page_reading import OnPage, read_pages
+from brain_components.converters.page_reading import OnPage, has_kept_pages, read_pages
 from brain_components.errors import Problem
-from brain_components.extraction.extracted import Extracted
+from brain_components.extraction.extracted import Extracted, page_list
 from brain_components.extras import installed
 from brain_components.parameters import check_count
 
@@ -47,21 +47,35 @@ class ImageConverter:
 
     @component.output_types(documents=list[Document], skipped=list[Problem], failed=list[Problem])
     def run(
-        self, sources: list[str | Path | ByteStream], cache: StepCache | None = None, on_page: OnPage | None = None
+        self,
+        sources: list[str | Path | ByteStream],
+        cache: StepCache | None = None,
+        on_page: OnPage | None = None,
+        defer_ocr: bool = False,
     ) -> dict[str, Any]:
-        """With a cache, no page goes through OCR twice. `cache` takes the place of `conversion_cache`."""
-        return convert_each(sources, lambda data, _: self._read(data, cache, on_page), self.unavailable())
+        """With a cache, no page goes through OCR twice. `cache` takes the place of `conversion_cache`.
 
-    def _read(self, data: bytes, cache: StepCache | None, on_page: OnPage | None) -> Extracted:
+        With `defer_ocr`, only cached OCR is used, and a file that needs more is `OcrPending` in `skipped`.
+        """
+        return convert_each(sources, lambda data, _: self._read(data, cache, on_page, defer_ocr), self.unavailable())
+
+    def _read(self, data: bytes, cache: StepCache | None, on_page: OnPage | None, defer_ocr: bool) -> Extracted:
         from brain_components.extraction.page_markdown import to_markdown
         from brain_components.extraction.pictures import picture_pages
 
         cache = cache or steps_of(data, self.conversion_cache)
-        pages, _ = read_pages(picture_pages, data, (self.max_megapixels, self.max_pages), self.timeout, cache, on_page)
+        if defer_ocr and not has_kept_pages(data, cache):
+            return Extracted([], pending="OCR has yet to read it")
+        options = (self.max_megapixels, self.max_pages, defer_ocr)
+        pages, _ = read_pages(picture_pages, data, options, self.timeout, cache, on_page)
         texts, _ = to_markdown(pages)
+        ocr, unread = (
+            [number for number, page in enumerate(pages, 1) if page.origin == origin] for origin in ("ocr", "unread")
+        )
         return Extracted(
             texts,
             page_unit="page" if len(pages) > 1 else None,
-            ocr_pages=[*range(1, len(pages) + 1)],
-            skipped=None if any(texts) else "no text was found in the picture",
+            ocr_pages=ocr,
+            skipped=None if any(texts) or unread else "no text was found in the picture",
+            pending=f"OCR has yet to read {page_list(unread)}" if unread else None,
         )

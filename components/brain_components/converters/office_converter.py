@@ -37,7 +37,7 @@ class OfficeConverter:
         return None if installed("docling", "docx", "pptx", "openpyxl") else f"to read Office files, {INSTALL_EXTRA}"
 
     @component.output_types(documents=list[Document], skipped=list[Problem], failed=list[Problem])
-    def run(self, sources: list[str | Path | ByteStream]) -> dict[str, Any]:
+    def run(self, sources: list[str | Path | ByteStream], defer_ocr: bool = False) -> dict[str, Any]:
         return convert_each(sources, self._read, self.unavailable())
 
     def _read(self, data: bytes, suffix: str) -> Extracted:

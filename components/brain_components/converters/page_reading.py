@@ -28,7 +28,7 @@ def read_pages(
     """The pages and the stated title. Pages that were kept under another `variant` are not used."""
     from brain_components.extraction.worker import WORKER
 
-    step = f"ocr {_OCR_VERSION} {variant} {hashlib.sha256(data).hexdigest()[:16]}"
+    step = _step(data, variant)
     # Kept pages are numbered in the order of their reading, so that a file without any costs one look.
     known: dict[int, Page] = {}
     while cache and (kept := cache.get(f"{step} {len(known)}")):
@@ -46,3 +46,11 @@ def read_pages(
             if on_page:
                 on_page(index + 1, total)
     return pages, title
+
+
+def has_kept_pages(data: bytes, cache: StepCache | None) -> bool:
+    return bool(cache and cache.get(f"{_step(data)} 0"))
+
+
+def _step(data: bytes, variant: str = "") -> str:
+    return f"ocr {_OCR_VERSION} {variant} {hashlib.sha256(data).hexdigest()[:16]}"

@@ -50,16 +50,25 @@ class PdfConverter:
 
     @component.output_types(documents=list[Document], skipped=list[Problem], failed=list[Problem])
     def run(
-        self, sources: list[str | Path | ByteStream], cache: StepCache | None = None, on_page: OnPage | None = None
+        self,
+        sources: list[str | Path | ByteStream],
+        cache: StepCache | None = None,
+        on_page: OnPage | None = None,
+        defer_ocr: bool = False,
     ) -> dict[str, Any]:
-        """With a cache, no page goes through OCR twice. `cache` takes the place of `conversion_cache`."""
-        return convert_each(sources, lambda data, _: self._read(data, cache, on_page), self.unavailable())
+        """With a cache, no page goes through OCR twice. `cache` takes the place of `conversion_cache`.
 
-    def _read(self, data: bytes, cache: StepCache | None, on_page: OnPage | None) -> Extracted:
+        With `defer_ocr`, only cached OCR is used, and a file that needs more is `OcrPending` in `skipped`.
+        """
+        return convert_each(sources, lambda data, _: self._read(data, cache, on_page, defer_ocr), self.unavailable())
+
+    def _read(self, data: bytes, cache: StepCache | None, on_page: OnPage | None, defer_ocr: bool) -> Extracted:
         from brain_components.extraction.page_markdown import to_markdown
         from brain_components.extraction.pdf import pdf_pages
 
-        options = (self.ocr if installed("rapidocr") else "never", self.max_pages)
+        mode = self.ocr if installed("rapidocr") else "never"
+        is_deferred = defer_ocr and mode != "never"
+        options = (mode, is_deferred, self.max_pages)
         cache = cache or steps_of(data, self.conversion_cache)
         pages, title = read_pages(pdf_pages, data, options, self.timeout, cache, on_page, self.ocr)
         texts, heading = to_markdown(pages)
@@ -74,6 +83,7 @@ class PdfConverter:
             title=stated_title(title, "\n".join(texts[:3])) or heading,
             page_unit="page",
             ocr_pages=ocr,
-            skipped=f"only OCR can read {which}; {remedy}" if unread else None,
+            skipped=f"only OCR can read {which}; {remedy}" if unread and not is_deferred else None,
+            pending=f"OCR has yet to read {which}" if unread and is_deferred else None,
             failed=f"is damaged at {page_list(damaged)}; save or download it again" if damaged else None,
         )

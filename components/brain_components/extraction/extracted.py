@@ -33,6 +33,10 @@ class Extracted:
     failed: str | None = None
     #: The encoding of a text file, if it is a guess of low confidence.
     guessed_encoding: str | None = None
+    #: What waits for OCR that was put off.
+    pending: str | None = None
+    #: The SHA-256 of each picture inside it that was read by OCR.
+    pictures: list[str] = field(default_factory=list)
 
     @property
     def text(self) -> str:

@@ -20,7 +20,7 @@ _CUT_SHORT = "is damaged or cut short; save or download it again"
 
 
 def pdf_pages(
-    data: bytes, ocr: str, max_pages: int, known: Collection[int]
+    data: bytes, ocr: str, defer_ocr: bool, max_pages: int, known: Collection[int]
 ) -> Iterator[tuple[int, str | None, Page | None]]:
     """For each page: how many there are, the stated title, and the page, or None if its index is in `known`."""
     import pypdfium2
@@ -34,7 +34,7 @@ def pdf_pages(
             title = None
         for index in range(total):
             try:
-                page = None if index in known else _read(pdf, index, ocr, pypdfium2.raw)
+                page = None if index in known else _read(pdf, index, ocr, defer_ocr, pypdfium2.raw)
             except pypdfium2.PdfiumError:
                 page = Page([], 1, "damaged")
             yield total, title, page
@@ -56,14 +56,14 @@ def _open(data: bytes, pypdfium2: Any) -> Any:
     return pdf
 
 
-def _read(pdf: Any, index: int, ocr: str, pdfium: Any) -> Page:
+def _read(pdf: Any, index: int, ocr: str, defer_ocr: bool, pdfium: Any) -> Page:
     with closing(_with_fields(pdf, index, pdfium)) as page:
         layer, garbled = read_text_layer(page)
         if ocr != "always" and not garbled and not _is_scan(page, layer, pdfium):
             return layer
         if garbled:
             layer = Page([], layer.height)
-        if ocr == "never":
+        if ocr == "never" or defer_ocr:
             return replace(layer, origin="unread")
         from brain_components.extraction.ocr import read_picture
 

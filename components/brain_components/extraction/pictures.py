@@ -18,7 +18,7 @@ _ENOUGH_PIXELS = 2400
 
 
 def picture_pages(
-    data: bytes, max_megapixels: int, max_pages: int, known: Collection[int]
+    data: bytes, max_megapixels: int, max_pages: int, defer_ocr: bool, known: Collection[int]
 ) -> Iterator[tuple[int, str | None, Page | None]]:
     """Yields what `pdf_pages` does. Only a TIFF has more than one page; an animation is read from its first frame."""
     import filetype
@@ -39,7 +39,10 @@ def picture_pages(
         if opened.width * opened.height > max_megapixels * 1_000_000:
             size = f"{opened.width:,} by {opened.height:,} pixels, over the limit of {max_megapixels} megapixels"
             raise UnreadableError(f"is {size}; shrink it, or raise max_megapixels")
-        yield total, None, None if index in known else _read(opened)
+        if index in known:
+            yield total, None, None
+        else:
+            yield total, None, Page([], opened.height, "unread") if defer_ocr else _read(opened)
 
 
 def _read(opened: "Image") -> Page:
