@@ -33,6 +33,19 @@ class Note(_Result):
     parents: list[str]
     #: The `id`, `title` and `path` of each note or Notion page that embeds this file.
     embedded_in: list[dict[str, str | None]]
+    #: For a chapter, the title of its book.
+    book: str | None = field(default=None, kw_only=True)
+    #: If its file is a sync tool's conflict copy, the path of the file that it is a copy of.
+    conflict_of: str | None = field(default=None, kw_only=True)
+
+    @property
+    def caption(self) -> str:
+        """Its title as a list of results shows it: after its book, and with the mark of a conflict copy."""
+        return self._captioned("")
+
+    def _captioned(self, heading: str) -> str:
+        names = [self.book if self.book != self.title else None, self.title, heading]
+        return ("[conflict copy] " if self.conflict_of else "") + " > ".join(filter(None, names))
 
 
 @dataclass(frozen=True)
@@ -58,6 +71,11 @@ class Hit(Note):
     signals: dict[str, dict[str, float | None]]
     #: Whether this is a kept copy of a file that cannot be read now, and so may be out of date.
     stale: bool = field(default=False, kw_only=True)
+
+    @property
+    def caption(self) -> str:
+        """The same, followed by its headings."""
+        return self._captioned(self.heading)
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@
 #                | (not bound)
 #   question -> search -> dated -> bridge -> gate -> injection -> sentences -> relevance -> extractor -> confidence
 #
-#   confidence -> partial -+-> timeline -+-> prompt -> model -> checker -> answer
-#                          |             +-> quotes -------------^
-#                          +-> recall -> memory's answer, or "not found"
+#   confidence -> conflicts -> partial -+-> timeline -+-> prompt -> model -> checker -> answer
+#                                       |             +-> quotes -------------^
+#                                       +-> recall -> memory's answer, or "not found"
 #   partial, timeline -> computed, when they answer themselves
 #   memory -> prompt, checker
 #   memory -> memory_extractor -> confidence, recall
@@ -390,6 +390,10 @@ components:
         - how (to|do|does|did|can|should|would)
         - ^(why|what are)
 
+  # Drops a sync tool's conflict copy where the note itself answers.
+  conflicts:
+    type: brain_components.answering.conflict_filter.ConflictFilter
+
   # Where a total was asked for and could not be computed, says why, so that a few rows do not pass for it.
   partial:
     type: brain_components.answering.partial_rows.PartialRowsWarning
@@ -517,7 +521,8 @@ connections:
   - {sender: sentences.documents, receiver: relevance.documents}
   - {sender: relevance.documents, receiver: extractor.documents}
   - {sender: extractor.documents, receiver: confidence.documents}
-  - {sender: confidence.documents, receiver: partial.documents}
+  - {sender: confidence.documents, receiver: conflicts.documents}
+  - {sender: conflicts.documents, receiver: partial.documents}
   - {sender: partial.answer, receiver: computed.value}
   - {sender: partial.documents, receiver: timeline.documents}
   - {sender: timeline.answer, receiver: computed.value}

@@ -12,6 +12,8 @@ components:
       # The title and headings count towards the limit. This tokenizer counts quickly, and much as the embedder's does.
       max_tokens: 256
       tokenizer: Xenova/all-MiniLM-L6-v2
+      # %% Comments %%, Templater's <% commands %> and Logseq's bookkeeping lines are left out, and so never quoted.
+      with_comments: false
 
   # `language` picks the stemmer and stop words: auto for each note's own, or english, german, ..., or none. It must
   # match `query_keywords` in search.yaml.

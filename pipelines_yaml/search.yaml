@@ -16,11 +16,13 @@ components:
       dates: true
       notes: null  # The catalog, which knows each note's dates and whole text.
 
-  # Turns --tag, --in, --where, --after and --before into a filter for the store.
+  # Turns --tag, --in, --where, --after and --before into a filter for the store. With --in, what those notes embed of
+  # others is searched too, to `embed_depth` embeds inside embeds. 0 turns that off.
   scope:
     type: brain.components.scope.SearchScope
     init_parameters:
       catalog: null
+      embed_depth: 5
 
   # Weighs each word by its rarity, and corrects small typos. The store must be the one that index.yaml writes; a null path
   # is the brain's own index folder.
@@ -97,7 +99,7 @@ components:
       catalog: null
       top_k: *k
 
-  # Keeps the best passage of each of the best documents.
+  # Keeps the best passage of each of the best documents, and puts a note before its conflict copies.
   passages:
     type: brain_components.retrievers.passage_picker.PassagePicker
     init_parameters:
@@ -106,6 +108,7 @@ components:
 connections:
   - {sender: scope.filters, receiver: reader.filters}
   - {sender: scope.embed, receiver: router.embed}
+  - {sender: scope.sections, receiver: retriever.sections}
   - {sender: reader.query, receiver: vocabulary.query}
   - {sender: vocabulary.query, receiver: router.query}
   - {sender: vocabulary.terms, receiver: query_keywords.terms}

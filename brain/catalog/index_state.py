@@ -2,9 +2,10 @@
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from brain.catalog.database import Database, among, to_json
+from brain_components.errors import Problem
 
 _DIRTY = "unsettled"
 #: The fact in which a full index run leaves a digest of everything that it depended on.
@@ -18,6 +19,7 @@ _MODEL_REVISIONS = "model revisions"
 CONFIG_HASH = "recipe"
 _BEHIND = "behind "
 _INDEX_PATH = "index path"
+_REFUSED = "refused "
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,9 @@ class Written:
     revision: str
     chunks: int
     hashes: frozenset[str]
+    #: Whether every chunk has a vector, but for those that the embedder refused.
     has_vectors: bool
+    refusals: tuple[Problem, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,14 @@ class IndexState:
 
     def without_vectors(self, ids: Iterable[str] | None = None) -> list[tuple[str, str, int]]:
         return self._waiting("indexed.revision IS documents.revision AND NOT has_vectors", ids)
+
+    def partly_refused(self) -> list[tuple[str, str, int]]:
+        """The same for the embedded documents of which the embedder refused a chunk."""
+        ids = self._database.facts(_REFUSED)
+        return self._waiting("indexed.revision IS documents.revision AND has_vectors", ids) if ids else []
+
+    def refusals(self) -> list[Problem]:
+        return [Problem(*one) for own in self._database.facts(_REFUSED).values() for one in own]
 
     def has_vectors(self) -> bool:
         """Whether any document in the store is embedded."""
@@ -116,11 +128,15 @@ class IndexState:
             self._database.run_many("INSERT INTO indexed VALUES (?, ?, ?, ?)", rows)
             hashes = [(one.id, hash) for one in written for hash in one.hashes]
             self._database.run_many("INSERT INTO chunk_hashes VALUES (?, ?)", hashes)
+            for one in (one for one in written if one.refusals):
+                self._database.set_fact(_REFUSED + one.id, [*map(astuple, one.refusals)])
 
     def drop(self, ids: Sequence[str]) -> None:
         with self._database.transaction():
             self._database.run_many("DELETE FROM indexed WHERE id = ?", [(id,) for id in ids])
             self._database.run_many("DELETE FROM chunk_hashes WHERE document_id = ?", [(id,) for id in ids])
+            for id in self._database.facts(_REFUSED).keys() & ids:
+                self._database.drop_fact(_REFUSED + id)
 
     def clear(self) -> None:
         """Forget what the store holds. The chunk hashes stay, because they keep the vectors alive."""

@@ -22,6 +22,7 @@ from brain_components.answering.prompt_fitter import for_model
 from brain_components.grounding.markers import disarm, without_citations
 from brain_components.grounding.spans import shared_words
 from brain_components.grounding.uncited_evidence import aside
+from brain_components.text.hidden import visible_text
 from brain_components.text.keywords import content_words
 from brain_components.text.language import language_of
 from brain_components.text.tokens import cut_to_tokens
@@ -87,6 +88,7 @@ class ReadTools:
 
     def read(self, id: str, from_line: str = "") -> str:
         entry = find_document(self._catalog, id)
+        entry = replace(entry, text=visible_text(entry.text, entry.meta))
         first = int(from_line) if re.fullmatch(r"[1-9][0-9]{0,8}", from_line) else 1
         if first > (lines := entry.text.rstrip().count("\n") + 1):
             raise UsageError(f"The document has only {lines} lines.")
@@ -125,7 +127,7 @@ class ReadTools:
         """Let the passages behind the last answer back a follow-up, if their documents still hold them."""
         entries = self._catalog.documents.get([citation.id for citation in citations], with_text=True)
         for one in citations:
-            if one.id in entries and one.text in entries[one.id].text:
+            if one.id in entries and one.text in visible_text(entries[one.id].text, entries[one.id].meta):
                 meta = {"document_id": one.id, "title": one.title, "heading": one.heading, "page": one.page}
                 # Having been cited before is no evidence that it answers this question.
                 self._number(Document(content=one.text, meta={**meta, "scores": {"coverage": 0}}, score=one.score))

@@ -65,7 +65,7 @@ def list_documents(
     else:
         shown = columns or _telling_properties(notes, sort)
         rows = (
-            [note.id, note.title, *(_cell(_value(note, name)) for name in shown), note.date, _place(note)]
+            [note.id, note.caption, *(_cell(_value(note, name)) for name in shown), note.date, _place(note)]
             for note in notes
         )
         if notes:

@@ -14,7 +14,6 @@ _WIDTH = 100
 
 def caption(hit: Hit, lines: list[int] | None, label: str) -> str:
     """Two lines: the title with its headings, and where to open it."""
-    title = " > ".join(filter(None, [hit.title, hit.heading]))
     place = hit.url or hit.path or hit.id
     if hit.path and lines:
         place = f"{hit.path}:{lines[0]}" + (f"-{lines[1]}" if lines[1] != lines[0] else "")
@@ -22,7 +21,7 @@ def caption(hit: Hit, lines: list[int] | None, label: str) -> str:
         others = len(hit.embedded_in) - 1
         place += f" (in {hit.embedded_in[0]['title']}{f' and {others:,} more' if others else ''})"
     page = f", {hit.page_unit} {hit.page}" if hit.page else ""
-    return f"{label} {bold(title + page)}\n{' ' * len(label)} {dim(place)}"
+    return f"{label} {bold(hit.caption + page)}\n{' ' * len(label)} {dim(place)}"
 
 
 def snippet(text: str, query: str, indent: int) -> str:

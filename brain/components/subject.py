@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,8 @@ from brain.components.access import open_catalog
 from brain.errors import NotFoundError, UsageError
 from brain.options import Filters, several
 from brain.search.build_results import day_of
+from brain.search.conflicts import copies_beside_notes
+from brain.search.embeds import Embedded, follow_embeds
 from brain.search.lookup import matching_documents
 from brain.search.running import current_documents
 from brain.search.selection import Selection, split_filters
@@ -30,7 +32,9 @@ from brain_components.text.periods import find_mentions
 _LISTS = ("filler", "documents", "pointing", "and", "latest", "first", *KINDS)
 _MOST_CANDIDATES = 10
 _LONGEST_QUESTION = 400
-_PASSED_ON = ("title", "date", "page_unit", "body_line", "tags")
+_PASSED_ON = ("title", "date", "page_unit", "body_line")
+_MOST_TAGS = 50
+_READ_AT_ONCE = 200
 
 
 @component
@@ -198,20 +202,35 @@ class SubjectReader:
             return {
                 "answer": GeneratedAnswer(text, "", [], {"found": False, "documents_read": 0, "documents_total": 0})
             }
-        current = current_documents(catalog, set(sides), stop_if_changed, notices.append)
+        if task == "summary" and (copies := copies_beside_notes(one for own in subjects for one in own.entries)):
+            sides = {id: side for id, side in sides.items() if id not in copies}
+            notices.append("Conflict copies were left out, and their notes read. Name a copy to have it summarised.")
+        readings = [(id, side, Embedded()) for id, side in sides.items()]
+        for side, subject in enumerate(subjects):
+            embedded = follow_embeds(catalog, [one for one in subject.entries if one.id in sides], notices.append)
+            readings += [
+                (id, side, embedded) for id in sorted(embedded.lines) if task == "comparison" or id not in sides
+            ]
+        current = current_documents(catalog, {id for id, _, _ in readings}, stop_if_changed, notices.append)
+        readings = [one for one in readings if one[0] in current]
         passages: list[Document] = []
-        size = words = read = 0
-        for entry in catalog.documents.whole([id for id in sides if id in current]):
-            size, words, read = size + len(entry.text), words + len(entry.text.split()), read + 1
+        size = words = 0
+        seen: dict[str, None] = {}
+        for entry, side, text in _texts(catalog, readings):
+            size, words, seen[entry.id] = size + len(text), words + len(text.split()), None
             if size > self.max_megabytes * 1_000_000:
                 raise UsageError(
                     f"There is over {self.max_megabytes} MB of text in {labels}. Narrow it, or raise max_megabytes "
                     "with `brain pipelines edit summarize`."
                 )
             meta = {key: entry.meta[key] for key in _PASSED_ON if key in entry.meta}
-            meta |= {"document_id": entry.id, "day": day_of(entry), "side": sides[entry.id]}
-            passages += split_passages(Document(id=entry.id, content=entry.text, meta=meta))
+            meta |= {"document_id": entry.id, "day": day_of(entry), "side": side}
+            meta |= {"tags": tags[:_MOST_TAGS]} if (tags := entry.meta.get("tags")) else {}
+            passages += split_passages(Document(id=entry.id, content=text, meta=meta))
+        read = len(seen.keys() & sides)
         amount = plural(read, "document") if read == len(sides) else f"{read:,} of {plural(len(sides), 'document')}"
+        if len(seen) > read:
+            amount += f" and what is embedded from {len(seen) - read:,} more"
         opening = f"Read {'all of ' if read == len(sides) else ''}{disarm(labels)}: {amount}, {plural(words, 'word')}."
         names = [_dated(subject) for subject in subjects]
         told = {
@@ -219,9 +238,17 @@ class SubjectReader:
             "documents_read": read,
             "documents_total": len(sides),
             "sides": names,
-            "seen": [*sides],
+            "seen": [*{**sides, **seen}],
         }
         return {task: passages, "subject": told}
+
+
+def _texts(catalog: Catalog, readings: list[tuple[str, int, Embedded]]) -> Iterator[tuple[Entry, int, str]]:
+    """Each document with its side and the text that counts, a few at a time."""
+    for start in range(0, len(readings), _READ_AT_ONCE):
+        batch = readings[start : start + _READ_AT_ONCE]
+        entries = catalog.documents.get([id for id, _, _ in batch], with_text=True)
+        yield from ((entries[id], side, shown.text(entries[id])) for id, side, shown in batch if id in entries)
 
 
 def _order(entry: Entry) -> tuple[str, str]:

@@ -94,8 +94,10 @@ class TableAnswerer:
         meaning = Meaning(lambda _: (), self.similarity) if mode == "keyword" else self._meaning
         notices: list[str] = []
         with open_catalog(self.catalog) as catalog:
-            entries = Selection(catalog, chosen, lambda _: None).entries if chosen else None
-            finder = table_finder(catalog) if entries is None else TableFinder(catalog, entries)
+            selection = Selection(catalog, chosen, lambda _: None) if chosen else None
+            finder = (
+                TableFinder(catalog, selection.entries, selection.embedded()) if selection else table_finder(catalog)
+            )
             bindings = self._bind(asked, catalog, finder, meaning, bool(chosen), notices)
             if (
                 bindings
@@ -190,7 +192,8 @@ class TaskLister(TableAnswerer):
     ) -> list[Binding]:
         own = TableAnswerer._bind(self, asked, catalog, finder, meaning, is_narrowed, notices)
         own = [one for one in own if one.query and not one.table.is_loose]
-        table = task_table(gather(catalog, finder.ids if is_narrowed else None), self.names, finder.folders)
+        tasks = gather(catalog, finder.ids if is_narrowed else None, finder.embedded)
+        table = task_table(tasks, self.names, finder.folders)
         bindings = bind(asked, [table] if table.rows else [], meaning, is_named=True, lists=True)
         bindings = [replace(one, query=_open(one.query, table), alternatives=[]) for one in bindings if one.query]
         if any(one.is_named for one in own):

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import PurePath
+from dataclasses import replace
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -11,21 +11,23 @@ from haystack import Document
 
 from brain.batches import batches
 from brain.catalog import Catalog
-from brain.catalog.documents import Entry
 from brain.catalog.index_state import CONFIG_HASH, ENCODERS, Written
 from brain.errors import GraphError, ModelUnavailableError, StoreDamagedError
 from brain.events import OnNotice, OnProgress, Progress
+from brain.indexing.chunk_meta import chunk_meta
 from brain.indexing.purging import erase_left_out, stop_recalling
+from brain.indexing.refused_chunks import lacking_vectors, refusal_problems
 from brain.pipelines.definition import class_name, fingerprint
 from brain.pipelines.graph import Graph
 from brain.pipelines.indexing_defaults import without_caches
 from brain.pipelines.validation import encoders
 from brain.settings import ScratchSettings, Settings
 from brain.sources import registry
+from brain_components.embedders.refusals import TextRefusedError, check_working, refused_texts
 from brain_components.errors import Problem
 
 # Raise this when the same graph would make different chunks or keywords; every index is then rebuilt.
-_INDEX_VERSION = 2
+_INDEX_VERSION = 3
 # Documents and characters in a batch. Embedding is slow, so its batches are small: a kill loses at most one.
 _KEYWORD_BATCH = (256, 600_000)
 _VECTOR_BATCH = (64, 80_000)
@@ -39,8 +41,6 @@ _OPTIMIZE_EVERY_CHUNKS = 25_000
 _SPARE_VECTORS = "spare vectors"
 # Set until every document has been through a changed graph. Meanwhile the store serves what the old graph made.
 _REWRITING = "rewriting"
-# What a chunk carries of its document. The rest is looked up in the catalog.
-_CHUNK_META = ("title", "name", "tags", "aliases", "date", "parents", "body_line", "page_unit")
 
 _Waiting = tuple[str, str, int]
 
@@ -210,6 +210,7 @@ class StoreWriter:
         if give_way and give_way():
             return
         waiting = self._index_state.without_vectors(ids)
+        waiting += self._index_state.partly_refused() if ids is None else []
         try:
             self._write_all("Embedding", waiting, _YIELDING_BATCH if give_way else _VECTOR_BATCH, True, give_way)
         except ModelUnavailableError as error:
@@ -286,7 +287,11 @@ class StoreWriter:
 
     def _write_or_split(self, batch: Sequence[_Waiting], embed: bool) -> None:
         try:
-            self._write({id: revision for id, revision, _ in batch}, embed)
+            revisions = {id: revision for id, revision, _ in batch}
+            if embed:
+                self._embed(revisions)
+            else:
+                self._write(revisions, embed=False)
             self._failures_in_a_row = 0
         except GraphError as error:
             if len(batch) > 1:
@@ -301,19 +306,43 @@ class StoreWriter:
             meta = self._catalog.documents.get([batch[0][0]])[batch[0][0]].meta
             self.failed.append(Problem(meta.get("file_path") or meta.get("url") or batch[0][0], str(error)))
 
-    def _write(self, revisions: dict[str, str], embed: bool) -> None:
-        """New chunks go in before old ones go out, so a search never finds a document missing."""
+    def _embed(self, revisions: dict[str, str]) -> None:
+        """If that fails, find the texts that the embedder refuses, and run the graph again without them."""
+        try:
+            self._write(revisions, embed=True)
+        except (GraphError, TextRefusedError) as error:
+            if (embedder := self._embedder()) is None:
+                raise
+            check_working(embedder)
+            refused = refused_texts(embedder, lacking_vectors(self._write(revisions, embed=False)))
+            # A server's error that does not come again was one of that moment.
+            if not refused and isinstance(error, GraphError):
+                raise
+            self._write(revisions, embed=True, refused=refused)
+
+    def _embedder(self) -> Any:
+        """None unless the graph can keep single texts from it, which takes a `VectorLookup`."""
+        if not (self._lookups and "embedder" in self._encoders):
+            return None
+        return self._graph.pipeline.get_component(self._encoders["embedder"][0])
+
+    def _write(self, revisions: dict[str, str], embed: bool, refused: dict[str, str] | None = None) -> list[Document]:
+        """New chunks go in before old ones go out, so a search never finds a document missing. Returns the new.
+
+        `refused` has the hashes of the texts that are not to be embedded, each with the reason.
+        """
         roots = {s.id: s.location for s in self._catalog.sources.all() if registry.get(s.kind).holds_files}
+        entries = self._catalog.documents.get(revisions, with_text=True)
         documents = [
-            Document(id=id, content=entry.text, meta=_chunk_meta(entry, roots))
-            for id, entry in self._catalog.documents.get(revisions, with_text=True).items()
+            Document(id=id, content=entry.text, meta=chunk_meta(entry, roots)) for id, entry in entries.items()
         ]
         if not embed:
             # A document whose text is unchanged stays searchable while it is written again.
             held = self._index_state.revisions(revisions)
             self._index_state.begin([id for id, revision in revisions.items() if held.get(id) != revision])
         watched = {*self._lookups, *(name for name, _ in self._feeds)}
-        outputs = self._graph.run({"documents": documents, "embed": embed}, include_outputs_from=watched)
+        inputs = {"documents": documents, "embed": embed} | ({"refused": [*refused]} if refused else {})
+        outputs = self._graph.run(inputs, include_outputs_from=watched)
         self.chunks_embedded += len(outputs.gather("missing"))
         for notice in outputs.gather("notices") if embed else ():
             self._notice(notice)
@@ -325,9 +354,19 @@ class StoreWriter:
                 chunks[chunk.meta["document_id"]][chunk.id] = chunk
         kept = {"field": "id", "operator": "not in", "value": [id for own in chunks.values() for id in own]}
         self._store.delete_by_filter({"operator": "AND", "conditions": [_of_documents(list(revisions)), kept]})
-        self._index_state.finish([self._written(id, revisions[id], list(own.values())) for id, own in chunks.items()])
+        written = [self._written(id, revisions[id], list(own.values())) for id, own in chunks.items()]
+        if embed and not all(one.has_vectors for one in written) and (embedder := self._embedder()):
+            # Some embedders raise nothing, and give no vectors.
+            check_working(embedder)
+            for place, one in enumerate(written):
+                if not one.has_vectors:
+                    problems = refusal_problems(entries[one.id], [*chunks[one.id].values()], refused or {})
+                    written[place] = replace(one, has_vectors=True, refusals=tuple(problems))
+                    self.failed += problems
+        self._index_state.finish(written)
         self._index_state.adopt_model_revisions(self._graph.model_revisions())
         self._changed_chunks += len(kept["value"])
+        return [chunk for own in chunks.values() for chunk in own.values()]
 
     def _written(self, id: str, revision: str, chunks: Sequence[Document]) -> Written:
         hashes = frozenset(filter(None, (chunk.meta.get("text_hash") for chunk in chunks)))
@@ -335,16 +374,6 @@ class StoreWriter:
         if not self._lookups:
             self.chunks_embedded += embedded
         return Written(id, revision, len(chunks), hashes, embedded == len(chunks) or "embedder" not in self._encoders)
-
-
-def _chunk_meta(entry: Entry, roots: dict[int, str]) -> dict[str, Any]:
-    meta = {"document_id": entry.id, **{key: entry.meta[key] for key in _CHUNK_META if entry.meta.get(key)}}
-    # Lets the splitter tell whether a cleaner before it has moved the lines.
-    meta["line_breaks"] = entry.text.count("\n")
-    root, file = roots.get(entry.source_id or 0), entry.meta.get("file_path")
-    if root and file and (folders := PurePath(file).parts[len(PurePath(root).parts) : -1]):
-        meta["folders"] = list(folders)
-    return meta
 
 
 def _of_documents(ids: list[str]) -> dict[str, Any]:

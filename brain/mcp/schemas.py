@@ -28,6 +28,8 @@ class Document(BaseModel):
     tags: list[str]
     properties: dict[str, Any]
     modified: str | None
+    book: str | None = Field(None, description="For a chapter, its book. Cite both.")
+    conflict_of: str | None = Field(None, description="Set on a sync tool's conflict copy: the file to prefer.")
 
 
 class Passage(Document):
@@ -151,6 +153,9 @@ class Shortener:
         notices = [self.text(notice, _NOTICE) for notice in self.first(self._notices, _NOTICES, "notices")]
         return {"cut": bool(self._cuts), "notices": [*notices, *self._cuts]}
 
+    def remark(self, notice: str) -> None:
+        self._notices.append(notice)
+
     def left_out(self, notice: str) -> None:
         self._cuts[notice] = None
 
@@ -185,6 +190,8 @@ class Shortener:
             "tags": [self.text(tag, 100) for tag in self.first(note.tags, _TAGS, "tags of a document")],
             "properties": self._properties(note.properties),
             "modified": note.modified,
+            "book": note.book and self.text(note.book),
+            "conflict_of": note.conflict_of,
         }
 
     def passage(self, hit: Hit, lines: list[int] | None) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -13,10 +14,10 @@ from pydantic import Field
 from brain import Answer, Brain, BrainError, Filters, Hit
 from brain.errors import NotFoundError, explained
 from brain.events import Notices
-from brain.highlights import passage_span
 from brain.mcp import schemas
 from brain.mcp.line_ranges import excerpt
 from brain.mcp.waiting import reporter, within_seconds
+from brain.reading_view import find_passage, shown_text
 
 # Clients give up after 60 seconds, and quoting needs a few.
 _ANSWER_SECONDS = 45
@@ -67,7 +68,10 @@ class Tools:
     ) -> schemas.Excerpt:
         """Read an indexed document as Markdown, whole or a range of its lines."""
         with self._call() as short:
-            return excerpt(self._brain.show(id), start_line, end_line, start_column, short)
+            note = self._brain.show(id)
+            if (text := shown_text(note)) != note.text:
+                short.remark("Comments and other text that the note's app does not show are left out.")
+            return excerpt(replace(note, text=text), start_line, end_line, start_column, short)
 
     def list_notes(
         self,
@@ -245,7 +249,7 @@ class Tools:
         """A Notion page or a PDF has no lines in a file, but its Markdown has, and that is what read_note gives."""
         if not hit.lines:
             with suppress(NotFoundError):
-                text = self._brain.show(hit.id).text
-                if span := passage_span(text, hit):
-                    return [text.count("\n", 0, at) + 1 for at in span]
+                note = self._brain.show(hit.id)
+                if span := find_passage(note, hit):
+                    return [note.text.count("\n", 0, at) + 1 for at in span]
         return hit.lines

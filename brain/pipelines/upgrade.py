@@ -42,7 +42,7 @@ def fit_swapped(definition: Definition, settings: Settings) -> None:
         if socket == "turn" and class_name(definition.components[name]) == "Agent":
             editor.guard(name)
         is_swapped = definition.label(name) in definition.swapped
-        if is_swapped and socket in ("computed", "embed", "terms") and socket not in editor.inputs(name):
+        if is_swapped and socket in ("computed", "embed", "terms", "sections") and socket not in editor.inputs(name):
             definition.connections.remove(connection)
         sender, _, output = connection["sender"].partition(".")
         is_other_search = definition.label(sender) in definition.swapped and sender not in editor.of_class(
@@ -50,6 +50,10 @@ def fit_swapped(definition: Definition, settings: Settings) -> None:
         )
         if output in ("unknown_words", "corrected") and is_other_search:
             definition.connections.remove(connection)
+    for scope in editor.of_class("SearchScope"):
+        # A retriever that cannot keep to an embedded section would answer from all of its note.
+        if editor.parameters(scope).get("embed_depth") and not editor.leaving(scope, "sections"):
+            editor.parameters(scope)["embed_depth"] = 0
 
 
 def _add_nodes(graph: "_Editor") -> None:
@@ -75,6 +79,8 @@ def _add_scope(graph: "_Editor") -> None:
         for socket, names in open_sockets.items():
             for name in names:
                 graph.connect(f"{scope}.{socket}", f"{name}.{socket}", instead=f"{scope}.{socket}")
+        for retriever in graph.of_class("HybridRetriever"):
+            graph.connect(f"{scope}.sections", f"{retriever}.sections")
 
 
 def _add_freshness(graph: "_Editor") -> None:
@@ -108,7 +114,7 @@ def _add_routes(graph: "_Editor") -> None:
             graph.parameters(names[node])["pipeline"] = deepcopy(graph.parameters(search).get("pipeline"))
             graph.parameters(names[node])["name"] = graph.parameters(search).get("name") or "search"
         last = (graph.of_class("SentenceRanker") or graph.of_class("RelevanceGate") or [names.get("bridge", search)])[0]
-        names |= graph.insert_after(last, "ask", ("partial", "timeline"))
+        names |= graph.insert_after(last, "ask", ("conflicts", "partial", "timeline"))
     for checker in graph.of_class("CitationChecker")[:1]:
         names |= {"computed": graph.add("ask", "computed"), "checker": checker}
     for connection in graph.shipped("ask").connections:

@@ -7,6 +7,7 @@ from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.events import OnNotice
 from brain.results import Answer, Citation, FullNote, Hit, Note
+from brain_components.text.conflicts import original_path
 
 if TYPE_CHECKING:
     from haystack import Document, GeneratedAnswer
@@ -67,6 +68,8 @@ def _note_fields(entry: Entry) -> dict[str, Any]:
         "date": day_of(entry),
         **{key: meta.get(key) or [] for key in ("tags", "aliases", "links", "parents")},
         "embedded_in": meta.get("embedded_in") or _page_above(meta),
+        "book": meta.get("book"),
+        "conflict_of": original_path(meta.get("file_path")),
     }
 
 

@@ -1,6 +1,7 @@
 """Makes an answer of a query's result: the result, the query in words, what it covered, and the rows as sources."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from haystack import Document, GeneratedAnswer
@@ -13,6 +14,7 @@ from brain_components.tables import wording
 from brain_components.tables.binder import Binding
 from brain_components.tables.query import Result
 from brain_components.tables.table import Row, whole
+from brain_components.text.hidden import visible_text
 
 _OPENING_CHARACTERS = 400
 _MOST_RETURNED = 1000
@@ -90,6 +92,7 @@ def _grid(result: Result) -> tuple[list[str], list[list[Any]]]:
 
 def _sources(catalog: Catalog, rows: Sequence[Row]) -> list[Document]:
     entries = catalog.documents.get({row.document_id for row in rows}, with_text=True)
+    entries = {id: replace(entry, text=visible_text(entry.text, entry.meta)) for id, entry in entries.items()}
     lines = {id: entry.text.split("\n") for id, entry in entries.items()}
     sources: list[Document] = []
     for row in rows:

@@ -8,6 +8,7 @@ from brain.catalog.documents import Entry
 from brain.catalog.sources import SourceRecord
 from brain.errors import NotFoundError
 from brain.search.conditions import normalized
+from brain.search.conflicts import without_copies
 from brain_components.notion.ids import page_id
 from brain_components.text.decoding import well_formed
 
@@ -15,14 +16,14 @@ _MOST_LISTED = 5
 
 
 def matching_documents(catalog: Catalog, reference: str, *, by_name: bool = True) -> list[Entry]:
-    """Those with this id, Notion link or path, or else with this title or file name."""
+    """Those with this id, Notion link or path, or else with this title or file name. A note hides its copies."""
     exact = catalog.documents.get([reference, page_id(reference) or ""])
     if reference in exact:
         return [exact[reference]]
     entries = list(catalog.documents)
     path = well_formed(_resolved(reference))
     matches = [entry for entry in entries if entry.meta.get("file_path") == path] or [*exact.values()]
-    return matches or [entry for entry in entries if by_name and normalized(reference) in _names(entry)]
+    return matches or without_copies([entry for entry in entries if by_name and normalized(reference) in _names(entry)])
 
 
 def find_document(catalog: Catalog, reference: str) -> Entry:

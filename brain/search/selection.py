@@ -19,6 +19,7 @@ from brain.pipelines.hints import unknown_name
 from brain.results import Group
 from brain.search.build_results import day_of
 from brain.search.conditions import Condition, members, normalized, parse_day, sort_key, with_dates_read
+from brain.search.embeds import DEPTH, Embedded, follow_embeds
 from brain_components.notion.ids import page_id
 from brain_components.tables.wording import plural
 from brain_components.text.dates import Order, number_order
@@ -32,12 +33,13 @@ _ABSENT = object()
 
 
 class Selection:
-    """The documents that pass the filters, in `entries`."""
+    """The documents that pass the filters, in `entries`. What they embed of other notes is not among them."""
 
     def __init__(self, catalog: Catalog, filters: Filters, notice: OnNotice) -> None:
         conditions = [Condition.parse(text) for text in several(filters.where)]
         after, before = _day("after", filters.after), _day("before", filters.before)
         self._notice = notice
+        self._catalog, self._filters = catalog, filters
         self._all = self.entries = list(catalog.documents)
         self._roots = {source.id: Path(source.location) for source in catalog.sources.all()}
         if places := several(filters.within):
@@ -57,6 +59,17 @@ class Selection:
             self._narrow(condition)
         if unwanted := [word.strip() for word in several(filters.without)]:
             self._leave_out(catalog, unwanted)
+
+    def embedded(self, depth: int = DEPTH) -> Embedded:
+        """What the notes show of others, if a place was named. The filters are about the notes that show it."""
+        if not self._filters.within:
+            return Embedded()
+        found = follow_embeds(self._catalog, self.entries, self._notice, depth, self._all)
+        if unwanted := [word.strip() for word in several(self._filters.without)]:
+            for entry in self._catalog.documents.whole([*found.lines]):
+                if any(has_word(found.text(entry), word) for word in unwanted):
+                    del found.lines[entry.id]
+        return found
 
     def sorted(self, name: str, *, descending: bool) -> list[Entry]:
         """In the order of a property. Documents in which it is empty come last either way."""
@@ -140,16 +153,21 @@ class Selection:
         on_disk = {id for id, file in files.items() if f"{file}/".startswith(prefix)}
         on_disk |= {entry.id for entry in self._all if self._roots.get(entry.source_id or 0) == path}
         embedders = {entry.id: {note["id"] for note in entry.meta.get("embedded_in") or ()} for entry in self._all}
+        owners = {entry.id: owner for entry in self._all if (owner := entry.meta.get("attached_to"))}
 
         def with_embedded(ids: set[str]) -> set[str]:
-            return ids | {id for id, notes in embedders.items() if not notes.isdisjoint(ids)}
+            ids = ids | {id for id, notes in embedders.items() if not notes.isdisjoint(ids)}
+            # An attached mail may have attachments of its own.
+            while attached := {id for id, owner in owners.items() if owner in ids} - ids:
+                ids |= attached
+            return ids
 
         if Path(place).is_absolute():
             return with_embedded(on_disk)
         id, trail = page_id(place), _trail(re.split(r"[/\\]| > ", place))
         named = (entry for entry in self._all if any(trail in own for own in self._trails(entry)))
         linked = (entry for entry in self._all if id and id in (entry.id, *(entry.meta.get("parent_ids") or ())))
-        found = [*named, *linked]
+        found = [*named, *linked, *(entry for entry in self._all if entry.id == place)]
         left_out = (
             templates(self._all)
             - {id}

@@ -38,7 +38,7 @@ def describe(settings: Settings, catalog: Catalog, graphs: GraphLibrary) -> Stat
             "index": _disk_usage(settings.index_folder.rglob("*")),
         },
         skipped=catalog.sources.problems("skipped"),
-        failed=catalog.sources.problems("failed"),
+        failed=[*catalog.sources.problems("failed"), *catalog.index_state.refusals()],
     )
 
 

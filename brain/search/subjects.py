@@ -9,6 +9,7 @@ from pathlib import Path
 
 from brain.catalog.documents import Entry
 from brain.search.build_results import day_of
+from brain.search.conflicts import copies_beside_notes
 from brain_components.tables.words import plain_words, stems
 from brain_components.text.periods import find_mentions
 
@@ -56,6 +57,11 @@ class SubjectFinder:
 
     def find(self, text: str, today: date, *, in_part: bool = True) -> list[Subject]:
         """What the text names: one thing, several that it may mean, or nothing. `in_part` allows part of a title."""
+        found = self._find(text, today, in_part)
+        copies = copies_beside_notes(one.entries[0] for one in found if one.kind == "page" and one.entries)
+        return [one for one in found if not (one.kind == "page" and one.entries and one.entries[0].id in copies)]
+
+    def _find(self, text: str, today: date, in_part: bool) -> list[Subject]:
         if whole := self._exact(text):
             return whole
         mention = next(iter(find_mentions(text, today)), None)

@@ -12,11 +12,14 @@ from brain import results
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.search import build_results
+from brain.search.conflicts import copies_beside_notes
+from brain.search.embeds import Embedded
 from brain_components.tables.markdown import find_tables
 from brain_components.tables.table import Column, Row, Table
 from brain_components.tables.wording import plural
 from brain_components.text.dates import parse_moment
 from brain_components.text.keywords import search_form
+from brain_components.text.struck import without_struck
 
 # What a table's rule has in it, however it is aligned.
 _RULE_MARKS = ("-|", "- |", ":|", ": |")
@@ -54,11 +57,17 @@ class _Collection:
 class TableFinder:
     """The tables among some documents. It keeps what it has parsed, so make a new one when the catalog changes."""
 
-    def __init__(self, catalog: Catalog, entries: Sequence[Entry] | None = None) -> None:
+    def __init__(
+        self, catalog: Catalog, entries: Sequence[Entry] | None = None, embedded: Embedded | None = None
+    ) -> None:
+        """The tables in what `entries` have `embedded` count too, but those documents are no rows."""
+        self.embedded = embedded or Embedded()
         self._entries = {entry.id: entry for entry in (catalog.documents if entries is None else entries)}
         self._roots = {source.id: Path(source.location) for source in catalog.sources.all()}
-        holding = catalog.documents.holding(_RULE_MARKS, None if entries is None else self._entries)
-        self._texts = {entry.id: entry.text for entry in holding if entry.id in self._entries}
+        self._copies = copies_beside_notes(self._entries.values())
+        ids = {*self._entries, *self.embedded.lines}
+        holding = catalog.documents.holding(_RULE_MARKS, None if entries is None else ids)
+        self._holding = {entry.id: entry for entry in holding if entry.id in ids}
         self._written = lru_cache(_MOST_PARSED)(self._read)
         self._collected = lru_cache(_MOST_PARSED)(self._collect)
 
@@ -71,7 +80,7 @@ class TableFinder:
         for collection in self._collections:
             if collection.kind in ("database", "folder") and not (table := self._collected(collection)).is_loose:
                 yield table
-        for id in sorted(self._texts, key=lambda id: (_title(self._entries[id]).casefold(), id)):
+        for id in sorted(self._holding, key=lambda id: (_title(self._holding[id]).casefold(), id)):
             yield from self._written(id)
 
     def candidates(self, stems: Collection[str], *, any_table: bool, of_documents: bool, most: int = 8) -> list[Table]:
@@ -131,15 +140,15 @@ class TableFinder:
     @cached_property
     def _document_words(self) -> dict[str, tuple[str, str]]:
         found = {}
-        for id, text in self._texts.items():
-            lines = text.split("\n")
-            names = [*_names(self._entries[id]), *(line for line in lines if line.startswith("#"))]
+        for id, entry in (one for one in self._holding.items() if one[0] not in self._copies):
+            lines = entry.text.split("\n")
+            names = [*_names(entry), *(line for line in lines if line.startswith("#"))]
             found[id] = search_form(" ".join(names)), search_form(" ".join(line for line in lines if "|" in line))
         return found
 
     def _read(self, id: str) -> list[Table]:
-        entry, found = self._entries[id], []
-        for one in find_tables(self._texts[id]):
+        entry, found = self._holding[id], []
+        for one in find_tables(_corrected(self.embedded.text(entry))):
             title = _title(entry) if one.heading in ("", _title(entry)) else f"{_title(entry)} > {one.heading}"
             table = Table(f"{id}:{one.lines[0]}", title, one.columns, [Row(id, line) for line in one.lines])
             table.names = [*filter(None, [one.heading, *_names(entry)])]
@@ -150,12 +159,17 @@ class TableFinder:
 
     def _collect(self, collection: _Collection) -> Table:
         entries = sorted(collection.entries, key=lambda entry: (_title(entry).casefold(), entry.id))
+        copies = 0 if collection.kind == "all" else sum(entry.id in self._copies for entry in entries)
+        if 0 < copies < len(entries):
+            entries = [entry for entry in entries if entry.id not in self._copies]
         rows = [entry for entry in entries if _filled(entry) - _COMMON]
         is_loose = collection.kind == "all" or (collection.kind != "database" and 2 * len(rows) <= len(entries))
         left_out = ""
         if collection.kind == "folder" and len(entries) > len(rows) >= _ROW_SHARE * len(entries):
             left_out = f"Left out: {plural(len(entries) - len(rows), 'note')} in that folder without properties."
             entries = rows
+        if 0 < copies < len(collection.entries):
+            left_out = f"{left_out} Conflict copies are left out.".strip()
         return Table(
             collection.id,
             f"#{collection.title}" if collection.kind == "tag" else collection.title,
@@ -203,6 +217,16 @@ def table_finder(catalog: Catalog) -> TableFinder:
     _last.clear()
     _last[catalog.database.file] = version, finder
     return finder
+
+
+def _corrected(text: str) -> str:
+    """A cell such as `~~£40~~ £35` has the value that is not struck out. One with nothing else stays as it is."""
+
+    def standing(cell: re.Match[str]) -> str:
+        rest = without_struck(cell[0])
+        return rest if any(map(str.isalnum, rest)) else cell[0]
+
+    return re.sub(r"[^|\n]+", standing, text) if "~~" in text else text
 
 
 def _databases(entries: Iterable[Entry]) -> dict[str, list[Entry]]:

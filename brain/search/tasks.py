@@ -11,6 +11,8 @@ from brain.options import Filters, several
 from brain.results import Task
 from brain.search.build_results import day_of, note
 from brain.search.conditions import Condition
+from brain.search.conflicts import copies_beside_notes
+from brain.search.embeds import Embedded
 from brain.search.running import Reindex, current_documents, with_repairs
 from brain.search.selection import Selection, templates
 from brain_components.grounding.statements import prose
@@ -18,15 +20,24 @@ from brain_components.tables.table import Column, Row, Table
 from brain_components.text.tasks import MARKS, Item, find_tasks
 
 
-def gather(catalog: Catalog, ids: Iterable[str] | None = None) -> list[tuple[Entry, Item]]:
-    """Of these documents, or of all. The soonest due comes first, and the rest by note and line."""
+def gather(
+    catalog: Catalog, ids: Iterable[str] | None = None, embedded: Embedded | None = None
+) -> list[tuple[Entry, Item]]:
+    """Of these documents and what they embed, or of all. The soonest due comes first, and the rest by note and line."""
+    embedded = embedded or Embedded()
+    ids = None if ids is None else [*ids, *embedded.lines]
     found = []
     # A template's boxes are a form, and not yet anyone's tasks.
     forms = templates(catalog.documents)
     for entry in (one for one in catalog.documents.holding(MARKS, ids) if one.id not in forms):
         day = day_of(entry)
         without_text = Entry(entry.id, entry.meta, source_id=entry.source_id)
-        found += [(without_text, item) for item in find_tasks(entry.text, date.fromisoformat(day) if day else None)]
+        items = find_tasks(embedded.text(entry), date.fromisoformat(day) if day else None)
+        found += [(without_text, item) for item in items]
+    if copies := copies_beside_notes(entry for entry, _ in found):
+        # A conflict copy adds only the tasks that its note lacks.
+        listed = {(entry.id, item.text) for entry, item in found}
+        found = [(entry, item) for entry, item in found if (copies.get(entry.id), item.text) not in listed]
     return sorted(found, key=lambda one: (one[1].due or date.max, str(one[0].meta.get("title")).casefold(), one[0].id))
 
 

@@ -7,9 +7,10 @@ import click
 import streamlit as st
 
 from brain import BrainError, Citation, FullNote, Hit, Note
-from brain.highlights import Span, passage_span, quote_span
+from brain.highlights import Span
+from brain.reading_view import find_passage, find_quote
 from brain.ui.host import Host
-from brain.ui.text import block, counted, escaped, place, show, value
+from brain.ui.text import block, counted, escaped, place, show, tags
 
 _FRONT_MATTER = re.compile(r"---\n(?:.+\n){1,60}?---(?:\n|$)")
 _LEAD_CHARACTERS, _LEAD_LINES = 400, 14
@@ -32,7 +33,9 @@ def _close() -> None:
 
 @st.dialog("Source", width="small", position="right", on_dismiss=_close)
 def _panel(host: Host, note: Note) -> None:
-    show(note.title, "title")
+    show(" > ".join(dict.fromkeys(filter(None, [note.book, note.title]))), "title")
+    if note.conflict_of:
+        show(f"This is a conflict copy of {Path(note.conflict_of).name}, made by a sync tool.", "warning")
     hit = note if isinstance(note, Hit) else None
     try:
         whole = host.brain.show(note.id)
@@ -40,10 +43,10 @@ def _panel(host: Host, note: Note) -> None:
         show("This document is no longer in the brain." + (" The passage was:" if hit else ""), "warning")
         show(hit.text if hit else "")
         return
-    show(" · ".join(filter(None, [place(whole), *_position(hit), whole.date, value(whole.tags)])), "faint")
+    show(" · ".join(filter(None, [place(whole), *_position(hit), whole.date, tags(whole)])), "faint")
     _ways_out(whole)
-    passage = passage_span(whole.text, hit) if hit else None
-    quote = quote_span(whole.text, hit) if isinstance(hit, Citation) else passage
+    passage = find_passage(whole, hit) if hit else None
+    quote = find_quote(whole, hit) if isinstance(hit, Citation) else passage
     if hit and not (passage or quote):
         show(f"The passage is not in the document as it is now. It was:\n\n{hit.text}", "warning")
     elif hit and hit.stale:
@@ -100,7 +103,9 @@ def _ways_out(note: FullNote) -> None:
     """A page may not link to a file, but this process runs on the person's own desktop."""
     with st.container(horizontal=True):
         if note.url and note.url.startswith("https://"):
-            st.link_button("Open in Notion", note.url, icon=":material/open_in_new:")
+            st.link_button(
+                "Open in Notion" if "notion." in note.url else "Open the link", note.url, icon=":material/open_in_new:"
+            )
         if not note.path:
             return
         opening = st.button("Open the file", icon=":material/description:")

@@ -10,7 +10,7 @@ from brain import Filters, Hit, Note
 from brain.ui.feedback import attempt, show_told
 from brain.ui.host import Host
 from brain.ui.reader import open_document
-from brain.ui.text import block, counted, escaped, label, place, shortened, show, value
+from brain.ui.text import block, counted, escaped, label, place, shortened, show, tags
 
 _MODES = {"Both": None, "Keywords": "keyword", "Meaning": "semantic"}
 _AT_FIRST = 10
@@ -65,12 +65,11 @@ def _filters() -> Filters:
 def _draw_result(note: Note, query: str) -> None:
     hit = note if isinstance(note, Hit) else None
     with st.container(border=True, gap="xxsmall"):
-        name = " > ".join(filter(None, [note.title, hit.heading if hit else ""]))
-        st.button(label(name), f"open-{note.id}", on_click=open_document, args=(note,), type="tertiary")
+        st.button(label(note.caption), f"open-{note.id}", on_click=open_document, args=(note,), type="tertiary")
         if hit:
             block(snippet(hit.text, query), "document")
         page = f"{hit.page_unit} {hit.page}" if hit and hit.page else ""
-        show(" · ".join(filter(None, [place(note), page, note.date, value(note.tags)])), "faint")
+        show(" · ".join(filter(None, [place(note), page, note.date, tags(note)])), "faint")
 
 
 def snippet(passage: str, query: str) -> str:

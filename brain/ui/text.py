@@ -18,6 +18,7 @@ Tone = Literal["plain", "title", "faint", "note", "good", "warning", "error"]
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _JOINER = "\u2060"
+_MOST_TAGS = 20
 
 
 def escaped(text: object) -> str:
@@ -57,9 +58,14 @@ def value(given: Any) -> str:
     return "" if given is None else str(given)
 
 
+def tags(note: Note) -> str:
+    more = len(note.tags) - _MOST_TAGS
+    return value(note.tags[:_MOST_TAGS]) + (f" and {more:,} more" if more > 0 else "")
+
+
 def place(note: Note) -> str:
     """Where a document is, in a few words."""
-    if note.url or not note.path:
+    if "notion." in (note.url or "") or not note.path:
         return " > ".join(["Notion", *note.parents])
     return "/".join(re.split(r"[/\\]", note.path)[-2:])
 

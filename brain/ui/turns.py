@@ -32,9 +32,9 @@ def draw_turn(host: Host, turn: Turn, number: int, told: set[str]) -> None:
         if turn.citations:
             with st.container(horizontal=True, gap="xsmall"):
                 for citation in turn.citations:
-                    name = " > ".join(filter(None, [citation.title, citation.heading]))
                     key = f"cite-{turn.conversation}-{number}-{citation.n}"
-                    st.button(label(f"[{citation.n}] {name}", 60), key, on_click=open_document, args=(citation,))
+                    name = label(f"[{citation.n}] {citation.caption}", 100 if citation.book else 60)
+                    st.button(name, key, on_click=open_document, args=(citation,))
             show(f"Confidence: {turn.confidence}", "good" if turn.confidence == "high" else "warning")
         for change in turn.changes:
             _draw_change(host, change, is_draft=any(run.name == "transcribe" for run in turn.tools))

@@ -32,6 +32,8 @@ class NoteMeta(TypedDict, total=False):
     body_line: int
     #: Names this document among the several that one file holds. It must stay the same when the file is edited.
     part: str
+    #: The title of the book that this is a chapter of.
+    book: str
     #: The id of the page that an attachment belongs to.
     attached_to: str
     #: The local files that a Markdown note shows inside itself, as it names them.
@@ -60,6 +62,12 @@ class ChunkMeta(NoteMeta, total=False):
     document_id: str
     #: The folders between the source's root and the file.
     folders: list[str]
+    #: In a note's first chunk: the tags and aliases that are too many for every chunk to carry, one on a line.
+    more_labels: str
+    #: The words of the comments that were taken out of it. The keyword encoder uses them and drops them.
+    comments: str
+    #: The id of the document that its own is a sync tool's conflict copy of.
+    conflict_of: str
     #: Its place among its document's chunks, from 0.
     position: int
     #: The headings above it, joined by " > ".

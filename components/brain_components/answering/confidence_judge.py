@@ -15,6 +15,7 @@ from brain_components.grounding.uncited_evidence import is_answer
 from brain_components.parameters import check_number, check_weight
 from brain_components.text.keywords import content_words, words_of
 from brain_components.text.language import is_clearly_foreign
+from brain_components.text.struck import without_struck
 from brain_components.text.templates import any_of, compiled
 
 # Added to the scores of a "high" passage's spans, so that it is quoted before those in doubt.
@@ -138,7 +139,8 @@ class ConfidenceJudge:
         if is_follow_up and len(missing) > 1:
             # Its relevance may be owed to the earlier question's words.
             is_high &= len(missing) <= len(content_words(query, language) & own)
-        is_high &= any(span.kind != "heading" for span in text.spans)
+        standing = (without_struck(span.text(passage)) for span in text.spans if span.kind != "heading")
+        is_high &= any(own.strip("-*+> \t\n") for own in standing)
         meta["confidence"] = "high" if is_high else "low"
         if is_high and "spans" in meta:
             meta["spans"] = _raised(meta["spans"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import qdrant_edge as edge
 from haystack import Document, component
@@ -26,6 +27,7 @@ _LABELS = ("aliases", "tags", "folders")
 # Beside about 1 for a word that a chunk has once.
 _PART_WEIGHT = 0.5
 _KEY_WEIGHT = 0.2
+_COMMENT_WEIGHT = 0.5
 # In a query, for the parts of an identifier and for a word's other spellings.
 _VARIANT_FACTOR = 0.5
 # In a note of no known language, only words this long are taken for compounds.
@@ -77,7 +79,8 @@ class Bm25DocumentEncoder:
 
     A note's first chunk also carries the note's file name, aliases, tags and folders, so that those can be searched
     for, and under other indices the terms of the whole note. Pass all of a note's chunks in one run. The parts of
-    compounds and the names of properties count less than words do. `meta["language"]` is set unless it is English.
+    compounds, the names of properties and the words of `meta["comments"]` count less than words do.
+    `meta["language"]` is set unless it is English.
 
     ```python
     Bm25DocumentEncoder().run(documents=[Document(content="Fixed OPS-2291")])["documents"][0].sparse_embedding
@@ -121,8 +124,12 @@ class Bm25DocumentEncoder:
             ]
         named = {} if language in ("english", None) else {"language": language}
         return [
-            replace(chunk, meta=chunk.meta | named, sparse_embedding=SparseEmbedding([*vector], [*vector.values()]))
-            for chunk, vector in zip(chunks, vectors, strict=True)
+            replace(
+                chunk,
+                meta=_stored(chunk, place) | named,
+                sparse_embedding=SparseEmbedding([*vector], [*vector.values()]),
+            )
+            for place, (chunk, vector) in enumerate(zip(chunks, vectors, strict=True))
         ]
 
     def _vectors(
@@ -130,6 +137,7 @@ class Bm25DocumentEncoder:
     ) -> list[dict[int, float]]:
         first = chunks[0].meta
         labels = [str(one) for one in (first.get("name") or "", *(x for key in _LABELS for x in first.get(key) or ()))]
+        labels += [str(first["book"])] if first.get("book") else []
         bodies = [*map(stemming.terms, texts)]
         vectors = []
         for place, chunk in enumerate(chunks):
@@ -140,6 +148,11 @@ class Bm25DocumentEncoder:
             terms += sorted(set(stemming.terms(extras)).difference(terms))
             vector = self._evenly(stemming.terms(keys[place]), _KEY_WEIGHT)
             vector |= self._evenly(stemming.parts(f"{context} {texts[place]} {extras}"), _PART_WEIGHT)
+            # These do not count towards the chunk's length, which would lower the weight of its own words.
+            if comments := chunk.meta.get("comments"):
+                vector |= self._evenly(stemming.terms(plain(str(comments))), _COMMENT_WEIGHT)
+            if place == 0 and first.get("more_labels"):
+                vector |= self._evenly(stemming.terms(first["more_labels"]), 1.0)
             vectors.append(vector | _weights(self._model.embed_document(" ".join(terms))))
         if "document_id" in first:
             whole = [term for body in bodies for term in body]
@@ -170,6 +183,12 @@ class _Stemming:
 
     def _marked(self, terms: list[str]) -> list[str]:
         return in_language(terms, self.language) if self.is_marked else terms
+
+
+def _stored(chunk: Document, place: int) -> dict[str, Any]:
+    """Its meta without what was only there to be encoded. A stock splitter gives `more_labels` to every chunk."""
+    dropped = ("comments", "more_labels") if place else ("comments",)
+    return {key: value for key, value in chunk.meta.items() if key not in dropped}
 
 
 def _keys_and_text(chunk: Document) -> tuple[str, str]:

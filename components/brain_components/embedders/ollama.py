@@ -9,10 +9,13 @@ from haystack import Document, component
 from haystack_integrations.components.embedders.ollama import OllamaDocumentEmbedder, OllamaTextEmbedder
 from ollama import Client, ResponseError
 
+from brain_components.embedders.refusals import TextRefusedError
 from brain_components.errors import ModelUnavailableError
 from brain_components.privacy import is_on_this_machine
 
 _URL = "http://127.0.0.1:11434"
+# Ollama answers so to a text that is too long or that its model fails on, and 500 also to a model that does not load.
+_REFUSING = (400, 413, 422, 500)
 
 
 @contextmanager
@@ -22,10 +25,11 @@ def _connected(stock: Any) -> Iterator[Any]:
     try:
         yield stock
     except (ResponseError, ConnectionError, httpx.HTTPError) as error:
-        raise ModelUnavailableError(
-            f"Ollama at {stock.url} cannot embed with {stock.model} ({' '.join(str(error).split())[:120]}). "
-            f"Start it, and run `ollama pull {stock.model}`."
-        ) from error
+        reason = " ".join(str(error).split())[:120]
+        problem = f"Ollama at {stock.url} cannot embed with {stock.model} ({reason})."
+        if isinstance(error, ResponseError) and error.status_code in _REFUSING:
+            raise TextRefusedError(f"{problem} Its log says more.", f"Ollama says: {reason}") from error
+        raise ModelUnavailableError(f"{problem} Start it, and run `ollama pull {stock.model}`.") from error
     finally:
         stock.close()
 

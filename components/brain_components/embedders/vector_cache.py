@@ -8,6 +8,7 @@ from typing import Protocol
 
 from haystack import Document, component
 
+from brain_components.embedders.refusals import is_usable
 from brain_components.text.plain import plain
 
 _FENCED = re.compile(r"^[ \t]*```.*?(?:^[ \t]*```|\Z)|`[^`\n]+`", re.MULTILINE | re.DOTALL)
@@ -48,9 +49,16 @@ class VectorLookup:
 
     @component.output_types(documents=list[Document], missing=list[Document])
     def run(
-        self, documents: list[Document], vector_cache: VectorCache | None = None, embed: bool = True
+        self,
+        documents: list[Document],
+        vector_cache: VectorCache | None = None,
+        embed: bool = True,
+        refused: list[str] | None = None,
     ) -> dict[str, list[Document]]:
-        """With `embed` false nothing goes to the embedder, and chunks without a vector stay so."""
+        """With `embed` false nothing goes to the embedder, and chunks without a vector stay so.
+
+        Nor do the texts whose hashes are in `refused`.
+        """
         vector_cache = vector_cache or self.vector_cache
         texts = [embedding_text(document) for document in documents]
         hashes = [hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32] for text in texts]
@@ -61,7 +69,8 @@ class VectorLookup:
                 for document, hash in zip(documents, hashes, strict=True)
             ]
         }
-        missing = {hash: text for hash, text in zip(hashes, texts, strict=True) if hash not in cached}
+        settled = {*cached, *(refused or ())}
+        missing = {hash: text for hash, text in zip(hashes, texts, strict=True) if hash not in settled}
         if embed and missing:
             outputs["missing"] = [Document(id=hash, content=text) for hash, text in missing.items()]
         return outputs
@@ -84,7 +93,7 @@ class VectorJoiner:
         self, documents: list[Document], embedded: list[Document] | None = None, vector_cache: VectorCache | None = None
     ) -> dict[str, list[Document]]:
         vector_cache = vector_cache or self.vector_cache
-        vectors = {text.id: text.embedding for text in embedded or () if text.embedding}
+        vectors = {text.id: text.embedding for text in embedded or () if text.embedding and is_usable(text.embedding)}
         if vector_cache and vectors:
             vector_cache.put(vectors)
         return {

@@ -12,6 +12,7 @@ from brain_components.grounding.prompt_injection import stated
 from brain_components.grounding.spans import Span, language_in, passage_words, quotable_spans
 from brain_components.text.keywords import content_words
 from brain_components.text.plain import plain, unescaped
+from brain_components.text.struck import without_struck
 
 _NEGATED = re.compile(r"(?:\b(?:not|never|no|cannot)|n['’]t)\b((?: +[\w'’]+){1,3})", re.IGNORECASE)
 _NEGATION = re.compile(
@@ -132,9 +133,18 @@ class Evidence:
     def _particulars_agree(self, sentence: str, text: str, held: set[str]) -> bool:
         return (
             particulars.figures_agree(sentence, text)
+            and not revives_struck(sentence, text)
             and particulars.names(sentence, self._language) <= held | self._asked
             and particulars.literals_agree(sentence, f"{text}\n{self._query}")
         )
+
+
+def revives_struck(sentence: str, source: str) -> bool:
+    """Whether it gives a figure that the source has struck out, with neither the marks nor a figure that stands."""
+    if "~~" not in source:
+        return False
+    claimed, standing = (particulars.figures(without_struck(text)) for text in (sentence, source))
+    return bool(claimed & particulars.figures(source)) and not claimed & standing
 
 
 def claim_words(sentence: str, language: str = "english") -> set[str]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from haystack import Document
 
 from brain_components.grounding import particulars
-from brain_components.grounding.claim_support import Evidence, Support, claim_words
+from brain_components.grounding.claim_support import Evidence, Support, claim_words, revives_struck
 from brain_components.grounding.entailment import Entailment, Inference
 from brain_components.grounding.prompt_injection import stated
 from brain_components.grounding.spans import field_name
@@ -60,6 +60,7 @@ class EntailedEvidence(Evidence):
         held = set().union(*(self._words[source] for source in sources))
         if not (
             particulars.figures_agree(sentence, self._source_text(places))
+            and not revives_struck(sentence, self._source_text(places))
             and particulars.names(sentence, self._language) <= held | self._asked
             and particulars.literals_agree(sentence, "\n".join([*(self._texts[n] for n in sources), self._query]))
         ):

@@ -11,8 +11,10 @@ from haystack import Document
 
 from brain_components.text.blocks import Block, parse_blocks
 from brain_components.text.keywords import content_words
+from brain_components.text.note_embeds import bare_embeds
 from brain_components.text.plain import plain
 from brain_components.text.sentences import sentence_starts
+from brain_components.text.struck import outside_struck
 
 _LINE = re.compile(r"[^\n]*\S[^\n]*")
 _FIELD = re.compile(r"[ \t]*+(?:[-*+] )?((?:[^\s:.!?]++ ?){1,4})::? ++\S[^\n]*+")
@@ -40,7 +42,8 @@ class Span:
 def quotable_spans(passage: Document) -> list[Span]:
     """The spans of a passage, in order. None has a line that the splitter added, so each is in the note verbatim.
 
-    A heading is one only if nothing else is. A query that a note app would run, such as Dataview's, never is.
+    A heading is one only if nothing else is. A query that a note app would run, such as Dataview's, never is,
+    and nor is a line that only embeds something.
     """
     text = passage.content or ""
     blocks = parse_blocks(text, front_matter=bool(passage.meta.get("front_matter")))
@@ -52,7 +55,8 @@ def quotable_spans(passage: Document) -> list[Span]:
         return own
     if headings := [Span(block.start, block.end, "heading") for block in blocks if block.kind == "heading"]:
         return headings
-    return [Span(first, last, "sentence")] if text[first:last].strip() and not _QUERY.match(text) else []
+    is_pointer = _QUERY.match(text) or bare_embeds(text)
+    return [Span(first, last, "sentence")] if text[first:last].strip() and not is_pointer else []
 
 
 def has_query(text: str) -> bool:
@@ -89,7 +93,7 @@ def shared_words(text: str, passage: Document) -> tuple[set[str], set[str]]:
 
 def passage_words(passage: Document, language: str = "english") -> set[str]:
     """The words of a passage and of its title, headings and tags."""
-    labels = [passage.meta.get(key) or "" for key in ("context", "title", "name", "date")]
+    labels = [passage.meta.get(key) or "" for key in ("context", "title", "name", "date", "book", "more_labels")]
     labels += [*(passage.meta.get("aliases") or ()), *(passage.meta.get("tags") or ())]
     return content_words(f"{' '.join(map(str, labels))}\n{plain(passage.content or '')}", language)
 
@@ -117,7 +121,13 @@ def _own_text(passage: Document) -> tuple[int, int]:
 def _spans(text: str, block: Block) -> Iterator[Span]:
     if _QUERY.match(text, block.start):
         return
-    if block.kind in ("fence", "indented_code"):
+    if block.kind in ("prose", "indented_code") and (embeds := bare_embeds(text[block.start : block.end])):
+        edges = [block.start, *(block.start + edge for embed in embeds for edge in embed), block.end]
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            if piece := text[start:end].strip("\n"):
+                first = text.index(piece, start)
+                yield from _spans(text, replace(block, start=first, end=first + len(piece)))
+    elif block.kind in ("fence", "indented_code"):
         yield Span(block.start, block.end, "code")
     elif block.kind == "table":
         header, _, *rows = _LINE.finditer(text, block.start, block.end)
@@ -129,7 +139,7 @@ def _spans(text: str, block: Block) -> Iterator[Span]:
         lines = list(_LINE.finditer(paragraph))
         is_form = len(lines) > 1 and all(field_name(line[0]) for line in lines)
         starts = [line.start() for line in lines] if is_form else sentence_starts(paragraph)
-        for start, end in pairwise([*starts, len(paragraph)]):
+        for start, end in pairwise([*outside_struck(paragraph, starts), len(paragraph)]):
             sentence = paragraph[start:end]
             indent = len(sentence) - len(sentence.lstrip())
             yield Span(block.start + start + indent, block.start + start + len(sentence.rstrip()), "sentence")

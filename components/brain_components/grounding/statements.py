@@ -11,6 +11,7 @@ from brain_components.grounding.question_type import wants_link
 from brain_components.grounding.spans import Span, field_name, scored_spans
 from brain_components.text.language import is_clearly_foreign
 from brain_components.text.plain import link_share, plain, without_links
+from brain_components.text.struck import without_struck
 
 _LEAD = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)*+(?:\[(?P<box>[ xX])\][ \t]++)?")
 _FENCE = re.compile(r"^[ \t>]*+(?:[-*+] )?(?:`{3,}|~{3,}).*$", re.MULTILINE)
@@ -25,7 +26,10 @@ _LINK_SHARE = 0.9
 
 
 class PassageText:
-    """A passage as a model reads it: its title and headings, then a statement for each of its spans."""
+    """A passage as a reading model gets it: its title and headings, then a statement for each of its spans.
+
+    Struck-out text is left out, since those models would take it for the answer.
+    """
 
     def __init__(self, passage: Document, query: str) -> None:
         self._passage = passage
@@ -34,7 +38,7 @@ class PassageText:
         # A table of contents has the words of many questions, and answers none.
         most_links = 1 if wants_link(query) else _LINK_SHARE
         self.statements = [
-            statement(passage, span)
+            _standing(statement(passage, span), span)
             if link_share(span.text(passage)[_lead(span.text(passage))[0] :]) <= most_links
             else ""
             for span in self.spans
@@ -96,6 +100,12 @@ def statement(passage: Document, span: Span) -> str:
     if not box and all(map(field_name, lines)):
         return " ".join(_sentence(_field(*line.split(": ", 1))) for line in lines)
     return _sentence({None: "", " ": "Not done yet: "}.get(box, "Done: ") + prose(text[length:]))
+
+
+def _standing(text: str, span: Span) -> str:
+    if span.kind == "code" or (rest := without_struck(text)) == text:
+        return text
+    return _sentence(" ".join(rest.split())) if any(map(str.isalnum, rest)) else ""
 
 
 def subject(passage: Document) -> str:

@@ -9,6 +9,7 @@ from haystack.dataclasses import SparseEmbedding
 
 from brain_components.parameters import check_choice, check_count, check_share
 from brain_components.retrievers.parsed_query import ParsedQuery, of_notes
+from brain_components.retrievers.sections import Sections, chunks_outside, clipped
 from brain_components.stores.hybrid_store import KEYWORDS, MEANING, HybridStore, check_hybrid
 from brain_components.text.language import is_foreign_script
 from brain_components.text.terms import Terms
@@ -32,6 +33,8 @@ class HybridRetriever:
 
     With `terms`, keywords are scored against a chunk that would hold the whole query, and not against the best one
     found. So where no note has the query's words, a few stray ones do not outweigh its meaning.
+
+    Of a note in `sections`, only the listed lines are searched and returned.
 
     ```python
     retriever = HybridRetriever(EdgeDocumentStore("index"), top_k=5)
@@ -95,10 +98,14 @@ class HybridRetriever:
         filters: dict[str, Any] | None = None,
         top_k: int | None = None,
         terms: Terms | None = None,
+        sections: Sections | None = None,
     ) -> dict[str, list[Document]]:
         if query_embedding is None and query_sparse_embedding is None:
             return {"documents": []}
         top_k, reading = top_k or self.top_k, reading or ParsedQuery()
+        if sections and (outside := chunks_outside(self.document_store, sections, reading.phrases)):
+            inside = {"field": "id", "operator": "not in", "value": outside}
+            filters = {"operator": "AND", "conditions": [filters, inside]} if filters else inside
         found = self._find(query_embedding, query_sparse_embedding, filters, top_k)
         invited: dict[str, Document] = {}
         for notes in reading.candidates:
@@ -107,7 +114,11 @@ class HybridRetriever:
             if len({self._group(chunk) for chunk in own.values()}) < min(top_k, len(notes)):
                 own = self._find(None, None, within, top_k) | own
             invited |= own
-        chunks = self._with_notes(list((invited | found).values()), note_sparse_embedding)
+        chunks = list((invited | found).values())
+        if sections:
+            needed = terms if query_embedding is None else None
+            chunks = [one for chunk in chunks if (one := clipped(chunk, sections, needed))]
+        chunks = self._with_notes(chunks, note_sparse_embedding)
         foreign = self.foreign_keyword_weight if reading.foreign_script else None
         parts = self._parts(chunks, self.keyword_weight, terms) if foreign is None else self._parts(chunks, foreign)
         chunks.sort(key=lambda chunk: (-sum(parts[chunk.id].values()), chunk.meta.get("position", 0), chunk.id))

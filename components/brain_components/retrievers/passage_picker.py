@@ -5,6 +5,7 @@ from dataclasses import replace
 from haystack import Document, component
 
 from brain_components.parameters import check_count
+from brain_components.retrievers.conflict_copies import notes_before_copies
 from brain_components.retrievers.ordering import best_first
 from brain_components.text.keywords import content_words
 
@@ -14,7 +15,7 @@ class PassagePicker:
     """Keeps the best passages of each of the first `top_k` documents, best first.
 
     Front matter is short and holds the title, so it scores well. It gives way to the note's text unless it has a word
-    of the query that the text lacks.
+    of the query that the text lacks. A note comes before a sync tool's conflict copy of it.
 
     ```python
     PassagePicker().run(documents=chunks, query="tyres", per_document=2)["documents"]
@@ -32,7 +33,7 @@ class PassagePicker:
         self, documents: list[Document], query: str = "", per_document: int | None = None, top_k: int | None = None
     ) -> dict[str, list[Document]]:
         groups: dict[str, list[Document]] = {}
-        for chunk in documents:
+        for chunk in notes_before_copies(documents, query):
             groups.setdefault(chunk.meta.get("document_id", chunk.id), []).append(chunk)
         wanted = content_words(query)
         picked = [

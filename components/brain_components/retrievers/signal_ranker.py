@@ -21,7 +21,7 @@ from brain_components.text.plain import plain
 from brain_components.text.terms import Terms
 from brain_components.text.word_forms import COMPOUNDING
 
-_LABELS = ("title", "name", "aliases", "tags", "folders", "parents")
+_LABELS = ("title", "name", "aliases", "tags", "folders", "parents", "more_labels")
 # A word that weighs less than this is too common for its nearness to say much.
 _TELLING_WEIGHT = 5
 _STRONGEST = 5

@@ -18,6 +18,7 @@ from brain_components.splitters.packing import pack
 from brain_components.splitters.token_counter import TokenCounter
 from brain_components.splitters.units import Unit, UnitMaker
 from brain_components.text.blocks import Block, parse_blocks
+from brain_components.text.hidden import Hidden, find_hidden, without
 from brain_components.text.plain import plain, without_image_data
 from brain_components.text.tokens import estimate_tokens
 
@@ -32,13 +33,15 @@ class AtomicCodeSplitter:
     """Splits at headings, then between blocks and sentences, and keeps code blocks and tables whole where they fit.
 
     Longer code is cut between lines with its fence reopened, and a longer table between rows with its header repeated.
-    A chunk's content is the passage as written. Its meta is the document's, and:
+    A chunk's content is the passage as written, without `%% comments %%`, Templater's commands and Logseq's
+    bookkeeping, unless the document's meta has `literal`. Its meta is the document's, and:
 
     - `document_id`, unless the document's meta has one, and `position` from 0;
     - `heading`: the path of headings, without the title;
     - `context`: the title and that path. Context and content together never pass `max_tokens`;
     - `lines`: the first and last line in the document, from 1, unless its `line_breaks` shows that lines have moved;
     - `added_lines`: how many lines of header or fence were put in front;
+    - `comments`: the text of the comments that stood in it or before it;
     - `front_matter`: whether it is the note's front matter;
     - `page`, from 1, if the document has a `page_unit` or is a PDF's. No chunk then crosses a form feed.
 
@@ -48,14 +51,18 @@ class AtomicCodeSplitter:
     ```
     """
 
-    def __init__(self, max_tokens: int = 256, tokenizer: str | None = DEFAULT_MODEL) -> None:
+    def __init__(
+        self, max_tokens: int = 256, tokenizer: str | None = DEFAULT_MODEL, with_comments: bool = False
+    ) -> None:
         """`tokenizer` is a Hugging Face model or a folder with a `tokenizer.json`.
 
-        If it is None, or cannot be downloaded, tokens are estimated, so that keyword search works offline.
+        If it is None, or cannot be downloaded, tokens are estimated, so that keyword search works offline. With
+        `with_comments`, nothing is left out.
         """
         check_count("max_tokens", max_tokens, minimum=32)
         self.max_tokens = max_tokens
         self.tokenizer = tokenizer
+        self.with_comments = keep_comments
         self._loaded: TokenCounter | None = None
         self._unavailable: str | None = None
 
@@ -78,14 +85,22 @@ class AtomicCodeSplitter:
         chunks = [chunk for document in documents for chunk in self._split(document)]
         return {"documents": chunks, "notices": [self._unavailable] if self._unavailable else []}
 
-    def _split(self, document: Document) -> Iterator[Document]:
+    def _split(self, document: Document) -> list[Document]:
         text = without_image_data((document.content or "").replace("\r\n", "\n"))
+        hidden = [] if self.with_comments or document.meta.get("literal") else find_hidden(text)
+        placed = list(self._chunks(document, without(text, hidden)))
+        _add_comments(placed, text, hidden)
+        return [chunk for chunk, _ in placed]
+
+    def _chunks(self, document: Document, text: str) -> Iterator[tuple[Document, int]]:
+        """Each with the number of its last line."""
         breaks = [found.start() for found in re.finditer("\n", text)]
         title = str(document.meta.get("title") or "")
         position = 0
         line_breaks = (document.content or "").count("\n")
         inherited: Any = dict(document.meta)
         has_moved_lines = inherited.pop("line_breaks", line_breaks) != line_breaks
+        inherited.pop("literal", None)
         for page, headings, section in _paged_sections(text, breaks, document.meta):
             path = headings[1:] if headings and headings[0].casefold() == title.casefold() else headings
             context = self._context(title, path)
@@ -101,10 +116,12 @@ class AtomicCodeSplitter:
                 }
                 if page:
                     meta["page"] = page
+                last_line = meta["lines"][1]
                 if has_moved_lines:
                     del meta["lines"]
                 id = hashlib.sha256(f"{document.id} {position}".encode()).hexdigest()[:32]
-                yield Chunk(id=id, content=_passage(text, first, last), meta={**inherited, **meta})
+                yield Chunk(id=id, content=_passage(text, first, last), meta={**inherited, **meta}), last_line
+                inherited.pop("more_labels", None)
                 position += 1
 
     def _passages(self, text: str, section: Sequence[Block], context: str) -> Iterator[tuple[Unit, Unit]]:
@@ -150,6 +167,18 @@ class AtomicCodeSplitter:
                 size = max(size, (self._loaded or estimate_tokens)(text))
             sizes.append(size)
         return sizes
+
+
+def _add_comments(placed: list[tuple[Document, int]], text: str, hidden: list[Hidden]) -> None:
+    comments: dict[int, list[str]] = {}
+    line, done = 1, 0
+    for one in hidden:
+        line, done = line + text.count("\n", done, one.start), one.start
+        if one.is_comment and placed:
+            place = min(bisect_left(placed, line, key=lambda chunk: chunk[1]), len(placed) - 1)
+            comments.setdefault(place, []).append(text[one.start : one.end].strip("%"))
+    for place, texts in comments.items():
+        placed[place][0].meta["comments"] = "\n".join(texts)
 
 
 def _passage(text: str, first: Unit, last: Unit) -> str:

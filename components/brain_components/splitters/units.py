@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from brain_components.text.blocks import Block
 from brain_components.text.sentences import sentence_starts
+from brain_components.text.struck import outside_struck
 
 #: Gives the size of each text, in tokens.
 Measure = Callable[[Sequence[str]], list[int]]
@@ -81,7 +82,7 @@ class UnitMaker:
             return
         text = self._text[unit.start : unit.end]
         if seam is Seam.SENTENCE:
-            starts, limit = sentence_starts(text), self._budget
+            starts, limit = outside_struck(text, sentence_starts(text)), self._budget
         elif seam is Seam.CHARACTER:
             starts = list(range(0, len(text), max(1, limit // 4)))
         else:

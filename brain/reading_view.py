@@ -1,0 +1,29 @@
+"""A document as its app shows it, for the front ends. A hit lacks its note's comments, but has the same lines."""
+
+from brain.highlights import Span, passage_span, quote_span
+from brain.results import Citation, FullNote, Hit
+
+
+def shown_text(note: FullNote) -> str:
+    """Without comments, template commands and an outliner's bookkeeping. No line moves."""
+    from brain_components.text.hidden import visible_text
+
+    return visible_text(note.text, {"file_path": note.path})
+
+
+def find_passage(note: FullNote, hit: Hit) -> Span | None:
+    return passage_span(note.text, hit) or _around_hidden(note, hit, quote=None)
+
+
+def find_quote(note: FullNote, citation: Citation) -> Span | None:
+    return quote_span(note.text, citation) or _around_hidden(note, citation, quote=citation)
+
+
+def _around_hidden(note: FullNote, hit: Hit, quote: Citation | None) -> Span | None:
+    """The whole lines of a passage from which something was left out."""
+    shown, lines = shown_text(note), note.text.split("\n")
+    span = quote_span(shown, quote) if quote else passage_span(shown, hit)
+    if span is None:
+        return None
+    first, last = (shown.count("\n", 0, offset) for offset in span)
+    return sum(len(line) + 1 for line in lines[:first]), len("\n".join(lines[: last + 1]))

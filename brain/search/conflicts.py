@@ -1,0 +1,19 @@
+"""Prefers a note to the conflict copies that a sync tool has made of it."""
+
+from collections.abc import Iterable, Sequence
+
+from brain.catalog.documents import Entry
+from brain_components.text.conflicts import original_path
+
+
+def copies_beside_notes(entries: Iterable[Entry]) -> dict[str, str]:
+    """The ids of the conflict copies whose note is among these too, each with the id of that note."""
+    places = {entry.id: (entry.meta.get("file_path"), entry.meta.get("part")) for entry in entries}
+    ids = {place: id for id, place in places.items()}
+    copies = ((id, (path, part)) for id, (file, part) in places.items() if (path := original_path(file)))
+    return {id: ids[place] for id, place in copies if place in ids}
+
+
+def without_copies(entries: Sequence[Entry]) -> list[Entry]:
+    copies = copies_beside_notes(entries)
+    return [entry for entry in entries if entry.id not in copies]

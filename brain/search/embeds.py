@@ -1,0 +1,208 @@
+"""Follows the embeds of some notes to the lines that they show of others."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
+
+from brain.catalog import Catalog
+from brain.catalog.documents import Entry
+from brain.events import OnNotice
+from brain_components.text.anchors import Anchors, Lines, only_lines
+from brain_components.text.conflicts import original_path
+from brain_components.text.folding import normalized
+from brain_components.text.hidden import has_note_syntax, visible_text
+from brain_components.text.note_embeds import MARKS, Embed, find_embeds
+
+#: How far embeds inside embeds are followed.
+DEPTH = 5
+
+_MOST_SHOWN = 2000
+# The index run reports on the pictures and other files that notes embed.
+_MEDIA = re.compile(r"\.(?:png|jpe?g|gif|webp|svg|bmp|tiff?|heic|avif|mp[34]|m4a|wav|ogg|flac|mov|webm|mkv|pdf|base)$")
+
+_Shown = tuple[str, Lines | None]
+
+
+@dataclass
+class Embedded:
+    """What some notes show of other documents."""
+
+    #: The lines of each such document, by its id; None is all of it.
+    lines: dict[str, list[Lines] | None] = field(default_factory=dict)
+    #: The ids of the notes whose embeds were read.
+    embedders: set[str] = field(default_factory=set)
+
+    def text(self, entry: Entry) -> str:
+        """A document's text as its app shows it, with the lines that are not embedded emptied."""
+        text, lines = visible_text(entry.text, entry.meta), self.lines.get(entry.id)
+        return text if lines is None else only_lines(text, lines)
+
+
+def follow_embeds(
+    catalog: Catalog,
+    entries: Sequence[Entry],
+    notice: OnNotice,
+    depth: int = DEPTH,
+    everything: Sequence[Entry] | None = None,
+) -> Embedded:
+    """What `entries` embed of documents that are not among them. `everything` spares reading the catalog's list."""
+    notes = [entry.id for entry in entries if has_note_syntax(entry.meta)]
+    if not depth or not notes or (everything is not None and len(everything) == len(entries)):
+        return Embedded()
+    if not (holding := list(catalog.documents.holding(MARKS, notes))):
+        return Embedded()
+    vault = _Vault(catalog, list(catalog.documents) if everything is None else everything, holding)
+    own, found = {entry.id for entry in entries}, Embedded()
+    seen: set[_Shown] = set()
+    broken: dict[str, None] = {}
+    level: list[_Shown] = [(entry.id, None) for entry in holding]
+    is_cut = False
+    for step in range(depth + 1):
+        following: list[_Shown] = []
+        for id, lines in level:
+            for embed in vault.embeds(id, lines):
+                found.embedders.add(id)
+                targets = vault.resolve(embed, id, own)
+                if not targets and not any(_MEDIA.search(name.lower()) for name, _ in embed.targets):
+                    broken[f"{embed.written} in {vault.title(id)!r}"] = None
+                for shown in (one for one in targets if one[0] not in own and one not in seen):
+                    if step == depth or len(seen) == _MOST_SHOWN:
+                        is_cut = True
+                    else:
+                        seen.add(shown)
+                        following.append(shown)
+        level = following
+    for id, lines in seen:
+        known = found.lines.setdefault(id, [])
+        found.lines[id] = None if lines is None or known is None else sorted([*known, lines])
+    if broken:
+        others = f", nor for {len(broken) - 1:,} more" if len(broken) > 1 else ""
+        notice(f"Nothing is indexed for the embed {next(iter(broken))}{others}.")
+    if is_cut:
+        notice(f"Some embeds were left out: they are followed {depth} deep, and to {_MOST_SHOWN:,} places at most.")
+    return found
+
+
+class _Vault:
+    """Finds what an embed names. It reads each text once, and only if it is needed."""
+
+    def __init__(self, catalog: Catalog, entries: Sequence[Entry], read: Sequence[Entry]) -> None:
+        self._catalog = catalog
+        self._entries = {entry.id: entry for entry in (*entries, *read)}
+        self._texts = {entry.id: entry.text for entry in read}
+        self._anchors: dict[str, Anchors] = {}
+        self._embeds: dict[str, list[Embed]] = {}
+
+    def title(self, id: str) -> str:
+        return str(self._entries[id].meta.get("title") or "Untitled")
+
+    def embeds(self, id: str, lines: Lines | None) -> list[Embed]:
+        if id not in self._embeds:
+            meta = self._entries[id].meta
+            self._embeds[id] = find_embeds(visible_text(self._text(id), meta)) if has_note_syntax(meta) else []
+        return [embed for embed in self._embeds[id] if lines is None or lines[0] <= embed.line <= lines[1]]
+
+    def resolve(self, embed: Embed, embedder: str, whole: Collection[str]) -> list[_Shown]:
+        """The documents in `whole` are read anyway, so no section is looked for in them."""
+        note = self._entries[embedder]
+        if embed.block:
+            holders = (one for one in self._blocks.get(embed.block, ()) if one.source_id == note.source_id)
+            for entry in sorted(holders, key=_is_copy):
+                if lines := self._anchors_of(entry.id).logseq_block(embed.block):
+                    return [(entry.id, lines)]
+        for name, anchor in embed.targets:
+            if entries := self._named(name, note, embed.vault) if name else [note]:
+                return [shown for entry in entries for shown in self._part(entry, "" if entry.id in whole else anchor)]
+        return []
+
+    def _part(self, entry: Entry, anchor: str) -> Iterator[_Shown]:
+        if not anchor or not has_note_syntax(entry.meta):
+            yield entry.id, None
+        elif lines := self._anchors_of(entry.id).find(anchor):
+            yield entry.id, lines
+
+    def _named(self, name: str, note: Entry, vault: str) -> list[Entry]:
+        """By path or file name, or else by title or alias. Of several, the nearest to the note counts."""
+        wanted, folder = normalized(name).replace("\\", "/"), posixpath.dirname(_path(note))
+
+        def reachable(entries: Sequence[Entry]) -> list[Entry]:
+            return [one for one in entries if one.source_id == note.source_id or vault]
+
+        if wanted.endswith(".*"):
+            return reachable(self._children.get(wanted[:-2], []))
+        beside = posixpath.normpath(posixpath.join(folder, wanted))
+        ending = "/" + posixpath.normpath(wanted).lstrip("/")
+        namesakes = reachable(self._by_file.get(posixpath.basename(wanted), []))
+        matches = [one for one in namesakes if any(path == beside or path.endswith(ending) for path in _paths(one))]
+
+        def distance(entry: Entry) -> tuple[bool, bool, bool, bool, int, str]:
+            path = _path(entry)
+            is_elsewhere = bool(vault) and f"/{normalized(vault)}/" not in path
+            is_other = entry.source_id != note.source_id
+            return is_elsewhere, is_other, _is_copy(entry), beside not in _paths(entry), path.count("/"), path
+
+        if matches:
+            path = _path(min(matches, key=distance))
+            return [one for one in matches if _path(one) == path]
+        titled = reachable(self._by_title.get(normalized(name), []))
+        return [min(titled, key=distance)] if titled else []
+
+    def _text(self, id: str) -> str:
+        if id not in self._texts:
+            self._texts[id] = "".join(entry.text for entry in self._catalog.documents.whole([id]))
+        return self._texts[id]
+
+    def _anchors_of(self, id: str) -> Anchors:
+        if id not in self._anchors:
+            self._anchors[id] = Anchors(self._text(id))
+        return self._anchors[id]
+
+    @cached_property
+    def _by_file(self) -> dict[str, list[Entry]]:
+        named: dict[str, list[Entry]] = {}
+        for entry in self._entries.values():
+            for path in _paths(entry):
+                named.setdefault(posixpath.basename(path), []).append(entry)
+        return named
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[Entry]]:
+        named: dict[str, list[Entry]] = {}
+        for entry in (one for one in self._entries.values() if has_note_syntax(one.meta)):
+            for name in (entry.meta.get("title") or "", *(entry.meta.get("aliases") or ())):
+                named.setdefault(normalized(name), []).append(entry)
+        return named
+
+    @cached_property
+    def _children(self) -> dict[str, list[Entry]]:
+        """The notes one level below each name of a Dendron hierarchy."""
+        below: dict[str, list[Entry]] = {}
+        for entry in (one for one in self._entries.values() if has_note_syntax(one.meta)):
+            below.setdefault(posixpath.basename(_paths(entry)[-1]).rpartition(".")[0], []).append(entry)
+        return below
+
+    @cached_property
+    def _blocks(self) -> dict[str, list[Entry]]:
+        """The pages that have each Logseq id."""
+        pages: dict[str, list[Entry]] = {}
+        for entry in self._catalog.documents.holding(("id:: ", ":id: ", ":ID: ")):
+            for id in re.findall(r"(?i)id::? ++([\w-]{1,64})", entry.text) if entry.id in self._entries else ():
+                pages.setdefault(id.lower(), []).append(self._entries[entry.id])
+        return pages
+
+
+def _path(entry: Entry) -> str:
+    return normalized(PurePath(entry.meta.get("file_path") or "").as_posix())
+
+
+def _paths(entry: Entry) -> list[str]:
+    """A note may be named without its extension."""
+    path = _path(entry)
+    return [path, posixpath.splitext(path)[0]] if has_note_syntax(entry.meta) else [path]
+
+
+def _is_copy(entry: Entry) -> bool:
+    return original_path(entry.meta.get("file_path")) is not None
