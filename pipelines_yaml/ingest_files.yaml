@@ -18,15 +18,73 @@ components:
         image: [.png, .jpg, .jpeg, .jfif, .tif, .tiff, .webp, .gif, .bmp]
         word: [.docx]
         office: [.pptx, .pptm, .xlsx, .xlsm]
+        org: [.org]
+        canvas: [.canvas, .excalidraw]
+        evernote: [.enex]
+        mail: [.eml, .mbox, .mbx]
+        epub: [.epub]
+        textbundle: [.bear2bk, .textpack, .textbundle]
+        joplin: [.jex]  # also an unpacked export
+        # These two are told by their content: a .json that is a Keep note, and a .zip that holds any of these exports.
+        keep: [.keep.json]
+        zip: [.export.zip]
       # Patterns as in .gitignore, for every source. For one folder, use a .brainignore file or `brain index --ignore`.
       ignore: []
       max_megabytes: 200
+      # The readers of these routes take a file a piece at a time, so that limit does not hold for them.
+      any_size: [evernote, mail, epub, textbundle, joplin, zip]
 
   # Reads front matter, tags, aliases, wikilinks and dates, in any common encoding.
   markdown_reader:
     type: brain_components.readers.markdown_reader.MarkdownReader
     init_parameters:
       max_megabytes: 10
+
+  org_reader:
+    type: brain_components.readers.org_reader.OrgReader
+    init_parameters:
+      max_megabytes: 10
+
+  canvas_reader:
+    type: brain_components.converters.canvas_converter.CanvasConverter
+
+  # Each of these seven gives a document for each note, message or chapter. `brain index` runs the graph a batch at a
+  # time, and sends their `attachments` through it again. See docs/apps.md.
+  evernote_reader:
+    type: brain_components.converters.evernote_converter.EvernoteConverter
+    init_parameters: &note_limits
+      max_megabytes: 300  # of one note with its attachments
+      max_text_megabytes: 10
+
+  mail_reader:
+    type: brain_components.converters.mail_converter.MailConverter
+    init_parameters:
+      max_megabytes: 100  # of one message
+      max_text_megabytes: 10
+
+  keep_reader:
+    type: brain_components.converters.keep_converter.KeepConverter
+    init_parameters: *note_limits
+
+  epub_reader:
+    type: brain_components.converters.epub_converter.EpubConverter
+    init_parameters: &archive_limits
+      max_megabytes: 200  # of one file in the archive
+      max_text_megabytes: 10
+      max_expansion: 200  # times its own size, once it unpacks to over 100 MB
+      max_members: 200000
+
+  textbundle_reader:
+    type: brain_components.converters.textbundle_converter.TextBundleConverter
+    init_parameters: *archive_limits
+
+  joplin_reader:
+    type: brain_components.converters.joplin_converter.JoplinConverter
+    init_parameters: *archive_limits
+
+  zip_reader:
+    type: brain_components.converters.zip_converter.ZipConverter
+    init_parameters: *archive_limits
 
   csv_reader:
     type: brain_components.converters.csv_converter.CsvConverter
@@ -79,6 +137,15 @@ components:
 
 connections:
   - {sender: finder.markdown, receiver: markdown_reader.sources}
+  - {sender: finder.org, receiver: org_reader.sources}
+  - {sender: finder.canvas, receiver: canvas_reader.sources}
+  - {sender: finder.evernote, receiver: evernote_reader.sources}
+  - {sender: finder.mail, receiver: mail_reader.sources}
+  - {sender: finder.keep, receiver: keep_reader.sources}
+  - {sender: finder.epub, receiver: epub_reader.sources}
+  - {sender: finder.textbundle, receiver: textbundle_reader.sources}
+  - {sender: finder.joplin, receiver: joplin_reader.sources}
+  - {sender: finder.zip, receiver: zip_reader.sources}
   - {sender: finder.csv, receiver: csv_reader.sources}
   - {sender: finder.html, receiver: html_reader.sources}
   - {sender: finder.pdf, receiver: pdf_reader.sources}

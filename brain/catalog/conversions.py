@@ -34,5 +34,6 @@ class Conversions:
         self._database.run(
             """DELETE FROM conversions WHERE has_text AND digest NOT IN (
                 SELECT json_extract(state, '$.digest') AS used FROM copies WHERE used IS NOT NULL
+                UNION SELECT uses.value FROM copies, json_each(state, '$.uses') AS uses WHERE instr(state, '"uses"')
             )"""
         )

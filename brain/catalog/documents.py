@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -59,6 +59,14 @@ class Copies:
         sql = "SELECT id, state FROM copies WHERE source_id = ? AND revision IS NOT NULL"
         return {row["id"]: json.loads(row["state"]) for row in self._database.run(sql, self._source_id)}
 
+    def each_state(self, file_id: str | None = None) -> Iterator[tuple[str, dict[str, Any]]]:
+        """The same, or just that of one file's copies, with a few in memory at a time."""
+        sql = f"SELECT id, state FROM copies WHERE {_OF_FILE} AND revision IS NOT NULL ORDER BY id LIMIT {_PAGE}"
+        first, end = (file_id, f"{file_id}/") if file_id else ("", "\U0010ffff")
+        while rows := self._database.run(sql, first, end, self._source_id):
+            yield from ((row["id"], json.loads(row["state"])) for row in rows)
+            first = f"{rows[-1]['id']}\x01"
+
     def states_under(self, paths: Iterable[Path]) -> dict[str, dict[str, Any]]:
         """The same for the copies of these files, and of the files in these folders."""
         sql = """SELECT id, state FROM copies
@@ -77,10 +85,27 @@ class Copies:
         sql = "SELECT id FROM copies WHERE source_id = ? AND attached_to = ?"
         return [row["id"] for row in self._database.run(sql, self._source_id, id)]
 
-    def of_file(self, file_id: str) -> list[str]:
+    def of_file(self, file_id: str, *, with_attachments: bool = True) -> list[str]:
         """The ids of the copies that were made of one file."""
-        rows = self._database.run(f"SELECT id FROM copies WHERE {_OF_FILE}", file_id, f"{file_id}/", self._source_id)
-        return [row["id"] for row in rows]
+        sql = f"SELECT id FROM copies WHERE {_OF_FILE} AND (? OR attached_to IS NULL)"
+        return [row["id"] for row in self._database.run(sql, file_id, f"{file_id}/", self._source_id, with_attachments)]
+
+    def confirm(self, file_id: str, ids: Collection[str], state: dict[str, Any], problems: list[list[str]]) -> bool:
+        """Add `state` to that of these parts of a file and their attachments, and keep `problems` with one of them.
+
+        Returns whether there is one.
+        """
+        sql = f"SELECT id, attached_to, state FROM copies WHERE {_OF_FILE} AND revision IS NOT NULL ORDER BY id LIMIT ?"
+        first, is_held = file_id, False
+        while rows := self._database.run(sql, first, f"{file_id}/", self._source_id, _PAGE):
+            for id, page, before in rows:
+                own = {key: value for key, value in json.loads(before).items() if key != "file_problems"}
+                if (page or id) in ids:
+                    own |= state | ({"file_problems": problems} if problems and not (is_held or page) else {})
+                    is_held |= not page
+                self.set_state(id, own)
+            first = f"{rows[-1]['id']}\x01"
+        return is_held
 
     def put(self, entry: Entry, state: dict[str, Any]) -> bool:
         """Save a copy with what its source needs to tell later whether it changed.
@@ -88,7 +113,7 @@ class Copies:
         Saving the same text and meta again, whatever its `modified`, costs no indexing. Returns False for a document
         with an ignored tag, which is withheld instead.
         """
-        if self._is_withheld(entry):
+        if self.is_withheld(entry):
             self.withhold(entry.id)
             return False
         text = well_formed(entry.text)
@@ -108,7 +133,7 @@ class Copies:
         sql = "SELECT id, precedence FROM copies WHERE source_id = ? AND revision IS NOT NULL"
         for id, precedence in self._database.run(sql, self._source_id):
             copies = Copies(self._database, self._source, precedence)
-            if (entry := copies.get(id)) and copies._is_withheld(entry):
+            if (entry := copies.get(id)) and copies.is_withheld(entry):
                 copies.withhold(id)
 
     def erase(self, ids: Iterable[str]) -> None:
@@ -128,7 +153,7 @@ class Copies:
             sql = "INSERT OR REPLACE INTO copies (id, source_id, precedence, state) VALUES (?, ?, ?, ?)"
             self._database.run(sql, id, self._source_id, self._precedence, WITHHELD)
 
-    def _is_withheld(self, entry: Entry) -> bool:
+    def is_withheld(self, entry: Entry) -> bool:
         if not (tags := self._left_out.tags()):
             return False
         page, rank = entry.meta.get("attached_to"), (self._precedence, self._source_id)
@@ -247,6 +272,15 @@ class Documents:
                 SELECT 1 FROM problems WHERE kind = 'failed' AND item = json_extract(documents.state, '$.path')
             ) FROM documents WHERE {among}"""
         return [(row[0], row[1], json.loads(row[2]), bool(row[3])) for row in self._database.run(*among(sql, ids))]
+
+    def states_with(self, key: str, source: SourceRecord | None = None) -> Iterator[tuple[str, int, dict[str, Any]]]:
+        """The id, source and state of each copy whose state has this key, a few at a time."""
+        sql = f"""SELECT rowid, id, source_id, state FROM copies
+            WHERE rowid > ? AND instr(state, ?) AND +source_id = coalesce(?, source_id) ORDER BY rowid LIMIT {_PAGE}"""
+        last = 0
+        while rows := self._database.run(sql, last, f'"{key}"', source and source.id):
+            yield from ((row[1], row[2], state) for row in rows if key in (state := json.loads(row[3])))
+            last = rows[-1][0]
 
     def count_by_source(self) -> dict[int, int]:
         return {row[0]: row[1] for row in self._database.run("SELECT source_id, count(*) FROM documents GROUP BY 1")}

@@ -189,12 +189,11 @@ class Indexer:
                 self._progress(step)
                 pause()
 
-            outcomes = [
-                self._syncer.sync(source, refetch, progress, pause, is_new=source.id not in known) for source in sources
-            ]
+            errors = self._syncer.sync(
+                sources, known, refetch, progress, pause, meanwhile if rebuild else self._publish
+            )
             meanwhile()
             source_list.save(self._settings, self._catalog)
-            errors = [*filter(None, outcomes)]
             self._catalog.conversions.drop_unused()
             if self._catalog.database.fact(PURGING):
                 self._purge(writer)
@@ -322,9 +321,12 @@ class Indexer:
             nonlocal due
             meanwhile()
             if time.monotonic() >= due:
-                # Whatever goes wrong here is met again, and reported, at the end of the run.
-                with suppress(BrainError):
-                    self._writer().run(embed=False)
+                self._publish()
                 due = time.monotonic() + _PUBLISH_SECONDS
 
         return pause
+
+    def _publish(self) -> None:
+        # Whatever goes wrong here is met again, and reported, at the end of the run.
+        with suppress(BrainError):
+            self._writer().run(embed=False)

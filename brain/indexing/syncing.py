@@ -15,6 +15,8 @@ from brain.settings import Settings
 from brain.sources import registry
 from brain.sources.base import PathsOutcome, SyncRun
 from brain.sources.converter import FileConverter
+from brain.sources.files.replacement import replace_earlier
+from brain.sources.files.threads import kept_in_mail
 from brain_components.text.decoding import well_formed
 
 
@@ -28,26 +30,51 @@ class Syncer:
         self.skipped: list[Problem] = []
         self.failed: list[Problem] = []
 
-    def _files(self, progress: OnProgress, refetch: bool) -> FileConverter:
+    def prepare(self, source: SourceRecord, refetch: bool, progress: OnProgress, *, defer_ocr: bool = False) -> SyncRun:
         graph = self._graph("ingest_files")
         if not self._told_of_servers:
             self._told_of_servers = True
             for notice in outbound_notices(graph.definition):
                 self._notice(notice)
-        return FileConverter(graph, self._catalog.conversions, progress, retry=refetch)
-
-    def prepare(self, source: SourceRecord, refetch: bool, progress: OnProgress) -> SyncRun:
-        files = self._files(progress, refetch)
+        files = FileConverter(graph, self._catalog.conversions, progress, retry=refetch, defer_ocr=defer_ocr)
         return SyncRun(source, self._catalog, self._settings, self._graph, files, refetch, progress, self._notice)
 
     def sync(
-        self, source: SourceRecord, refetch: bool, progress: OnProgress, pause: Callable[[], None], *, is_new: bool
-    ) -> BrainError | None:
-        """Sync one source, and return the error if it could not be read at all."""
-        if not self._catalog.sources.find(source.location):
-            return None
-        run = replace(self.prepare(source, refetch, progress), pause=pause)
-        failure = None
+        self,
+        sources: Sequence[SourceRecord],
+        earlier: Collection[int],
+        refetch: bool,
+        progress: OnProgress,
+        pause: Callable[[], None],
+        publish: Callable[[], None],
+    ) -> list[BrainError]:
+        """Sync these sources, and return the error of each that could not be read at all.
+
+        Files are read in two passes. The first reads all text, which `publish` then makes searchable. The second does
+        OCR, and settles which mail keeps its quotes. `earlier` are the ids of the sources that are not new.
+        """
+        runs: dict[int, tuple[SyncRun, BrainError | None]] = {}
+        for source in sources:
+            if self._catalog.sources.find(source.location):
+                run = self.prepare(source, refetch, progress, defer_ocr=registry.get(source.kind).holds_files)
+                runs[source.id] = self._sync(replace(run, pause=pause), is_new=source.id not in earlier)
+                if source.id not in earlier:
+                    replace_earlier(self._catalog, source, earlier, self._notice)
+        if waiting := {id for id, (run, _) in runs.items() if run.files.has_deferred_ocr}:
+            publish()
+        mail = kept_in_mail(self._catalog)
+        waiting.update(mail.outdated.values())
+        present = {source.id: source for source in self._catalog.sources.all()}
+        for id in [id for id in runs if id in waiting and id in present]:
+            run = replace(self.prepare(present[id], refetch, progress), refetch=False, pause=pause, kept_in_mail=mail)
+            runs[id] = self._sync(run, is_new=False)
+        for run, _ in runs.values():
+            self.skipped += run.skipped
+            self.failed += run.failed
+        return [failure for _, failure in runs.values() if failure]
+
+    def _sync(self, run: SyncRun, *, is_new: bool) -> tuple[SyncRun, BrainError | None]:
+        source, failure = run.source, None
         try:
             registry.get(source.kind).sync(run)
         except BrainError as error:
@@ -57,9 +84,7 @@ class Syncer:
         if failure and is_new and not self._catalog.copies(source).states():
             self._catalog.sources.forget(source)
         self._catalog.sources.record_sync(source, run.skipped, run.failed, finished=not failure)
-        self.skipped += run.skipped
-        self.failed += run.failed
-        return failure
+        return run, failure
 
     def sync_paths(self, source: SourceRecord, paths: Collection[Path]) -> PathsOutcome:
         run = self.prepare(source, False, lambda _: None)

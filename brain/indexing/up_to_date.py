@@ -84,7 +84,7 @@ class UpToDateCheck:
         index = self._index_files()
         if not snapshot or report.failed or not index or any(type(one) is not Problem for one in report.skipped):
             return
-        states = (state for source in sources for state in self._catalog.copies(source).states().values())
+        states = (state for source in sources for _, state in self._catalog.copies(source).each_state())
         # A note can embed a file that the walk passes over.
         if all(state["path"] in self._seen for state in states if "path" in state):
             last = {

@@ -74,6 +74,8 @@ class Watcher:
         if not path.is_relative_to(self.path) or (self._ignored and path.is_relative_to(self._ignored)):
             return False
         parts = path.relative_to(self.path).parts
+        # Obsidian keeps a vault's excluded files here.
+        parts = parts[:-2] if parts[-2:] == (".obsidian", "app.json") else parts
         return not any(part == "node_modules" or (part.startswith(".") and part != ".brainignore") for part in parts)
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
+from brain.catalog.left_out import LeftOut
 from brain.catalog.sources import SourceRecord
 from brain.events import OnNotice, OnProgress
 from brain.settings import Settings
@@ -19,6 +20,7 @@ from brain_components.errors import Problem, TemporaryProblem
 if TYPE_CHECKING:
     from brain.pipelines.graph import Graph
     from brain.sources.converter import FileConverter
+    from brain.sources.files.threads import KeptInMail
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class SyncRun:
     failed: list[Problem] = field(default_factory=list)
     #: Lets urgent work go ahead between long steps that report no progress. Never call it inside a transaction.
     pause: Callable[[], None] = field(default=lambda: None)
+    #: Which messages keep their quotes and signature. It is known once every source has been read.
+    kept_in_mail: "KeptInMail | None" = None
 
     @property
     def location(self) -> str:
@@ -90,6 +94,12 @@ class SyncRun:
         for problems, key in ((self.skipped, "skipped"), (self.failed, "failed")):
             if key in state:
                 problems.append(kind(source, state[key]))
+        for key, place, reason in state.get("problems", ()):
+            (self.failed if key == "failed" else self.skipped).append(kind(source + place, reason))
+
+    @cached_property
+    def ignored_tags(self) -> list[str]:
+        return LeftOut(self.catalog.database).tags()
 
     @cached_property
     def _saved(self) -> dict[str, dict[str, Any]]:

@@ -1,5 +1,6 @@
 """What became of one file in the file ingest graph."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -38,7 +39,8 @@ class Converted:
     @property
     def state(self) -> dict[str, Any]:
         """What a source saves with its copy. It keeps the conversion alive, and lets later runs repeat the report."""
-        state = {"digest": self.digest, "skipped": self.skipped, "failed": self.failed}
+        state: dict[str, Any] = {"digest": self.digest, "skipped": self.skipped, "failed": self.failed}
+        state["uses"] = [digest for document in self.documents for digest in document.meta.get("pictures", ())]
         return {key: value for key, value in state.items() if value} | ({"recipe": None} if self.temporary else {})
 
     def to_json(self) -> dict[str, Any]:
@@ -77,6 +79,8 @@ def sort_outputs(outputs: Outputs, streams: Sequence[ByteStream]) -> list[Conver
         for problem in outputs.gather(socket):
             if isinstance(problem, Problem):
                 problems.setdefault((socket, problem.source), []).append(problem)
+    if len(streams) == 1:
+        _add_inner_problems(problems, outputs, str(streams[0].meta["file_path"]))
     results = []
     for number, stream in enumerate(streams):
         path = str(stream.meta["file_path"])
@@ -94,6 +98,17 @@ def sort_outputs(outputs: Outputs, streams: Sequence[ByteStream]) -> list[Conver
         temporary = any(isinstance(problem, TemporaryProblem) for problem in (*skipped, *failed))
         results.append(Converted(documents, reasons[0], reasons[1], temporary))
     return results
+
+
+def _add_inner_problems(problems: dict[tuple[str, str], list[Problem]], outputs: Outputs, path: str) -> None:
+    """An attachment that holds notes answers for those. Their own attachments are not read."""
+    for (socket, source), found in list(problems.items()):
+        if source.startswith(path + os.sep):
+            named = [Problem(path, f"{source[len(path) + 1 :]}: {problem.reason}") for problem in found]
+            problems.setdefault((socket, path), []).extend(named)
+    if outputs.gather("attachments"):
+        reason = "the files inside it were not read; to index them, save it by itself"
+        problems.setdefault(("skipped", path), []).append(Problem(path, reason))
 
 
 def _as_part(document: Document, key: str, given: dict[str, Any]) -> Document:

@@ -1,7 +1,7 @@
 """Runs the file ingest graph, for files on disk and for attachments alike."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -17,9 +17,11 @@ from brain.pipelines.graph import Graph, Outputs
 from brain.pipelines.indexing_defaults import without_caches
 from brain.sources.converted import Converted, sort_outputs
 from brain.sources.routes import READER_VERSION, Route, trace
+from brain_components.errors import OcrPending, TemporaryProblem
 from brain_components.events import PAGES_READ, listening
 from brain_components.extras import installed
 from brain_components.readers.file_finder import FileFinder
+from brain_components.readers.folder_walk import FoundFile
 from brain_components.text.decoding import well_formed
 
 T = TypeVar("T")
@@ -33,8 +35,19 @@ _BATCH_BYTES = 16_000_000
 class FileConverter:
     """Notes are read in batches. Any other file is read alone, and what was made of it is kept by its content."""
 
-    def __init__(self, graph: Graph, conversions: Conversions, progress: OnProgress, *, retry: bool = False) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        conversions: Conversions,
+        progress: OnProgress,
+        *,
+        retry: bool = False,
+        defer_ocr: bool = False,
+    ) -> None:
         """With `retry`, a file is converted again if it failed before, or if its converter is a plugin's."""
+        self._defer_ocr = defer_ocr
+        #: Whether a file was read without some of its text, because of `defer_ocr`.
+        self.has_deferred_ocr = False
         self._graph = graph
         self._conversions = conversions
         self._progress = progress
@@ -72,7 +85,7 @@ class FileConverter:
     def file_types(self) -> set[str]:
         """The extensions that it accepts, with their dots."""
         given = (f".{end.lower().lstrip('*.')}" for ends in self._finder.routes.values() for end in ends)
-        return {end for end in given if self.accepts(f"file{end}")}
+        return {end for end in given if end.count(".") == 1 and self.accepts(f"file{end}")}
 
     def accepts(self, name: str) -> bool:
         """Whether a file of this name can be read on this machine. Ask before fetching the file."""
@@ -84,6 +97,30 @@ class FileConverter:
 
     def is_note(self, name: str) -> bool:
         return bool((route := self._route(name)) and route.is_notes)
+
+    def has_parts(self, file: FoundFile) -> bool:
+        """Whether it is read with `parts`, and not with `convert`."""
+        return bool((route := self._route(file.path.name, file.read_as)) and route.collection)
+
+    def is_too_large(self, file: FoundFile) -> bool:
+        return self._finder.is_too_large(self._finder.route(file.path.name, file.read_as), file.size)
+
+    def parts(
+        self, file: FoundFile, known: dict[str, str], keep: dict[str, list[str]]
+    ) -> Generator[Outputs, None, None]:
+        """The batches of a file of many notes. `CollectionConverter` explains the inputs and the outputs."""
+        route = self._route(file.path.name, file.read_as)
+        inputs = {"start": 0, "known": known, "keep": keep, "context": file.context}
+        try:
+            while inputs["start"] is not None:
+                outputs = self._graph.run({"sources": [file], **inputs})
+                inputs = {"start": outputs.first("next_start")}
+                yield outputs
+        except (GraphError, UnreadableError) as error:
+            yield Outputs({"graph": {"failed": [TemporaryProblem(str(file.path), str(error))]}})
+        finally:
+            if route and route.collection:
+                route.collection.close()
 
     def list(self, path: Path, ignore: Sequence[str], exclude: Sequence[Path]) -> Outputs:
         """Walk a folder without reading its files. The outputs are `files`, `skipped` and `failed`."""
@@ -101,8 +138,8 @@ class FileConverter:
         quick = iter(self._run([stream for n, stream in enumerate(streams) if n not in slow]))
         return [self._once(stream, slow[n]) if n in slow else next(quick) for n, stream in enumerate(streams)]
 
-    def _route(self, name: str) -> Route | None:
-        return self._routes.get(self._finder.route(name) or "")
+    def _route(self, name: str, read_as: str = "") -> Route | None:
+        return self._routes.get(self._finder.route(name, read_as) or "")
 
     def _once(self, stream: ByteStream, route: Route) -> Converted:
         path, digest = str(stream.meta["file_path"]), hashlib.sha256(stream.data).hexdigest()
@@ -118,7 +155,7 @@ class FileConverter:
 
         def on_page(done: int, total: int) -> None:
             if total > 1:
-                self._progress(Progress(f"Reading {_printable(Path(path).name)}", done, total, "pages"))
+                self._progress(Progress(f"Reading {printable_name(Path(path))}", done, total, "pages"))
 
         with listening(PAGES_READ, on_page):
             tagged = ByteStream(stream.data, {**stream.meta, "file_digest": digest}, stream.mime_type)
@@ -136,12 +173,14 @@ class FileConverter:
             return []
         tagged = [ByteStream(s.data, {**s.meta, "stream": n}, s.mime_type) for n, s in enumerate(streams)]
         try:
-            return sort_outputs(self._graph.run({"sources": tagged}), streams)
+            outputs = self._graph.run({"sources": tagged, **({"defer_ocr": True} if self._defer_ocr else {})})
+            self.has_deferred_ocr |= any(isinstance(problem, OcrPending) for problem in outputs.gather("skipped"))
+            return sort_outputs(outputs, streams)
         except (GraphError, UnreadableError) as error:
             if len(streams) == 1:
                 return [Converted(failed=str(error), temporary=True)]
             return [self._run([stream])[0] for stream in streams]
 
 
-def _printable(name: str) -> str:
-    return "".join(filter(str.isprintable, well_formed(name)))[:40]
+def printable_name(path: Path) -> str:
+    return "".join(filter(str.isprintable, well_formed(path.name)))[:40]

@@ -6,10 +6,11 @@ from typing import Any
 from brain.pipelines.definition import fingerprint
 from brain.pipelines.graph import Graph
 from brain.pipelines.indexing_defaults import without_caches
+from brain_components.converters.collection import CollectionConverter
 from brain_components.readers.markdown_reader import MarkdownReader
 
 # Raise this when the readers change what they make of the same bytes; every file is then converted again.
-READER_VERSION = 3
+READER_VERSION = 4
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Route:
     limits: str
     #: Whether its files are Markdown notes, which are quicker to read than to look up.
     is_notes: bool
+    #: Its reader, if that gives the notes of a file a batch at a time.
+    collection: CollectionConverter | None
     #: Why its files cannot be read on this machine.
     unavailable: str | None
     #: Whether it has a component of a plugin or of the user's, whose code can change while the graph does not.
@@ -42,6 +45,7 @@ def trace(graph: Graph, finder: str, output: str) -> Route:
         config_hash=fingerprint(READER_VERSION, [*map(_without_limits, specs)]),
         limits=fingerprint(specs, [spec["init_parameters"].get("timeout") for spec in specs]),
         is_notes=len(names) == 1 and isinstance(readers[0], MarkdownReader),
+        collection=next((reader for reader in readers if isinstance(reader, CollectionConverter)), None),
         unavailable=next(filter(None, reasons), None),
         is_custom=not all(spec["type"].startswith(("brain_components.", "haystack")) for spec in specs),
     )

@@ -55,3 +55,10 @@ class TemporaryProblem(Problem):
 @dataclass(frozen=True)
 class OcrPending(TemporaryProblem):
     """A converter was told to put off OCR, and the file needs some."""
+
+
+@dataclass(frozen=True)
+class PartProblem(Problem):
+    """A problem of one of the notes in a file."""
+
+    part: str

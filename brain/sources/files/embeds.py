@@ -82,11 +82,14 @@ def tie(copies: Copies, states: Mapping[str, dict[str, Any]], wanted: Mapping[st
         notes = wanted.get(id)
         if notes == state.get("embedded_in"):
             continue
-        for entry in filter(None, map(copies.get, copies.of_file(id))):
-            meta = {key: value for key, value in entry.meta.items() if key not in ("embedded_in", "parents")}
-            if notes:
-                meta |= {"embedded_in": notes, "parents": [notes[0]["title"]]}
-            copies.put(Entry(entry.id, meta, entry.text), {**state, "embedded_in": notes})
+        for copy_id, own in copies.each_state(id):
+            if entry := copies.get(copy_id):
+                # A part has its own place, such as its book.
+                dropped = ("embedded_in", "parents") if copy_id == id else ("embedded_in",)
+                meta = {key: value for key, value in entry.meta.items() if key not in dropped}
+                if notes:
+                    meta = {"parents": [notes[0]["title"]], **meta, "embedded_in": notes}
+                copies.put(Entry(copy_id, meta, entry.text), {**own, "embedded_in": notes})
 
 
 def _folded(name: str) -> str:

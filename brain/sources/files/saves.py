@@ -8,7 +8,10 @@ from typing import Any
 from brain.sources.base import PathsOutcome, SyncRun
 from brain.sources.files import folder
 from brain.sources.files.ignoring import erase_if_moved_out
+from brain.sources.files.states import by_file
+from brain_components.readers.app_layouts import BUNDLE, JOPLIN_ITEM
 from brain_components.readers.folder_walk import IGNORE_FILE, FoundFile
+from brain_components.readers.vault_exclusions import is_settings_file
 
 # With more than these, as after a checkout, a sync of the whole source costs little more, and can give way.
 _MOST_PATHS = 1000
@@ -31,7 +34,7 @@ def sync(run: SyncRun, paths: Collection[Path]) -> PathsOutcome:
         return PathsOutcome()
     copies = run.catalog.copies(run.source)
     held = copies.states_under(paths)
-    before = folder.by_file(held)
+    before = by_file(held.items())
     after = dict(before)
     unread = {
         id: state
@@ -43,16 +46,23 @@ def sync(run: SyncRun, paths: Collection[Path]) -> PathsOutcome:
     copies.remove_files(gone)
     run.skipped.extend(listing.gather("skipped"))
     folder.read_changed(quick, after, unread, run)
+    has_blocks = any("blocks" in state or "references" in state for state in (*before.values(), *after.values()))
+    resolved = folder.resolve_references(run, {}, unread) if has_blocks else set()
     run.catalog.sources.set_state(run.source, run.source.state | {"unread": unread})
     run.catalog.sources.amend_problems(run.source, lambda item: _is_under(item, paths), run.skipped, run.failed)
     same_ties = all(_ties(before.get(id)) == _ties(after.get(id) if id in found else None) for id in {*before, *after})
-    return PathsOutcome(frozenset({*held, *quick}), same_ties and len(quick) == len(found))
+    # A file that is read as a part of another is not listed, and that other may have changed with it.
+    listed = {file.path for file in found.values()} | {Path(state["path"]) for state in before.values()}
+    are_alone = all(path in listed or not _may_belong_to_another(path) for path in paths)
+    return PathsOutcome(frozenset({*held, *quick, *resolved}), same_ties and are_alone and len(quick) == len(found))
 
 
 def _can_narrow(run: SyncRun, paths: Collection[Path]) -> bool:
     if not run.graph("ingest_files").takes("only"):
         return False
-    if len(paths) > _MOST_PATHS or any(path.name == IGNORE_FILE or not str(path).isprintable() for path in paths):
+    if len(paths) > _MOST_PATHS or any(path.name == IGNORE_FILE or is_settings_file(path) for path in paths):
+        return False
+    if not all(str(path).isprintable() for path in paths):
         return False
     try:
         # On an unplugged drive every file seems to be gone.
@@ -63,8 +73,12 @@ def _can_narrow(run: SyncRun, paths: Collection[Path]) -> bool:
 
 def _is_quick(run: SyncRun, file: FoundFile) -> bool:
     """A file that is reached through a link may have another name in the folder, under which it counts."""
-    is_read = run.files.accepts(file.path.name)
+    is_read = file.read_as or run.files.accepts(file.path.name)
     return (folder.is_short_note(run, file) or not is_read) and Path(os.path.realpath(file.path)) == file.path
+
+
+def _may_belong_to_another(path: Path) -> bool:
+    return BUNDLE in str(path).lower() or bool(JOPLIN_ITEM.fullmatch(f"{path.stem}.md")) or path.parent.name == "Keep"
 
 
 def _is_under(item: str, paths: Collection[Path]) -> bool:

@@ -10,6 +10,7 @@ from haystack.dataclasses import ByteStream
 
 from brain_components.errors import Problem
 from brain_components.parameters import check_count, check_texts
+from brain_components.readers.app_layouts import Layouts
 from brain_components.readers.folder_walk import FoundFile, walk
 
 MARKDOWN = [".md", ".markdown", ".mdx", ".mdown", ".mkd", ".txt", ".text"]
@@ -19,6 +20,9 @@ _SAVE_AS = {
     **dict.fromkeys((".ppt", ".pps", ".ppsx", ".odp"), ".pptx"),
     **dict.fromkeys((".xls", ".ods", ".numbers"), ".xlsx"),
     **dict.fromkeys((".heic", ".heif", ".avif"), ".jpg"),
+    **dict.fromkeys((".msg", ".emlx"), ".eml"),
+    **dict.fromkeys((".pst", ".ost", ".olm"), ".mbox"),
+    **dict.fromkeys((".mobi", ".azw3"), ".epub"),
 }
 
 
@@ -32,6 +36,9 @@ class FileFinder:
 
     Hidden files and folders, `node_modules` and editors' temporary files are passed over in silence. A file of another
     type is reported in `skipped`; one that is too large or cannot be read, in `failed`.
+
+    Some exports are told by their content or their place. These go by the types `.keep.json`, `.export.zip`,
+    `.textbundle`, `.jex` and `.mbox`, and the files that belong to their notes are not listed by themselves.
 
     ```python
     finder = FileFinder(routes={"markdown": [".md"], "html": [".html"]}, ignore=["drafts/"])
@@ -47,8 +54,14 @@ class FileFinder:
         ignore: list[str] | None = None,
         max_megabytes: int = 200,
         fetch_placeholders: bool = False,
+        any_size: list[str] | None = None,
     ) -> None:
-        """With `fetch_placeholders`, a file that is only in OneDrive or iCloud is read too, which downloads it."""
+        """With `fetch_placeholders`, a file that is only in OneDrive or iCloud is read too, which downloads it.
+
+        `max_megabytes` does not hold for the routes in `any_size`, whose readers take a file a piece at a time.
+        """
+        self.any_size = any_size or []
+        check_texts("any_size", self.any_size)
         self.fetch_placeholders = fetch_placeholders
         self.routes = routes or {"markdown": MARKDOWN}
         self.ignore = ignore or []
@@ -65,9 +78,12 @@ class FileFinder:
     def max_bytes(self) -> int:
         return self.max_megabytes * 1_000_000
 
-    def route(self, name: str) -> str | None:
-        """The output for a file of this name, if there is one."""
-        return self._route_of.get(Path(name).suffix.lower())
+    def route(self, name: str, read_as: str = "") -> str | None:
+        """The output for a file of this name, or else of the type `read_as`, if there is one."""
+        return self._route_of.get(read_as or Path(name).suffix.lower())
+
+    def is_too_large(self, route: str | None, size: int) -> bool:
+        return size > self.max_bytes and route not in self.any_size
 
     def why_not(self, name: str) -> str:
         """Why a file of this name has no route."""
@@ -80,7 +96,7 @@ class FileFinder:
 
     def run(
         self,
-        sources: list[str | Path | ByteStream],
+        sources: list[str | Path | ByteStream | FoundFile],
         ignore: list[str] | None = None,
         exclude: list[Path] | None = None,
         list_only: bool = False,
@@ -98,9 +114,9 @@ class FileFinder:
             on_disk = item if isinstance(item, FoundFile) else None
             name = str(item.path if isinstance(item, FoundFile) else item.meta.get("file_path", ""))
             size = item.size if isinstance(item, FoundFile) else len(item.data)
-            if (route := self.route(name)) is None:
+            if (route := self.route(name, on_disk.read_as if on_disk else "")) is None:
                 outputs["skipped"].append(Problem(name, self.why_not(name)))
-            elif size > self.max_bytes:
+            elif self.is_too_large(route, size):
                 outputs["failed"].append(Problem(name, too_large(self.max_bytes)))
             elif on_disk and list_only:
                 outputs["files"].append(on_disk)
@@ -110,14 +126,22 @@ class FileFinder:
                 outputs[route].append(on_disk.path if on_disk else item)
         return dict(outputs)
 
-    @staticmethod
     def _expand(
-        sources: list[str | Path | ByteStream], ignore: list[str], exclude: list[Path], only: list[Path] | None
+        self,
+        sources: list[str | Path | ByteStream | FoundFile],
+        ignore: list[str],
+        exclude: list[Path],
+        only: list[Path] | None,
     ) -> Iterator[FoundFile | ByteStream | Problem]:
+        layouts = Layouts(self._route_of)
         for source in sources:
-            if isinstance(source, ByteStream):
+            if isinstance(source, ByteStream | FoundFile):
                 yield source
             elif (path := Path(source).expanduser().absolute()).exists():
-                yield from walk(path, ignore, exclude, only)
+                for item in walk(path, ignore, exclude, only):
+                    placed = item if isinstance(item, Problem) else layouts.place(item)
+                    # A file that is named is read, even if it belongs to another.
+                    if placed or (isinstance(item, FoundFile) and item.path == path):
+                        yield placed or item
             else:
                 yield Problem(str(path), "does not exist")

@@ -5,7 +5,8 @@ import os
 import re
 import stat
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -14,6 +15,7 @@ from pathspec import GitIgnoreSpec
 
 from brain_components.errors import Problem, UnreadableError
 from brain_components.readers.file_status import changed_ns, is_placeholder
+from brain_components.readers.vault_exclusions import LOGSEQ_BACKUPS, OBSIDIAN_SETTINGS, exclusions
 from brain_components.text.decoding import decode, well_formed
 
 IGNORE_FILE = ".brainignore"
@@ -24,8 +26,8 @@ _NEVER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 
-# Patterns, each with the length of the path that they are relative to.
-_Rules = tuple[tuple[int, GitIgnoreSpec], ...]
+# Each says of a path from the root whether it is ignored, or gives None to leave that to the rules before it.
+_Rules = tuple[Callable[[str], bool | None], ...]
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class FoundFile:
     changed_ns: int
     #: Whether it is only in the cloud, so that reading it would download it.
     is_placeholder: bool = False
+    #: The type to route it by, where that is not its extension, as with a note in a TextBundle.
+    read_as: str = ""
+    #: Changes when the other files that are read with it do.
+    context: str = ""
 
     @classmethod
     def of(cls, path: Path, status: os.stat_result) -> Self:
@@ -56,14 +62,14 @@ def walk(
 ) -> Iterator[FoundFile | Problem]:
     """Each file under `root`, and a `Problem` for what cannot be looked at.
 
-    `ignore` and any `.brainignore` file hold patterns as in `.gitignore`. Links are followed after everything else, and
-    only to what has not been seen, so a loop ends and a note is found once, under its own name. With `only`, the walk
-    goes no further than to those files and folders.
+    `ignore` and any `.brainignore` file hold patterns as in `.gitignore`. What a vault excludes is left out too. Links
+    are followed after everything else, and only to what has not been seen, so a loop ends and a note is found once,
+    under its own name. With `only`, the walk goes no further than to those files and folders.
     """
     wanted = {root} if only is None else set(only)
     on_the_way = _steps_towards(wanted)
     seen = {os.path.realpath(path) for path in exclude}
-    rules = _given_rules(ignore)
+    rules = (*_vault_around(root), *_given_rules(ignore))
     queue: deque[tuple[Path, str | None, str, _Rules]] = deque([(root, None, "", rules)])
     while queue:
         path, real, relative, rules = queue.pop()
@@ -76,6 +82,10 @@ def walk(
             if stat.S_ISREG(status.st_mode):
                 yield FoundFile.of(path, status)
             elif stat.S_ISDIR(status.st_mode):
+                try:
+                    rules = (*_vault_rules(path, len(relative)), *rules)
+                except UnreadableError as error:
+                    yield Problem(str(path / OBSIDIAN_SETTINGS), str(error))
                 rules = _with_ignore_file(rules, path, relative)
                 whole = root in wanted or not wanted.isdisjoint((path, *path.parents))
                 names = None if whole else on_the_way.get(path, ())
@@ -84,7 +94,8 @@ def walk(
                     entries = [entry for entry in listing if names is None or entry.name in names]
                 for entry in sorted(entries, key=lambda entry: entry.name, reverse=True):
                     name = relative + well_formed(entry.name) + ("/" if _is_folder(entry) else "")
-                    if _NEVER.fullmatch(entry.name) or _ignored(name, rules):
+                    is_backup = name.endswith("/") and f"{path.name}/{entry.name}/" in LOGSEQ_BACKUPS
+                    if _NEVER.fullmatch(entry.name) or is_backup or _ignored(name, rules):
                         continue
                     if entry.is_symlink() or (os.name == "nt" and name.endswith("/")):
                         # A Windows junction is not a symlink, so there every folder is resolved.
@@ -125,7 +136,29 @@ def _steps_towards(paths: Collection[Path]) -> dict[Path, set[str]]:
 
 
 def _given_rules(ignore: Sequence[str]) -> _Rules:
-    return ((0, GitIgnoreSpec.from_lines(map(well_formed, ignore))),) if ignore else ()
+    return _patterns([*map(well_formed, ignore)], 0) if ignore else ()
+
+
+def _patterns(lines: Sequence[str], base: int) -> _Rules:
+    """`base` is the length of the path that they are relative to."""
+    patterns = GitIgnoreSpec.from_lines(lines)
+    return (lambda name: patterns.check_file(name[base:]).include,)
+
+
+def _vault_rules(folder: Path, base: int, inside: str = "") -> _Rules:
+    """`inside` is the way from the vault to the root of the walk. Whoever names an excluded folder wants it read."""
+    is_excluded = exclusions(folder)
+    if not is_excluded or (inside and is_excluded(inside)):
+        return ()
+    return (lambda name: is_excluded(inside + name[base:]) or None,)
+
+
+def _vault_around(root: Path) -> _Rules:
+    with suppress(OSError, UnreadableError):
+        for folder in root.parents if root.is_dir() else ():
+            if rules := _vault_rules(folder, 0, f"{well_formed(root.relative_to(folder).as_posix())}/"):
+                return rules
+    return ()
 
 
 def _is_too_long(path: Path, error: Exception) -> bool:
@@ -144,9 +177,9 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
 def _with_ignore_file(rules: _Rules, folder: Path, relative: str) -> _Rules:
     if not (folder / IGNORE_FILE).is_file():
         return rules
-    return (*rules, (len(relative), GitIgnoreSpec.from_lines(decode((folder / IGNORE_FILE).read_bytes()).split("\n"))))
+    return (*rules, *_patterns(decode((folder / IGNORE_FILE).read_bytes()).split("\n"), len(relative)))
 
 
 def _ignored(name: str, rules: _Rules) -> bool:
-    verdicts = (patterns.check_file(name[base:]).include for base, patterns in reversed(rules))
+    verdicts = (rule(name) for rule in reversed(rules))
     return next((verdict for verdict in verdicts if verdict is not None), False)

@@ -18,13 +18,11 @@ from brain_components.notion.export.folders import file_signature, list_folder, 
 from brain_components.notion.export.limits import Limits
 from brain_components.notion.export.streams import Inflated, Slice
 from brain_components.text.decoding import well_formed
+from brain_components.zips import DAMAGE, ENCRYPTED, entry_count, entry_name
 
 _FREE_BYTES = 100_000_000
 _CHUNK = 1_048_576
 _MARKS = 512
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_SMALLEST_ENTRY = 46
-_DAMAGE = (BadZipFile, zlib.error, EOFError, struct.error, ValueError, OverflowError, NotImplementedError, OSError)
 
 Location = tuple[str, ...]
 
@@ -105,11 +103,11 @@ class Archive:
         if depth > self._limits.max_nesting:
             raise self._past(f"nests zips more than {self._limits.max_nesting} deep", "max_nesting")
         with _undamaged(label):
-            self._admit(_entry_count(stream, self._limits.max_members - self._count), 0, tentative=True)
+            self._admit(entry_count(stream, self._limits.max_members - self._count), 0, tentative=True)
             archive = self._open.enter_context(ZipFile(stream))
         entries = sorted(archive.infolist(), key=lambda info: info.header_offset)
         self._admit(len(entries), sum(info.file_size for info in entries))
-        named = [(info, _entry_name(info)) for info in entries]
+        named = [(info, entry_name(info)) for info in entries]
         named = [(info, name) for info, name in named if name[-1] and not any(map(names.is_litter, name))]
         places = [_tidy(name) for _, name in named]
         parts = _parts(places, inside_part=names.is_part(label) and depth > 1)
@@ -171,41 +169,11 @@ def _only_wraps(folder: str) -> bool:
     return names.is_download(folder) or (folder.startswith("Export") and "-Part-" in folder and names.is_part(folder))
 
 
-def _entry_name(info: ZipInfo) -> Location:
-    name = info.filename
-    if not info.flag_bits & _UTF8_NAME:
-        # macOS and Linux write UTF-8 without saying so.
-        try:
-            name = name.encode("cp437").decode("utf-8")
-        except UnicodeError:
-            name = info.filename
-    return tuple(name.replace("\\", "/").split("/"))
-
-
 def _entry_time(info: ZipInfo) -> datetime:
     try:
         return datetime(*info.date_time, tzinfo=UTC)
     except ValueError:
         return datetime(1980, 1, 1, tzinfo=UTC)
-
-
-def _entry_count(stream: IO[bytes], allowed: int) -> int:
-    """The entries in a zip's directory, or 0 if it is too short to hold too many. `ZipFile` would load them all."""
-    start = stream.seek(max(0, stream.seek(0, io.SEEK_END) - 66_000))
-    tail = stream.read()
-    end = tail.rfind(b"PK\x05\x06")
-    if end < 0:
-        raise BadZipFile("it has no table of contents")
-    (size,) = struct.unpack_from("<L", tail, end + 12)
-    if end >= 76 and tail.startswith(b"PK\x06\x06", end - 76):
-        end -= 76
-        (size,) = struct.unpack_from("<Q", tail, end + 40)
-    count = 0
-    if size // _SMALLEST_ENTRY > allowed:
-        stream.seek(max(0, start + end - size))
-        while count <= allowed and (chunk := stream.read(_CHUNK)):
-            count += chunk.count(b"PK\x01\x02")
-    return count
 
 
 def _open_part(outer: IO[bytes], info: ZipInfo, label: str, spacing: int) -> IO[bytes]:
@@ -240,7 +208,7 @@ def _read_file(file: Path) -> bytes:
 
 
 def _check_method(info: ZipInfo, label: str) -> None:
-    if info.flag_bits & _ENCRYPTED:
+    if info.flag_bits & ENCRYPTED:
         raise RefusedExportError(f"{label} is protected by a password. Unpack the zip and index the folder.")
     if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise RefusedExportError(
@@ -252,7 +220,7 @@ def _check_method(info: ZipInfo, label: str) -> None:
 def _undamaged(label: str) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except DAMAGE as error:
         detail = "a checksum is wrong" if "CRC" in str(error) else str(error)[:80] or "it ends early"
         raise RefusedExportError(
             f"{label} is corrupt or is not a zip ({detail}). Download the export from Notion again."

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from brain_components.notion.export import names
+from brain_components.readers.app_layouts import is_zipped_export
 
 _WRAPPERS = 4
 _SAMPLED_ENTRIES = 2000
@@ -16,13 +17,13 @@ _WRITING = (".md", ".markdown", ".mdx", ".txt", ".rst", ".org", ".html", ".htm",
 
 
 def is_export(path: Path) -> bool:
-    """True for any zip file, and for a folder that holds an unpacked export and little else."""
+    """True for any zip but another app's export, and for a folder that holds an unpacked export and little else."""
     try:
         if path.is_dir():
             return _holds_export(path, _WRAPPERS)
     except OSError:
         return False
-    return names.is_zip(path.name)
+    return names.is_zip(path.name) and not is_zipped_export(path)
 
 
 def _holds_export(folder: Path, wrappers: int) -> bool:
