@@ -62,7 +62,7 @@ class AtomicCodeSplitter:
         check_count("max_tokens", max_tokens, minimum=32)
         self.max_tokens = max_tokens
         self.tokenizer = tokenizer
-        self.with_comments = keep_comments
+        self.with_comments = with_comments
         self._loaded: TokenCounter | None = None
         self._unavailable: str | None = None
 
