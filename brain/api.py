@@ -440,6 +440,16 @@ class Brain:
         self.uploads.discard(found.location)
         return removed
 
+    def clip(self, url: str, *, title: str | None = None, tags: Sequence[str] | str = ()) -> Note:
+        """Save the article at a web address as one of the brain's own notes, searchable at once.
+
+        An address has one note. Clipping it again brings that up to date, unless its text has been edited, and a notice
+        says which.
+        """
+        from brain.notes.clipping import clip
+
+        return clip(url, title, several(tags), self.notes, self.changes, self._notice)
+
     def backup(self, file: StrPath) -> Backup:
         """Write all of this profile that cannot be rebuilt to one zip file, without tokens."""
         from brain.recovery.backups import back_up

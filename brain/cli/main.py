@@ -20,7 +20,7 @@ _INTERRUPTED = 130
 _COMMANDS = {
     **{
         name: (name, name)
-        for name in ("ask", "chat", "index", "mcp", "memory", "note", "pipelines", "search", "serve", "ui")
+        for name in ("ask", "chat", "clip", "index", "mcp", "memory", "note", "pipelines", "search", "serve", "ui")
     },
     **{name: ("status", name) for name in ("status", "sources", "doctor")},
     **{name: ("backup", name) for name in ("backup", "restore")},

@@ -1,7 +1,7 @@
 """The text of a note: front matter and body. An edit leaves every line that it is not about as it was."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -49,12 +49,13 @@ def body_of(text: str) -> str:
     return text[front_matter_end(text) :].strip("\n")
 
 
-def new_note(body: str, title: str | None, tags: Sequence[str]) -> str:
+def new_note(body: str, title: str | None, tags: Sequence[str], more: Mapping[str, str] | None = None) -> str:
+    """`more` holds further fields for the front matter."""
     body = clean(body).strip("\n")
     if not body.strip():
         raise UsageError("The note is empty. Give it some text.")
     fields = {"title": _title(title) if title and title.strip() else title_for(body), "tags": _tags(tags)}
-    head = "".join(_line(key, value) for key, value in fields.items())
+    head = "".join(_line(key, value) for key, value in {**fields, **(more or {})}.items())
     return f"---\n{head}created: {_now()}\nupdated: {_now()}\n---\n\n{body}\n"
 
 
@@ -86,6 +87,15 @@ def edited(text: str, edit: Edit) -> str:
     if not new_head.lstrip().startswith("+++"):
         new_head = _with_field(new_head, "updated", f"updated: {_now()}\n")
     return f"{new_head.rstrip()}\n\n{body}\n"
+
+
+def with_fields(text: str, fields: Mapping[str, str]) -> str:
+    """`text` with these set in its front matter."""
+    end = front_matter_end(text)
+    head = text[:end]
+    for key, value in fields.items():
+        head = _with_field(head, key, _line(key, value))
+    return head + text[end:]
 
 
 def _with_field(head: str, key: str, line: str) -> str:

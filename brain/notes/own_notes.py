@@ -56,7 +56,7 @@ class Notes:
     def rewrite(self, reference: str, editor: Callable[[str], str]) -> Change:
         """Hand the file's whole text to `editor`, and save what it returns unless the file has changed meanwhile."""
         opened = self._opened(reference)
-        change = self._propose_text(*opened, clean(editor(decode(opened[2]))), None)
+        change = self.propose_text(opened[0].title, *opened[1:], clean(editor(decode(opened[2]))))
         if (made := self._changes.approve(change.id)).status == "void":
             kept = self.add(body_of(change.text or ""), title=f"{opened[0].title[:280]} (your edit)")
             raise ConflictError(f"{made.outcome} Your text is saved as {kept.path}.")
@@ -77,11 +77,12 @@ class Notes:
 
     def made_by(self, change: Change) -> Note:
         """The note as an applied change left it."""
-        file = Path(change.path or "")
+        return self.at(Path(change.path or ""), change.text or "")
+
+    def at(self, file: Path, text: str) -> Note:
+        """The note in a file that holds `text`, whether or not it is indexed."""
         entry = self._catalog().documents.get([file_id(file)]).get(file_id(file))
-        return build_results.note(
-            entry or Entry(file_id(file), {**describe(change.text or "", file.stem), "file_path": str(file)})
-        )
+        return build_results.note(entry or Entry(file_id(file), {**describe(text, file.stem), "file_path": str(file)}))
 
     def transcribe(self, image: str | os.PathLike[str]) -> Draft:
         """Read a picture with a vision model, or else by OCR. Nothing is saved."""
@@ -97,23 +98,25 @@ class Notes:
     def propose_add(
         self, body: str, *, title: str | None = None, tags: Sequence[str] | str = (), conversation: str | None = None
     ) -> Change:
-        text = new_note(body, title, several(tags))
+        return self.propose_file(new_note(body, title, several(tags)), conversation)
+
+    def propose_file(self, text: str, conversation: str | None = None) -> Change:
+        """A new note from all of its text, with the front matter."""
         title = describe(text, "")["title"]
         file = self.folder / home_files.free_name(self.folder, title)
         return self._changes.propose("add", f"the note “{title}”", file, None, text.encode(), conversation)
 
     def propose_edit(self, reference: str, edit: Edit, conversation: str | None = None) -> Change:
         note, file, before = self._opened(reference)
-        return self._propose_text(note, file, before, edited(decode(before), edit), conversation)
+        return self.propose_text(note.title, file, before, edited(decode(before), edit), conversation)
 
-    def _propose_text(self, note: Note, file: Path, before: bytes, new: str, conversation: str | None) -> Change:
+    def propose_text(self, title: str, file: Path, before: bytes, new: str, conversation: str | None = None) -> Change:
+        """Replace all of a note's text. `before` is what its file holds."""
         old = decode(before)
         if new == old or not new.strip():
-            raise UsageError(
-                f"That would {'not change' if new == old else 'empty'} “{note.title}”. Say what to change."
-            )
+            raise UsageError(f"That would {'not change' if new == old else 'empty'} “{title}”. Say what to change.")
         after = (new.replace("\n", "\r\n") if b"\r\n" in before else new).encode()
-        return self._changes.propose("update", f"the note “{note.title}”", file, before, after, conversation)
+        return self._changes.propose("update", f"the note “{title}”", file, before, after, conversation)
 
     def propose_delete(self, reference: str, conversation: str | None = None) -> Change:
         note, file, before = self._opened(reference)
