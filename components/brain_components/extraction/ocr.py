@@ -1,17 +1,25 @@
 """Reads the text in a picture with RapidOCR. Only the worker imports this."""
 
 import math
-from dataclasses import dataclass
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from typing import Any
 
 import numpy as np
 import rapidocr
+from omegaconf import DictConfig
 from PIL import Image, ImageOps, ImageStat
+from rapidocr.ch_ppocr_det import TextDetector
+from rapidocr.main import RapidOCRError
+from rapidocr.utils.process_img import map_boxes_to_original
 
 from brain_components.extraction.geometry import Page, Piece
+from brain_components.extraction.ocr_lines import Character, draft, revised
+from brain_components.extraction.ocr_models import model_file, session
 
 # Lines are found in a smaller copy, since that step takes most of the memory, and read from the larger.
 _LONGEST_SIDE = 2400
@@ -21,22 +29,34 @@ _TILE_OVERLAP = 200
 _LOWEST_SCORE = 0.6
 # Upright print scores about 0.98.
 _SURE_SCORE = 0.85
+_THREADS = min(os.cpu_count() or 1, 8)
+_POOL = ThreadPoolExecutor(_THREADS, "ocr")
 
 
 @dataclass(frozen=True)
 class _Line:
-    text: str
-    score: float
+    pixels: Any
     #: Four points, clockwise from the top left.
     corners: Any
+    characters: list[Character]
+
+    @property
+    def text(self) -> str:
+        return "".join(character.text for character in self.characters)
+
+    @property
+    def score(self) -> float:
+        return fmean(character.score for character in self.characters) if self.characters else 0.0
 
 
 def read_picture(picture: Image.Image) -> Page:
     """The text of an RGB picture, whichever way up it is."""
     picture = _sized(picture)
-    lines = _lines(picture)
+    lines = _drafts(picture)
+    # The page is turned as a whole. RapidOCR's classifier turns single lines over, sometimes wrongly.
     if lines and _confidence(lines) < _SURE_SCORE:
-        lines = max(lines, _lines(picture.rotate(180)), key=_confidence)
+        lines = max(lines, _drafts(picture.rotate(180)), key=_confidence)
+    lines = [*_POOL.map(lambda line: replace(line, characters=revised(line.pixels, line.characters)), lines)]
     # Foliage and brickwork yield stray characters.
     lines = [line for line in lines if line.score >= _LOWEST_SCORE and line.text.strip()]
     if not any(sum(map(str.isalnum, line.text)) > 1 and line.score >= _SURE_SCORE - 0.1 for line in lines):
@@ -46,24 +66,19 @@ def read_picture(picture: Image.Image) -> Page:
 
 @cache
 def _engine() -> Any:
-    models = Path(rapidocr.__file__).parent / "models"
-    # Given a path, RapidOCR never downloads.
-    paths = {f"{step}.model_path": models / f"PP-OCRv6_{step.lower()}_small.onnx" for step in ("Det", "Rec")}
-    if missing := [path for path in paths.values() if not path.is_file()]:
-        raise ImportError(f"{missing[0].name} is missing from rapidocr")
-    return rapidocr.RapidOCR(
+    """It only finds lines."""
+    engine = rapidocr.RapidOCR(
         params={
-            **{key: str(path) for key, path in paths.items()},
-            # Its classifier turns single lines over, sometimes wrongly. Here the page is turned as a whole.
-            "Global.use_cls": False,
-            "Global.text_score": 0.0,
             "Global.max_side_len": _LONGEST_SIDE,
             "Global.log_level": "critical",
             "Det.limit_type": "max",
             "Det.limit_side_len": _DETECTION_SIDE,
-            "Rec.rec_batch_num": 1,
         }
     )
+    # Given a session, RapidOCR never downloads.
+    given = session(model_file("det"), _THREADS, keeps_memory=False)
+    engine.text_det = TextDetector(DictConfig({**engine.cfg.Det, "session": given}, flags={"allow_objects": True}))
+    return engine
 
 
 def _sized(picture: Image.Image) -> Image.Image:
@@ -79,20 +94,25 @@ def _sized(picture: Image.Image) -> Image.Image:
     return ImageOps.expand(picture, 32, background) if min(picture.size) < 300 else picture
 
 
-def _lines(picture: Image.Image) -> list[_Line]:
-    """A long screenshot would be illegible if it were shrunk to fit, so it is read in overlapping tiles."""
+def _drafts(picture: Image.Image) -> list[_Line]:
+    return [*_POOL.map(lambda found: _Line(*found, draft(found[0])), _found_lines(picture))]
+
+
+def _found_lines(picture: Image.Image) -> Iterator[tuple[Any, Any]]:
+    """The pixels and corners of each. A long screenshot would be illegible if shrunk, so it is searched in tiles."""
+    engine = _engine()
     height = picture.height if picture.height <= _LONGEST_SIDE else max(_DETECTION_SIDE, picture.width * 3 // 2)
-    lines = []
     for top in range(0, max(1, picture.height - _TILE_OVERLAP), max(1, height - _TILE_OVERLAP)):
         bottom = min(top + height, picture.height)
-        found = _engine()(picture.crop((0, top, picture.width, bottom)))
+        tile, changes = engine.preprocess_img(engine.load_img(picture.crop((0, top, picture.width, bottom))))
+        try:
+            crops, found = engine.detect_and_crop(tile, changes)
+        except RapidOCRError:
+            continue
+        boxes = map_boxes_to_original(found.boxes, changes, bottom - top, picture.width) + np.array([0, top])
         first = top + _TILE_OVERLAP / 2 if top else 0
         last = bottom - _TILE_OVERLAP / 2 if bottom < picture.height else bottom
-        for number, text in enumerate(getattr(found, "txts", None) or ()):
-            corners = found.boxes[number] + np.array([0, top])
-            if first <= corners[:, 1].mean() < last:
-                lines.append(_Line(text, float(found.scores[number]), corners))
-    return lines
+        yield from ((crop, box) for crop, box in zip(crops, boxes, strict=True) if first <= box[:, 1].mean() < last)
 
 
 def _confidence(lines: list[_Line]) -> float:
@@ -100,7 +120,7 @@ def _confidence(lines: list[_Line]) -> float:
 
 
 def _upright(lines: list[_Line], width: int, height: int) -> Page:
-    """Turns the boxes until the lines are level. RapidOCR has read a tall box from its top to its bottom."""
+    """Turns the boxes until the lines are level. A tall box was read from its top to its bottom."""
 
     def along(line: _Line) -> complex:
         across, down = (complex(*(line.corners[end] - line.corners[0])) for end in (1, 3))
