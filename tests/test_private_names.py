@@ -29,6 +29,8 @@ def source_of(path):
         ("haystack.telemetry._telemetry", "if telemetry:"),
         ("docling.backend.docx.drawingml.utils", "= get_libreoffice_cmd()"),
         ("docling.backend.msword_backend:MsWordDocumentBackend", "self._is_hidden_run("),
+        ("docling.backend.msexcel_backend:MsExcelDocumentBackend", "self.workbook["),
+        ("docling.backend.msexcel_backend", "sheet._cells"),
         (OLLAMA, "self._chat("),
         (OLLAMA, "self._handle_streaming_response("),
         (OLLAMA, "self._client"),

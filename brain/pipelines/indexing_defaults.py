@@ -16,7 +16,7 @@ def fill_caches(definition: Definition, settings: Settings) -> None:
             continue
         if class_name(spec) in ("VectorLookup", "VectorJoiner"):
             _fill(spec, "vector_cache", "CatalogVectorCache", catalog=catalog, model=_embedder_hash(definition))
-        elif class_name(spec) in ("PdfConverter", "ImageConverter", "OcrCleaner"):
+        elif class_name(spec) in ("PdfConverter", "ImageConverter", "OfficeConverter", "OcrCleaner"):
             _fill(spec, "conversion_cache", "CatalogConversionCache", catalog=catalog)
         elif class_name(spec) == "NotionFetcher":
             _fill(spec, "saved_pages", "CatalogPages", catalog=catalog)

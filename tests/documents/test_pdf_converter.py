@@ -130,6 +130,78 @@ def test_what_is_typed_into_a_text_box_or_field_is_read():
     assert read(data).content == "Ines Okafor"
 
 
+def annotated(*annotations, fields=b"", content=b"BT /F 10 Tf 60 400 Td (Tenant:) Tj 0 -50 Td (Rent is 950) Tj ET"):
+    """One page. Its annotations are objects 10 and up."""
+    numbers = range(10, 10 + len(annotations))
+    parts = [
+        b"%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R%s>>endobj" % (fields and b"/AcroForm<</Fields[%s]>>" % fields),
+        b"2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj",
+        b"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Annots[%s]"
+        % b" ".join(b"%d 0 R" % n for n, one in zip(numbers, annotations, strict=True) if b"/Subtype" in one),
+        b"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj",
+        b"4 0 obj<</Length %d>>stream\n%s\nendstream endobj" % (len(content), content),
+        *(b"%d 0 obj<<%s>>endobj" % pair for pair in zip(numbers, annotations, strict=True)),
+        b"trailer<</Root 1 0 R>>\n%%EOF",
+    ]
+    return b"\n".join(parts)
+
+
+WIDGET = b"/Subtype/Widget/F 4/Rect[100 394 300 412]"
+OVER_950 = b"/Rect[93 347 112 359]/QuadPoints[93 359 112 359 93 347 112 347]"
+
+
+def test_a_value_that_is_not_drawn_follows_its_label():
+    value = b"/FT/Tx/T(name)/V<%s>" % "\ufeffŁucja 王".encode("utf-16-be").hex().encode()
+    for data in (
+        annotated(WIDGET + value),
+        annotated(WIDGET + value, fields=b"10 0 R"),
+        annotated(WIDGET + b"/Parent 11 0 R", value + b"/Kids[10 0 R]", fields=b"11 0 R"),
+    ):
+        assert read(data).content == "Tenant: Łucja 王\n\nRent is 950"
+    for fields in (b"", b"10 0 R"):
+        for unsaid in (b"/FT/Tx/T(pin)/Ff 8192/V(4711)", b"/FT/Btn/T(pets)/V/Off/AS/Off"):
+            assert read(annotated(WIDGET + unsaid, fields=fields)).content == "Tenant:\n\nRent is 950"
+
+
+def test_comments_are_on_their_page_once():
+    data = annotated(
+        b"/Subtype/Highlight/T(Ines)/Contents(Too high)" + OVER_950,
+        b"/Subtype/Popup/Parent 10 0 R/Contents(Too high)/Rect[0 0 9 9]",
+        b"/Subtype/Highlight" + OVER_950,
+        b"/Subtype/Text/Contents(Ask about\\rparking)/Rect[500 700 520 720]",
+    )
+    assert read(data).content.split("\n\n")[2:] == ["Comment by Ines on “950”: Too high", "Comment: Ask about parking"]
+
+
+@needs_extra
+def test_a_scan_keeps_its_comments_when_its_ocr_comes_from_the_cache():
+    pdf = new_pdf()
+    pdf.image(picture("Boiler serviced"), 0, 150, 595)
+    pdf.text_annotation(500, 20, "Next in May")
+    converter, data = PdfConverter(conversion_cache=Kept()), pdf.output()
+    for _ in range(2):
+        assert document(converter, data, "a.pdf").content == "Boiler serviced\n\nComment: Next in May"
+
+
+def test_struck_text_is_marked_and_underlines_and_rules_are_not():
+    pdf = new_pdf()
+    for text, style in (("Was ", ""), ("40 pounds", "S"), (" and is ", ""), ("now", "U"), (" 35.", "")):
+        pdf.set_font("Times", style, 10)
+        pdf.write(12, text)
+    put(pdf, ["A label on a grid"], x=200, y=400)
+    pdf.line(60, 397, 500, 397)
+    assert read(pdf).content == "Was ~~40 pounds~~ and is now 35.\n\nA label on a grid"
+    assert read(annotated(b"/Subtype/StrikeOut" + OVER_950)).content.endswith("Rent is ~~950~~")
+
+
+def test_superscripts_are_powers_marks_or_endings():
+    pdf = new_pdf()
+    pdf.write_html(
+        "5<sup>3</sup> of H<sub>2</sub>O on the 1<sup>st</sup>, says the survey<sup>12</sup>, in m<sup>2</sup>."
+    )
+    assert read(pdf).content == "5^3 of H2O on the 1st, says the survey[^12], in m^2."
+
+
 def test_text_that_looks_like_markdown_stays_text():
     assert read(pdf_of("# of items\n```\n---")).content == "\\# of items\n\\```\n\\---"
 

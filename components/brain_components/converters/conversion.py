@@ -94,7 +94,7 @@ def convert_each(
         if found.pending:
             skipped.append(OcrPending(path, found.pending))
         if found.skipped:
-            skipped.append(Problem(path, found.skipped))
+            skipped.append((TemporaryProblem if found.is_temporary else Problem)(path, found.skipped))
         if found.failed:
             failed.append(Problem(path, found.failed))
     return {"documents": documents, "skipped": skipped, "failed": failed}

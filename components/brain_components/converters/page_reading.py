@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable
 from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
 from brain_components.converters.conversion import StepCache
@@ -41,7 +42,9 @@ def read_pages(
             if cache and page and page.origin == "ocr":
                 cache.put(f"{step} {len(known)}", {"index": index, "pieces": page.pieces, "height": page.height})
                 known[index] = page
-            pages.append(page or known[index])
+            pages.append(
+                page if page and index not in known else replace(known[index], notes=page.notes if page else [])
+            )
             title = stated
             if on_page:
                 on_page(index + 1, total)

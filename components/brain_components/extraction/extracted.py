@@ -35,6 +35,8 @@ class Extracted:
     guessed_encoding: str | None = None
     #: What waits for OCR that was put off.
     pending: str | None = None
+    #: Whether `skipped` is a problem of this machine and not of the file.
+    is_temporary: bool = False
     #: The SHA-256 of each picture inside it that was read by OCR.
     pictures: list[str] = field(default_factory=list)
 

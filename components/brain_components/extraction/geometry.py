@@ -41,6 +41,8 @@ class Page:
     origin: Literal["text", "ocr", "unread", "damaged"] = "text"
     #: Text that runs in another direction than the rest, such as a chart's labels or a stamp.
     asides: list[str] = field(default_factory=list)
+    #: Lines of Markdown that belong to the page and have no place on it, such as a reader's comments.
+    notes: list[str] = field(default_factory=list)
 
 
 def rows_of(pieces: Iterable[Piece]) -> list[Row]:

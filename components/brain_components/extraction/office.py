@@ -4,11 +4,13 @@ import html
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from brain_components.errors import UnreadableError
 from brain_components.extraction.extracted import Extracted, literal, stated_title
+from brain_components.extraction.pictures import is_icon
+from brain_components.extraction.placeholders import filled, placed
 from brain_components.text.signatures import mislabelled
 
 # By the first three letters of the extension: its name, the folder inside it, and what its pages are.
@@ -22,17 +24,20 @@ _MAX_MEMBERS = 50_000
 _MAX_UNPACKED_BYTES = 1_000_000_000
 
 
-def office_text(data: bytes, suffix: str, max_megabytes: int) -> Iterator[Extracted]:
+def office_text(data: bytes, suffix: str, max_megabytes: int) -> Iterator[tuple[Extracted, dict[int, bytes]]]:
+    """The text, with a placeholder for each picture, and by their numbers the pictures that are larger than an icon."""
+    from brain_components.extraction.office_package import prepared
+
     kind = _checked_kind(data, suffix, max_megabytes)
-    document = _parsed(data, kind)
-    pages = [*_pages(document, kind)]
-    text = "\n".join(pages)
-    heading = re.match(r"\s*# (.{1,300})", pages[0]) if pages and kind != "xls" else None
-    yield Extracted(
-        pages,
-        title=stated_title(_title_property(data), text) or (heading[1] if heading else None),
-        page_unit=_KINDS[kind][2],
-        skipped=None if text.strip() else "holds no text; pictures inside an Office file are not read",
+    package = prepared(data)
+    pages = [*_pages(_parsed(package.data, kind), kind, package.on_sheets)]
+    words = [filled(page, {}) for page in pages]
+    heading = re.match(r"\s*# (.{1,300})", words[0]) if words and kind != "xls" else None
+    title = stated_title(_title_property(data), "\n".join(words)) or (heading[1] if heading else None)
+    pictures = {n: package.pictures[n] for page in pages for n in placed(page) if n < len(package.pictures)}
+    yield (
+        Extracted(pages, title=title, page_unit=_KINDS[kind][2]),
+        {number: picture for number, picture in pictures.items() if not is_icon(picture)},
     )
 
 
@@ -63,22 +68,33 @@ def _checked_kind(data: bytes, suffix: str, max_megabytes: int) -> str:
 
 def _parsed(data: bytes, kind: str) -> Any:
     from docling.backend.docx.drawingml import utils
+    from docling.backend.msexcel_backend import MsExcelDocumentBackend
     from docling.backend.msword_backend import MsWordDocumentBackend
     from docling.datamodel.backend_options import MsExcelBackendOptions
     from docling.datamodel.base_models import InputFormat
     from docling.document_converter import DocumentConverter, ExcelFormatOption
     from docling_core.types.io import DocumentStream
 
+    from brain_components.extraction.cell_text import show_cells
+
+    class AsShown(MsExcelDocumentBackend):
+        def convert(self) -> Any:
+            for sheet in self.workbook.worksheets if self.workbook else ():
+                # The public ways through a sheet make a cell of every empty place.
+                show_cells(sheet._cells.values())
+            return super().convert()
+
     # Docling would start LibreOffice, where there is one, to draw shapes that are not wanted here.
     vars(utils)["get_libreoffice_cmd"] = lambda *_, **__: None
     # It would drop the hidden words of a paragraph that is shown, and has no option to keep them.
     setattr(MsWordDocumentBackend, "_is_hidden_run", lambda *_, **__: False)  # noqa: B010
-    sheets = ExcelFormatOption(backend_options=MsExcelBackendOptions.model_validate({"treat_singleton_as_text": True}))
+    options = MsExcelBackendOptions.model_validate({"treat_singleton_as_text": True})
+    sheets = ExcelFormatOption(backend=AsShown, backend_options=options)
     converter = DocumentConverter([InputFormat(f"{kind}x")], {InputFormat.XLSX: sheets})
     return converter.convert(DocumentStream(name=f"file.{kind}x", stream=io.BytesIO(data))).document
 
 
-def _pages(document: Any, kind: str) -> Iterator[str]:
+def _pages(document: Any, kind: str, on_sheets: Mapping[str, list[str]]) -> Iterator[str]:
     """Each slide or sheet is written from its own group. Asking Docling for a page walks the whole file each time."""
     from docling_core.transforms.serializer.markdown import MarkdownDocSerializer, MarkdownParams
     from docling_core.types.doc.common.content_layer import ContentLayer
@@ -104,7 +120,9 @@ def _pages(document: Any, kind: str) -> Iterator[str]:
         text = _tidy("\n\n".join(writer.serialize(item=item).text for item in (group, *notes)))
         # Excel shows no tab for such a sheet, so a citation has to say why it is not to be seen.
         name = f"{group.name} (hidden)" if group.content_layer is ContentLayer.INVISIBLE else group.name
-        yield f"## {name}\n\n{_regroup_tables(text)}" if kind == "xls" and text else text
+        if kind == "xls" and (blocks := [*filter(None, [_regroup_tables(text)]), *on_sheets.get(group.name, ())]):
+            text = "\n\n".join([f"## {name}", *blocks])
+        yield text
 
 
 def _regroup_tables(sheet: str) -> str:
@@ -138,7 +156,7 @@ def _cells(row: str) -> list[str]:
 
 def _numbers(row: str) -> list[bool]:
     """Which cells hold a number or a date."""
-    return [bool(re.fullmatch(r"\W{0,3}\d[\d\W]*", cell)) for cell in _cells(row)]
+    return [bool(re.fullmatch(r"\W{0,5}\d[\d\W]*(?: \w{1,3}|\(.*\))?", cell)) for cell in _cells(row)]
 
 
 def _comments_on(part: Any, sheet: Any) -> bool:

@@ -17,6 +17,7 @@ from brain_components.extraction.running_text import without_running_text
 _BULLET = re.compile(r"[•◦▪■●○‣⁃∙·➢►\uf0a7\uf0b7\uf0d8]\s*|[-*]\s+")
 _NUMBERED = re.compile(r"\d{1,3}[.)]\s")
 _SENTENCE_END = re.compile(r"[.!?:;。！？][\"'”’)]?\Z")
+_FOOTNOTE_MARK = re.compile(r"\[\^[^\]]{1,20}\]")
 _LARGER = 1.12
 
 
@@ -42,10 +43,15 @@ def to_markdown(pages: Sequence[Page]) -> tuple[list[str], str | None]:
             before[-1].text, after[0].text = joiner.lead_in(before[-1].text, rest) + rest, "".join(others)
     ranks = Counter(block.rank for page in blocks for block in page if block.rank)
     marks = {rank: "#" * min(level, 6) + " " for level, rank in enumerate(sorted(ranks, reverse=True), 1)}
-    texts = ["\n\n".join(marks.get(block.rank, "") + block.text for block in page) for page in blocks]
+    texts = [
+        "\n\n".join([*(marks.get(block.rank, "") + block.text for block in own), *page.notes])
+        for page, own in zip(pages, blocks, strict=True)
+    ]
     first = blocks[0][0] if blocks and blocks[0] else _Block("")
     is_title = first.rank >= _LARGER * body[0] and ranks[first.rank] == 1 and first.rank == max(ranks)
-    return [text.replace("\u00ad", "") for text in texts], first.text if is_title else None
+    # Striking out goes on from line to line.
+    texts = [re.sub(r"(?<=[^\s~])~~ ~~(?=[^\s~])", " ", text.replace("\u00ad", "")) for text in texts]
+    return texts, _FOOTNOTE_MARK.sub("", first.text) if is_title else None
 
 
 def _page_blocks(page: Page, body: tuple[float, bool], joiner: LineJoiner) -> list[_Block]:

@@ -3,13 +3,17 @@
 from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from statistics import median_low
+from typing import TYPE_CHECKING, Any
 
 from brain_components.errors import UnreadableError
-from brain_components.extraction.geometry import Page
+from brain_components.extraction.geometry import Page, Piece
 from brain_components.extraction.running_text import MARGIN
 from brain_components.extraction.text_layer import read_text_layer
 from brain_components.text.signatures import mislabelled
+
+if TYPE_CHECKING:
+    from brain_components.extraction.pdf_annotations import Annotations
 
 _OCR_PIXELS = 2200
 # A page with fewer characters than this, outside its margins, has a stamp or a label at most.
@@ -22,10 +26,12 @@ _CUT_SHORT = "is damaged or cut short; save or download it again"
 def pdf_pages(
     data: bytes, ocr: str, defer_ocr: bool, max_pages: int, known: Collection[int]
 ) -> Iterator[tuple[int, str | None, Page | None]]:
-    """For each page: how many there are, the stated title, and the page, or None if its index is in `known`."""
+    """For each page: how many there are, the stated title, and the page, with only its notes if it is in `known`."""
     import pypdfium2
 
-    with closing(_open(data, pypdfium2)) as pdf:
+    from brain_components.extraction.pdf_annotations import form_environment, read_annotations
+
+    with closing(_open(data, pypdfium2)) as pdf, form_environment(pdf) as forms:
         if (total := len(pdf)) > max_pages:
             raise UnreadableError(f"has {total:,} pages, over the limit of {max_pages:,}; split it, or raise max_pages")
         try:
@@ -34,7 +40,12 @@ def pdf_pages(
             title = None
         for index in range(total):
             try:
-                page = None if index in known else _read(pdf, index, ocr, defer_ocr, pypdfium2.raw)
+                with closing(pdf[index]) as opened:
+                    extras = read_annotations(opened, forms)
+                    if index in known:
+                        page = Page([], 1, "unread", notes=extras.notes)
+                    else:
+                        page = _read(pdf, index, opened, extras, ocr, defer_ocr, pypdfium2.raw)
             except pypdfium2.PdfiumError:
                 page = Page([], 1, "damaged")
             yield total, title, page
@@ -56,38 +67,45 @@ def _open(data: bytes, pypdfium2: Any) -> Any:
     return pdf
 
 
-def _read(pdf: Any, index: int, ocr: str, defer_ocr: bool, pdfium: Any) -> Page:
-    with closing(_with_fields(pdf, index, pdfium)) as page:
-        layer, garbled = read_text_layer(page)
+def _read(pdf: Any, index: int, page: Any, extras: "Annotations", ocr: str, defer_ocr: bool, pdfium: Any) -> Page:
+    with closing(_flattened(pdf, index, page, pdfium) if extras.has_typing else page) as page:
+        layer, garbled, is_turned = read_text_layer(page, extras.strikes)
         if ocr != "always" and not garbled and not _is_scan(page, layer, pdfium):
-            return layer
-        if garbled:
-            layer = Page([], layer.height)
+            if is_turned:
+                return replace(layer, notes=extras.notes)
+            values = [_piece(field.value, field.box, page.get_bbox()[3], layer) for field in extras.fields]
+            return replace(layer, pieces=[*layer.pieces, *values], notes=extras.comments)
+        layer = replace(Page([], layer.height) if garbled else layer, notes=extras.notes)
         if ocr == "never" or defer_ocr:
             return replace(layer, origin="unread")
-        from brain_components.extraction.ocr import read_picture
-
-        width, height = page.get_size()
-        # A long strip, such as a receipt, is read in tiles and needs its width.
-        scale = _OCR_PIXELS / max(min(max(width, height), 2 * min(width, height)), max(width, height) / 10, 1)
-        with closing(page.render(scale=scale)) as bitmap:
-            seen = read_picture(bitmap.to_pil().convert("RGB"))
-        return seen if seen.pieces or not layer.pieces else layer
+        seen = _seen(page)
+        return replace(seen, notes=extras.notes) if seen.pieces or not layer.pieces else layer
 
 
-def _with_fields(pdf: Any, index: int, pdfium: Any) -> Any:
+def _flattened(pdf: Any, index: int, page: Any, pdfium: Any) -> Any:
     """The page, with what was typed into its form fields and text boxes made part of its text, in memory only."""
-    page = pdf[index]
-    kinds = set()
-    for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
-        annotation = pdfium.FPDFPage_GetAnnot(page, number)
-        kinds.add(pdfium.FPDFAnnot_GetSubtype(annotation))
-        pdfium.FPDFPage_CloseAnnot(annotation)
-    if kinds.isdisjoint((pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)):
-        return page
     pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)
     page.close()
     return pdf[index]
+
+
+def _piece(value: str, box: tuple[float, float, float, float], page_top: float, layer: Page) -> Piece:
+    """A field's value where a viewer would draw it, so that it follows its label."""
+    left, bottom, right, top = box
+    size = median_low([piece.size for piece in layer.pieces] or [10.0])
+    middle = page_top - top + min(top - bottom, 2.4 * size) / 2
+    right = max(left + 1, min(right, left + len(value) * size / 2))
+    return Piece(value, left, middle - size / 2, right, middle + size / 2, size)
+
+
+def _seen(page: Any) -> Page:
+    from brain_components.extraction.ocr import read_picture
+
+    width, height = page.get_size()
+    # A long strip, such as a receipt, is read in tiles and needs its width.
+    scale = _OCR_PIXELS / max(min(max(width, height), 2 * min(width, height)), max(width, height) / 10, 1)
+    with closing(page.render(scale=scale)) as bitmap:
+        return read_picture(bitmap.to_pil().convert("RGB"))
 
 
 def _is_scan(page: Any, layer: Page, pdfium: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from brain_components.errors import UnreadableError
@@ -15,20 +16,21 @@ if TYPE_CHECKING:
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")
 _TOO_SMALL_FOR_TEXT = 8
 _ENOUGH_PIXELS = 2400
+# In pixels: an icon is no larger than the first, and a rule is thinner than the second.
+_LARGEST_ICON, _THINNEST_LINE = 96, 12
 
 
 def picture_pages(
     data: bytes, max_megapixels: int, max_pages: int, defer_ocr: bool, known: Collection[int]
 ) -> Iterator[tuple[int, str | None, Page | None]]:
-    """Yields what `pdf_pages` does. Only a TIFF has more than one page; an animation is read from its first frame."""
-    import filetype
+    """As `pdf_pages`, with None for a known page. Only a TIFF has several; an animation gives its first frame."""
     from PIL import Image, UnidentifiedImageError
 
     Image.MAX_IMAGE_PIXELS = None
     try:
         opened = Image.open(io.BytesIO(data), formats=_FORMATS)
     except UnidentifiedImageError as error:
-        if filetype.guess_mime(data) in {f"image/{name.lower()}" for name in _FORMATS}:
+        if is_of_a_known_type(data):
             raise UnreadableError("is damaged or cut short; save or download it again") from error
         raise UnreadableError(mislabelled(data, "a PNG, JPEG, TIFF, WebP, GIF or BMP picture")) from error
     total = getattr(opened, "n_frames", 1) if opened.format == "TIFF" else 1
@@ -43,6 +45,22 @@ def picture_pages(
             yield total, None, None
         else:
             yield total, None, Page([], opened.height, "unread") if defer_ocr else _read(opened)
+
+
+def is_of_a_known_type(data: bytes) -> bool:
+    import filetype
+
+    return filetype.guess_mime(data) in {f"image/{name.lower()}" for name in _FORMATS}
+
+
+def is_icon(data: bytes) -> bool:
+    """Whether a picture is too small to be worth reading. Only its header is looked at."""
+    from PIL import Image
+
+    Image.MAX_IMAGE_PIXELS = None
+    with suppress(OSError, ValueError), Image.open(io.BytesIO(data), formats=_FORMATS) as opened:
+        return max(opened.size) <= _LARGEST_ICON or min(opened.size) < _THINNEST_LINE
+    return False
 
 
 def _read(opened: "Image") -> Page:

@@ -5,11 +5,13 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from brain_components.extraction.geometry import Page, Piece, merged, rows_of
+from brain_components.extraction.pdf_strikes import Stroke, drawn_strokes, strokes_through, struck
+from brain_components.extraction.styled_text import Span, marked
 
 # In ems. A word space is a third of one, and the narrowest gutters are a whole one.
 _WIDEST_SPACE = 0.9
@@ -37,10 +39,17 @@ class _Run:
     size: float
     bold: bool
     italic: bool
+    #: By their places in `characters`: the superscripts, and the middle of each character.
+    raised: set[int] = field(default_factory=set)
+    middles: dict[int, float] = field(default_factory=dict)
 
-    def piece(self, top: float) -> Piece:
+    def piece(self, top: float, strokes: Sequence[Stroke] = ()) -> Piece:
+        near = strokes_through(strokes, self.baseline, self.size)
+        crossed, characters = struck(near, self.middles, self.left, self.right, self.size), self.characters
+        if crossed or self.raised:
+            characters = marked([Span(one, n in crossed, n in self.raised) for n, one in enumerate(characters)])
         # Pairs of surrogates arrive one at a time.
-        text = "".join(self.characters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = "".join(characters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = _FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
         base = self.baseline - top
         # Italics mark a heading only with capitals; otherwise they are a quotation or a caption.
@@ -48,8 +57,8 @@ class _Run:
         return Piece(text, self.left, base - 0.8 * self.size, self.right, base + 0.2 * self.size, self.size, bold)
 
 
-def read_text_layer(page: Any) -> tuple[Page, bool]:
-    """The page, turned so that most of its text is upright, and whether that text is garbled."""
+def read_text_layer(page: Any, strikes: Sequence[_Box] = ()) -> tuple[Page, bool, bool]:
+    """The page, turned so that most of its text is upright, whether that text is garbled, and whether it was turned."""
     import pypdfium2.raw as pdfium
 
     layer = page.get_textpage()
@@ -63,10 +72,13 @@ def read_text_layer(page: Any) -> tuple[Page, bool]:
         layer.close()
     main = max(by_direction, key=lambda way: sum(len(run.characters) for run in by_direction[way]), default=0)
     _, top, _, bottom = _turned(page.get_bbox(), main)
-    pieces = [run.piece(top) for run in by_direction.pop(main, [])]
+    strokes = [*drawn_strokes(page, pdfium), *(Stroke(-y, left, right) for left, y, right, _ in strikes)]
+    strokes = [] if main else sorted(strokes)
+    pieces = [run.piece(top, strokes) for run in by_direction.pop(main, [])]
     garbled = is_garbled(" ".join(piece.text for piece in pieces), unmapped=unmapped)
     others = (rows_of(_legible([run.piece(0) for run in runs])) for runs in by_direction.values())
-    return Page(_legible(pieces), bottom - top, asides=[merged(row).text for rows in others for row in rows]), garbled
+    asides = [merged(row).text for rows in others for row in rows]
+    return Page(_legible(pieces), bottom - top, asides=asides), garbled, bool(main)
 
 
 def is_garbled(text: str, *, unmapped: bool) -> bool:
@@ -124,12 +136,22 @@ def _runs(layer: Any, pdfium: Any) -> Iterator[_Run]:
                 or _follows_a_stretched_space(layer, index, pdfium)
             )
         ):
+            # A superscript touches what it belongs to, though PDFium may make up a space before it.
+            is_raised = (
+                run.baseline - baseline > 0.2 * run.size
+                and left - run.right < 0.2 * run.size
+                and 0.45 < _size(layer, index, pdfium) / run.size < 0.9
+            )
+            if is_raised or len(run.characters) - 1 in run.raised:
+                spaced = spaced and left - run.right > 0.15 * run.size
             if run.characters[-1] in _ACCENTS and character.isalpha() and abs(left - last_left) < 0.2 * size:
                 # TeX draws an accent, and then its letter in the same place.
                 run.characters[-1] = character.replace("ı", "i") + _ACCENTS[run.characters[-1]]
             else:
                 run.characters += [" ", character] if spaced else [character]
-            if spaced and len(run.characters) <= 5:
+            if is_raised:
+                run.raised.add(len(run.characters) - 1)
+            elif spaced and len(run.characters) <= 5:
                 # A bullet, a footnote's mark or a large initial is not in the font of its line.
                 run.size, run.baseline, run.bold = size, baseline, bold
             run.left, run.right = min(left, run.left), max(right, run.right)
@@ -137,8 +159,15 @@ def _runs(layer: Any, pdfium: Any) -> Iterator[_Run]:
         else:
             yield from [run] if run else []
             run = _Run([character], direction, left, right, baseline, size, bold, italic)
+        run.middles[len(run.characters) - 1] = (left + right) / 2
         spaced, last_left = code == _HYPHEN, left
     yield from [run] if run else []
+
+
+def _size(layer: Any, index: int, pdfium: Any) -> float:
+    matrix = pdfium.FS_MATRIX()
+    pdfium.FPDFText_GetMatrix(layer, index, matrix)
+    return float(abs(pdfium.FPDFText_GetFontSize(layer, index)) * math.hypot(matrix.c, matrix.d))
 
 
 def _follows_a_stretched_space(layer: Any, index: int, pdfium: Any) -> bool:
