@@ -94,6 +94,23 @@ def test_the_charset_comes_from_the_header_or_the_page(words, encoding, header, 
     assert words in converted(html.encode(encoding), charset=header).content
 
 
+def test_wrapped_headings_and_sections_of_links_are_part_of_the_article():
+    def section(heading, body):
+        return f'<div class="sect2"><div class="titlepage"><div><h3>{heading}</h3></div></div>{body}</div>'
+
+    links = '<ul><li><a href="/rye">Rye</a></li><li><a href="/spelt">Spelt</a></li></ul>'
+    story = section("Start", STORY) + section("Flours", links) + section("Baking", STORY.replace("a", "o"))
+    text = converted(page(story), url="https://crumb.test").content
+    assert "### Start\n" in text and "### Flours\n\n- [Rye](https://crumb.test/rye)\n" in text
+
+
+def test_an_unclosed_header_and_control_characters_lose_nothing():
+    text = converted(
+        f"<header>{STORY}<p>Bake<button>Print</button>&#2;it for forty minutes, until it is brown."
+    ).content
+    assert "A sourdough starter" in text and "Bake it for forty" in text
+
+
 def test_the_command_saves_a_note_like_any_other(site, cli, brain, home):
     head = '<meta name="author" content="Ada Baker"><meta name="date" content="2021-03-04">'
     url = site.serve(
@@ -174,9 +191,10 @@ def test_plain_text_is_saved_whole_and_its_front_matter_is_text(site, brain):
             "scripts",
         ),
         ('<meta http-equiv="Refresh" content="0; URL=/next">', "text/html", "only forwards to http://.*/next"),
+        ("<p>The start.</p>" + "<div>" * 3000 + "The rest.", "text/html", "nested too deeply"),
         ("word " * 200_001, "text/plain", "too large"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_nothing_is_saved_of_what_is_no_article(site, brain, home, body, type, message):
     with pytest.raises(UnreadableError, match=message):

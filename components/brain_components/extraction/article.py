@@ -39,6 +39,10 @@ _DATE_NAMES = (
 )
 _LINKED_DATA_DATE = re.compile(r'"datePublished"\s*:\s*("[^"]{4,60}")')
 _PLACEHOLDER = re.compile(r"(?i)(?:enable|requires?|needs?|turn on)\W+javascript|^\W*loading\b|just a moment")
+_CONTROL = re.compile(
+    r"(?i)\x1b\[[\d;]{0,20}m|[\x00-\x08\x0b-\x1f\ufffe\uffff]"
+    r"|&#0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d);?|&#x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]);?"
+)
 _FORWARD = re.compile(r"""(?i)url\s*=\s*['"]?([^'"\s]+)""")
 
 
@@ -62,12 +66,14 @@ def article_text(data: bytes, url: str, charset: str | None, max_megabytes: int)
     if len(source) > max_megabytes * 1_000_000:
         raise UnreadableError(f"holds over {max_megabytes} MB of HTML; split it, or raise max_megabytes")
     # The parser would drop what follows an end tag, and lxml refuses control characters in the text that it is given.
-    source = re.sub(r"(?i)</(?:body|html)\s*>|\x1b\[[\d;]{0,20}m|[\x00-\x08\x0b-\x1f\ufffe\uffff]", " ", source)
+    source = _CONTROL.sub(" ", re.sub(r"(?i)</(?:body|html)\s*>", "", source))
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     page = etree.fromstring(source.encode() or b" ", parser)
     if page is None:
         yield Article(Extracted([""], skipped="holds no text"))
         return
+    if parser.error_log.filter_from_fatals():
+        raise UnreadableError("its tags are nested too deeply to be read to the end; save it anew from a browser")
     stated = trafilatura.extract_metadata(page, extensive=False)
     published = _published(page)
     has_scripts, forwards_to = page.find(".//script") is not None, _forwards_to(page, url)
@@ -91,7 +97,12 @@ def article_text(data: bytes, url: str, charset: str | None, max_megabytes: int)
 def _remove_surroundings(page: "HtmlElement") -> None:
     named = filter(_is_named_as_surroundings, page.iter("div", "section", "ol", "ul"))
     # One whose tag is never closed holds the rest of the page.
-    around = [element for element in (*page.xpath(_AROUND), *named) if not element.xpath(".//h1 | .//main")]
+    size = len(page.xpath("normalize-space(//body)"))
+    around = [
+        element
+        for element in (*page.xpath(_AROUND), *named)
+        if not element.xpath(".//h1 | .//main") and len(element.xpath("normalize-space()")) < 0.95 * size
+    ]
     for element in dict.fromkeys([*around, *page.xpath(_NEVER_ARTICLE)]):
         if element is not page:
             element.drop_tree()

@@ -24,6 +24,8 @@ _FURNITURE = re.compile(
     r"(?i)related|recommend|share|sharing|social|comment|newsletter|subscri|promo|advert|sponsor|cookie|consent|sidebar"
     r"|breadcrumb|pagination|menu|\bnav|\bads?\b|\btags\b|\btoc\b|footer|widget"
 )
+# As Sphinx, DocBook and AsciiDoc write them.
+_SECTION = re.compile(r"section|(?:ref)?sect\d")
 _REMARK = re.compile(r"(?i)footnote|admonition|callout")
 # Text of this many letters is taken to be in the page only once.
 _DISTINCT = 30
@@ -56,7 +58,7 @@ def cut_to(page: HtmlElement, article: str) -> None:
         found[element.getparent()] += found[element]
     core = page
     while inner := [child for child in core if found[child] > 0.9 * found[page] and child.tag not in _STRUCTURE]:
-        if inner[0].tag == "p":
+        if inner[0].tag == "p" or (_is_section(inner[0]) and _is_section(core)):
             break
         core = inner[0]
     pending = [(page, page is core)]
@@ -70,8 +72,13 @@ def cut_to(page: HtmlElement, article: str) -> None:
             if found[child]:
                 if not _is_whole(child):
                     pending.append((child, is_inside or child is core))
-            elif _has_blocks(child) and not (is_inside and _belongs(child, is_last=place > last)):
-                _empty(child)
+            elif _has_blocks(child):
+                is_title = place < last and found[children[place + 1]] and _is_heading(child)
+                if not is_title and not (is_inside and _belongs(child, is_last=place > last)):
+                    _empty(child)
+    for heading in [*page.iter(*HEADINGS)]:
+        if not heading.text_content().strip() and heading.find(".//img[@alt]") is None:
+            _empty(heading)
 
 
 def _runs(page: HtmlElement) -> Iterator[_Run]:
@@ -144,16 +151,24 @@ def _belongs(element: HtmlElement, *, is_last: bool) -> bool:
         return False
     if next(element.iter("pre", "th"), None) is not None:
         return True
-    if element.tag in HEADINGS:
+    if _is_heading(element):
         return not is_last
     size = len(letters(element.text_content()))
     linked = sum(len(letters(link.text_content())) for link in element.iter("a"))
     before = element.getprevious()
     if before is not None and before.tag == "p" and before.text_content().rstrip().endswith(":"):
         return True
-    if element.tag in ("p", *_STRUCTURE):
-        return linked <= size / 2 or not is_last
-    return element.tag == "section" and linked <= size / 2
+    return (element.tag in ("p", *_STRUCTURE) or _is_section(element)) and (linked <= size / 2 or not is_last)
+
+
+def _is_section(element: HtmlElement) -> bool:
+    return element.tag == "section" or bool(_SECTION.fullmatch(element.get("class", "")))
+
+
+def _is_heading(element: HtmlElement) -> bool:
+    """Also if it only wraps one."""
+    heading = next(element.iter(*HEADINGS), None)
+    return heading is not None and letters(heading.text_content()) == letters(element.text_content())
 
 
 def _drop_own_text(block: HtmlElement) -> None:
