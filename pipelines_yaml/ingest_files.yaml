@@ -52,7 +52,7 @@ components:
   # time, and sends their `attachments` through it again. See docs/apps.md.
   evernote_reader:
     type: brain_components.converters.evernote_converter.EvernoteConverter
-    init_parameters: &note_limits
+    init_parameters:
       max_megabytes: 300  # of one note with its attachments
       max_text_megabytes: 10
 
@@ -64,11 +64,13 @@ components:
 
   keep_reader:
     type: brain_components.converters.keep_converter.KeepConverter
-    init_parameters: *note_limits
+    init_parameters:
+      max_megabytes: 200  # of one attachment
+      max_text_megabytes: 10
 
   epub_reader:
     type: brain_components.converters.epub_converter.EpubConverter
-    init_parameters: &archive_limits
+    init_parameters:
       max_megabytes: 200  # of one file in the archive
       max_text_megabytes: 10
       max_expansion: 200  # times its own size, once it unpacks to over 100 MB
@@ -76,15 +78,27 @@ components:
 
   textbundle_reader:
     type: brain_components.converters.textbundle_converter.TextBundleConverter
-    init_parameters: *archive_limits
+    init_parameters:
+      max_megabytes: 200
+      max_text_megabytes: 10
+      max_expansion: 200
+      max_members: 200000
 
   joplin_reader:
     type: brain_components.converters.joplin_converter.JoplinConverter
-    init_parameters: *archive_limits
+    init_parameters:
+      max_megabytes: 200
+      max_text_megabytes: 10
+      max_expansion: 200
+      max_members: 200000
 
   zip_reader:
     type: brain_components.converters.zip_converter.ZipConverter
-    init_parameters: *archive_limits
+    init_parameters:
+      max_megabytes: 200
+      max_text_megabytes: 10
+      max_expansion: 200
+      max_members: 200000
 
   csv_reader:
     type: brain_components.converters.csv_converter.CsvConverter
@@ -120,13 +134,19 @@ components:
     type: brain_components.converters.office_converter.OfficeConverter
     init_parameters:
       max_megabytes: 50  # of XML, once unpacked
-      timeout: 300  # seconds for a file
+      timeout: 300  # seconds for a file, and for each picture in it
+      ocr: auto  # reads the pictures in it; or never
+      max_pictures: 500
+      conversion_cache: null  # the brain's catalog, which keeps the text of each picture
 
   office_reader:
     type: brain_components.converters.office_converter.OfficeConverter
     init_parameters:
       max_megabytes: 50
       timeout: 300
+      ocr: auto
+      max_pictures: 500
+      conversion_cache: null
 
   # Passes documents through until it is given a model, as the `clean-ocr` swap does.
   ocr_cleaner:

@@ -17,7 +17,7 @@ components:
       notes: null  # The catalog, which knows each note's dates and whole text.
 
   # Turns --tag, --in, --where, --after and --before into a filter for the store. With --in, what those notes embed of
-  # others is searched too, to `embed_depth` embeds inside embeds. 0 turns that off.
+  # others is searched too, to `embed_depth` embeds inside embeds. With 0, none are.
   scope:
     type: brain.components.scope.SearchScope
     init_parameters:

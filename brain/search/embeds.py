@@ -1,11 +1,12 @@
 """Follows the embeds of some notes to the lines that they show of others."""
 
+import os
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import PurePath
 
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
@@ -14,14 +15,13 @@ from brain_components.text.anchors import Anchors, Lines, only_lines
 from brain_components.text.conflicts import original_path
 from brain_components.text.folding import normalized
 from brain_components.text.hidden import has_note_syntax, visible_text
-from brain_components.text.note_embeds import MARKS, Embed, find_embeds
+from brain_components.text.note_embeds import MARKS, Embed, find_embeds, is_media, may_embed_notes
 
 #: How far embeds inside embeds are followed.
 DEPTH = 5
 
 _MOST_SHOWN = 2000
-# The index run reports on the pictures and other files that notes embed.
-_MEDIA = re.compile(r"\.(?:png|jpe?g|gif|webp|svg|bmp|tiff?|heic|avif|mp[34]|m4a|wav|ogg|flac|mov|webm|mkv|pdf|base)$")
+_FEW = 20
 
 _Shown = tuple[str, Lines | None]
 
@@ -49,13 +49,11 @@ def follow_embeds(
     everything: Sequence[Entry] | None = None,
 ) -> Embedded:
     """What `entries` embed of documents that are not among them. `everything` spares reading the catalog's list."""
-    notes = [entry.id for entry in entries if has_note_syntax(entry.meta)]
-    if not depth or not notes or (everything is not None and len(everything) == len(entries)):
-        return Embedded()
-    if not (holding := list(catalog.documents.holding(MARKS, notes))):
-        return Embedded()
-    vault = _Vault(catalog, list(catalog.documents) if everything is None else everything, holding)
     own, found = {entry.id for entry in entries}, Embedded()
+    holding = _embedding(catalog, entries) if depth and len(own) != len(everything or ()) else []
+    if not holding:
+        return found
+    vault = _Vault(catalog, list(catalog.documents) if everything is None else everything, holding)
     seen: set[_Shown] = set()
     broken: dict[str, None] = {}
     level: list[_Shown] = [(entry.id, None) for entry in holding]
@@ -66,7 +64,8 @@ def follow_embeds(
             for embed in vault.embeds(id, lines):
                 found.embedders.add(id)
                 targets = vault.resolve(embed, id, own)
-                if not targets and not any(_MEDIA.search(name.lower()) for name, _ in embed.targets):
+                # The index run reports on pictures and other files.
+                if not targets and not any(is_media(name) for name, _ in embed.targets):
                     broken[f"{embed.written} in {vault.title(id)!r}"] = None
                 for shown in (one for one in targets if one[0] not in own and one not in seen):
                     if step == depth or len(seen) == _MOST_SHOWN:
@@ -84,6 +83,24 @@ def follow_embeds(
     if is_cut:
         notice(f"Some embeds were left out: they are followed {depth} deep, and to {_MOST_SHOWN:,} places at most.")
     return found
+
+
+def _embedding(catalog: Catalog, entries: Sequence[Entry]) -> list[Entry]:
+    """With their texts, those that may embed a note which is not among them."""
+    if not (notes := [entry for entry in entries if has_note_syntax(entry.meta)]):
+        return []
+    counts = Counter(entry.source_id for entry in entries)
+    whole = (
+        {id for id, count in catalog.documents.count_by_source().items() if counts[id] == count}
+        if len(notes) > _FEW
+        else set()
+    )
+    # Only an embed that names a vault leads out of its source.
+    holding = [
+        *catalog.documents.holding(MARKS, [note.id for note in notes if note.source_id not in whole]),
+        *catalog.documents.holding(("dendron://",), [note.id for note in notes if note.source_id in whole]),
+    ]
+    return [entry for entry in holding if may_embed_notes(entry.text) or entry.meta["file_path"].endswith(".canvas")]
 
 
 class _Vault:
@@ -195,7 +212,7 @@ class _Vault:
 
 
 def _path(entry: Entry) -> str:
-    return normalized(PurePath(entry.meta.get("file_path") or "").as_posix())
+    return normalized(entry.meta.get("file_path") or "").replace(os.sep, "/")
 
 
 def _paths(entry: Entry) -> list[str]:

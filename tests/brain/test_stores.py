@@ -49,6 +49,12 @@ def test_keywords_work_at_once_and_meaning_after_embedding(stored):
     assert all(check.status != "error" for check in stored.doctor())
 
 
+def test_a_search_keeps_to_an_embedded_section(stored, notes):
+    stored.index(notes({"plan.md": "![[van#Service]]"}), keyword_only=True)
+    (hit,) = stored.search("oil or tyres", filters=Filters(within="plan"), mode="keyword")
+    assert (hit.title, hit.lines) == ("Van", [8, 10])
+
+
 def test_scores_are_those_of_the_built_in_store(stored, notes, tmp_path, monkeypatch):
     stored.index()
     theirs = stored.search("tyres and leeks")

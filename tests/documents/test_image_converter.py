@@ -61,6 +61,18 @@ def test_a_long_screenshot_loses_and_repeats_no_line():
     assert text.split() == " ".join(f"Message {number}" for number in range(6)).split()
 
 
+def test_the_quick_model_reads_a_line_and_doubtful_words_are_read_again():
+    from brain_components.extraction.ocr_lines import draft, revised
+
+    text = "The boiler was serviced in the middle of March, and the engineer will call again in 2027"
+    line = np.asarray(picture(text, (1200, 76)))[14:60]
+    drafted = draft(line)
+    assert "".join(one.text for one in drafted).strip() == text
+    for wrong in (0, text.index("middle") + 2, len(text) - 1):
+        spoilt = [one._replace(text="#", score=0.5) if n == wrong else one for n, one in enumerate(drafted)]
+        assert "".join(one.text for one in revised(line, spoilt)).split() == text.split()
+
+
 def test_a_picture_without_text_is_a_skip():
     outputs = run(ImageConverter(), saved(Image.radial_gradient("L"), "PNG"), "sun.png")
     assert (outputs["documents"], outputs["failed"]) == ([], [])

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from brain import Filters
-from brain.indexing import indexer
 from tests.documents.making import needs_extra, pdf_of, picture, png
 from tests.notion.export.building import Page, download, id_of, laid_out
 
@@ -111,20 +110,19 @@ def test_what_needs_the_extra_is_reported_until_it_is_installed(notes, index, fi
 
 
 @needs_extra
-def test_an_interrupted_scan_goes_on_and_notes_are_searchable_meanwhile(notes, index, find, jobs, monkeypatch):
-    monkeypatch.setattr(indexer, "_FIRST_PUBLISH_SECONDS", 0)
-    monkeypatch.setattr(indexer, "_PUBLISH_SECONDS", 0)
+def test_an_interrupted_scan_goes_on_and_notes_are_searchable_meanwhile(notes, index, find, jobs):
     folder = notes({"scan.pdf": pdf_of(picture("Walrus"), picture("Narwhal")), "note.md": "Ferry times"})
 
     def interrupt(progress):
-        if (progress.stage, progress.done) == ("Reading scan.pdf", 1):
+        # The first pass over the file looks for text, and the second does the OCR.
+        if (progress.stage, progress.done, len(jobs)) == ("Reading scan.pdf", 1, 2):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         index(folder, on_progress=interrupt)
     assert [hit.title for hit in find("ferry")] == ["note"]
     index()
-    assert [job[-1] for job in jobs] == [set(), {0}]
+    assert [job[-1] for job in jobs] == [set(), set(), {0}, {0}]
     assert [hit.page for word in ("walrus", "narwhal") for hit in find(word)] == [1, 2]
 
 

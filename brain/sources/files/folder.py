@@ -76,7 +76,8 @@ def sync(run: SyncRun) -> None:
 def read_again(run: SyncRun, paths: Sequence[Path]) -> None:
     """Read those of these files that are notes, and so quick to read, without looking at the rest of the folder."""
     copies, read = run.catalog.copies(run.source), States()
-    whole = (path for path in paths if copies.get(file_id(path)))
+    # A note of an unpacked export may be a Markdown file too, but is a part, and needs the files around it.
+    whole = (path for path in paths if set(copies.of_file(file_id(path))) <= {file_id(path)})
     _read([file for file in _existing(whole) if is_short_note(run, file)], read, {}, run)
     if any("references" in state for state in read.values()):
         resolve_references(run, {}, {}, read)

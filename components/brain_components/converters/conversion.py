@@ -102,6 +102,6 @@ def convert_each(
 
 def _described(found: Extracted) -> dict[str, Any]:
     title = well_formed(" ".join((found.title or "").split())[:300])
-    meta = {"title": title, "page_unit": found.page_unit, "ocr_pages": found.ocr_pages, "rewritten": True}
-    meta |= {"guessed_encoding": found.guessed_encoding, "pictures": found.pictures}
+    meta: dict[str, Any] = {"title": title, "page_unit": found.page_unit, "ocr_pages": found.ocr_pages}
+    meta |= {"rewritten": True, "guessed_encoding": found.guessed_encoding, "pictures": found.pictures}
     return {key: value for key, value in meta.items() if value}

@@ -42,7 +42,7 @@ class _Line:
 
     @property
     def text(self) -> str:
-        return "".join(character.text for character in self.characters)
+        return " ".join("".join(character.text for character in self.characters).split())
 
     @property
     def score(self) -> float:
@@ -58,7 +58,7 @@ def read_picture(picture: Image.Image) -> Page:
         lines = max(lines, _drafts(picture.rotate(180)), key=_confidence)
     lines = [*_POOL.map(lambda line: replace(line, characters=revised(line.pixels, line.characters)), lines)]
     # Foliage and brickwork yield stray characters.
-    lines = [line for line in lines if line.score >= _LOWEST_SCORE and line.text.strip()]
+    lines = [line for line in lines if line.score >= _LOWEST_SCORE and line.text]
     if not any(sum(map(str.isalnum, line.text)) > 1 and line.score >= _SURE_SCORE - 0.1 for line in lines):
         return Page([], picture.height, "ocr")
     return _upright(lines, *picture.size)
@@ -67,7 +67,7 @@ def read_picture(picture: Image.Image) -> Page:
 @cache
 def _engine() -> Any:
     """It only finds lines."""
-    engine = rapidocr.RapidOCR(
+    engine: Any = rapidocr.RapidOCR(
         params={
             "Global.max_side_len": _LONGEST_SIDE,
             "Global.log_level": "critical",
@@ -77,7 +77,8 @@ def _engine() -> Any:
     )
     # Given a session, RapidOCR never downloads.
     given = session(model_file("det"), _THREADS, keeps_memory=False)
-    engine.text_det = TextDetector(DictConfig({**engine.cfg.Det, "session": given}, flags={"allow_objects": True}))
+    settings: Any = DictConfig({**engine.cfg.Det, "session": given}, flags={"allow_objects": True})
+    engine.text_det = TextDetector(settings)
     return engine
 
 
@@ -95,7 +96,7 @@ def _sized(picture: Image.Image) -> Image.Image:
 
 
 def _drafts(picture: Image.Image) -> list[_Line]:
-    return [*_POOL.map(lambda found: _Line(*found, draft(found[0])), _found_lines(picture))]
+    return [*_POOL.map(lambda found: _Line(found[0], found[1], draft(found[0])), _found_lines(picture))]
 
 
 def _found_lines(picture: Image.Image) -> Iterator[tuple[Any, Any]]:
@@ -139,5 +140,5 @@ def _upright(lines: list[_Line], width: int, height: int) -> Page:
         size = 0.75 * (usual if 0.6 < tall / usual < 1.6 else tall)
         middle, left, right = float(box[:, 1].mean()), float(box[:, 0].min()), float(box[:, 0].max())
         inset = min(0.2 * size, (right - left) / 4)
-        pieces.append(Piece(line.text.strip(), left + inset, middle - size / 2, right - inset, middle + size / 2, size))
+        pieces.append(Piece(line.text, left + inset, middle - size / 2, right - inset, middle + size / 2, size))
     return Page(pieces, float(np.ptp(frame[:, 1])), "ocr")

@@ -19,6 +19,7 @@ _DRAFT_STRETCH = 1.3
 _SURE = 0.95
 # A space scores less than a letter even in clean print.
 _SURE_SPACE = 0.75
+_MOST_MISSED = 0.2
 # In line heights. A character by itself has no neighbours to show what it is, and the draft is often sure but wrong.
 _SHORTEST_DRAFTED = 2
 # How much of the line is shown on either side of a word that is read again, in line heights.
@@ -35,6 +36,8 @@ class Character(NamedTuple):
     score: float
     #: Its middle, in pixels from the left of the line.
     place: float
+    #: The chance that a character was missed between it and the next.
+    missed: float
 
 
 def draft(line: Any) -> list[Character]:
@@ -60,6 +63,7 @@ def revised(line: Any, drafted: list[Character]) -> list[Character]:
 def _doubtful_spans(drafted: list[Character], width: int, gap: float) -> Iterator[tuple[float, float]]:
     """Each runs from one sure space to another, or to an end of the line. Those less than `gap` apart are one."""
     doubts = {one.place for one in drafted if one.score < (_SURE_SPACE if one.text == " " else _SURE)}
+    doubts.update(one.place for one in drafted if one.missed > _MOST_MISSED)
     # Two spaces in a row have something between them that the draft did not make out.
     doubts.update(one.place for pair in pairwise(drafted) if pair[0].text == pair[1].text == " " for one in pair)
     spaces = [one.place for one in drafted if one.text == " " and one.place not in doubts]
@@ -88,11 +92,14 @@ def _read(line: Any, height: int, stretch: float, padded: int) -> list[Character
     # A character may win several steps in a row. Class 0 stands between characters.
     edges = [0, *(np.flatnonzero(np.diff(best)) + 1).tolist(), len(best)]
     step = _STEP * line.shape[1] / width
-    return [
-        Character(alphabet[best[start]], float(scores[start:end].max()), min((start + end) / 2 * step, line.shape[1]))
-        for start, end in pairwise(edges)
-        if best[start]
-    ]
+    runs = [(start, end) for start, end in pairwise(edges) if best[start]]
+    characters = []
+    for (start, end), (following, _) in pairwise([*runs, (len(best), 0)]):
+        expected = [*{0, best[start], best[min(following, len(best) - 1)]}]
+        missed = 1 - float(chances[end:following, expected].sum(axis=1).min(initial=1))
+        place = min((start + end) / 2 * step, line.shape[1])
+        characters.append(Character(alphabet[best[start]], float(scores[start:end].max()), place, missed))
+    return characters
 
 
 @cache

@@ -8,6 +8,7 @@ from lxml import etree
 from brain_components.extraction.styled_text import Span, marked
 
 _OFF = ("0", "false", "off", "none")
+_LEAST_LIFT = 6
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -46,7 +47,10 @@ class WordStyles:
         toggled = sum(style.get("strike", "0") not in _OFF for style in styles) == 1
         struck = own["strike"] not in _OFF if "strike" in own else toggled
         struck |= settings.get("dstrike", "0") not in _OFF
-        return Span(text.text or "", struck, settings.get("vertAlign") == "superscript")
+        # LibreOffice writes some superscripts as smaller text that is lifted by so many half points.
+        lift = settings.get("position", "")
+        is_lifted = "sz" in own and lift.isdecimal() and int(lift) >= _LEAST_LIFT
+        return Span(text.text or "", struck, is_lifted or settings.get("vertAlign") == "superscript")
 
     def _of(self, name: str | None) -> dict[str, str]:
         if name not in self._known:

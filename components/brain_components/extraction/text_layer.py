@@ -46,6 +46,9 @@ class _Run:
     def piece(self, top: float, strokes: Sequence[Stroke] = ()) -> Piece:
         near = strokes_through(strokes, self.baseline, self.size)
         crossed, characters = struck(near, self.middles, self.left, self.right, self.size), self.characters
+        if not characters[0].isalnum() and characters[1:2] in ([], [" "]):
+            # A bullet is struck out with its item, and must stay a bullet.
+            crossed.discard(0)
         if crossed or self.raised:
             characters = marked([Span(one, n in crossed, n in self.raised) for n, one in enumerate(characters)])
         # Pairs of surrogates arrive one at a time.

@@ -15,6 +15,8 @@ from brain_components.readers.folder_walk import FoundFile, walk
 
 MARKDOWN = [".md", ".markdown", ".mdx", ".mdown", ".mkd", ".txt", ".text"]
 IN_THE_CLOUD = "only in the cloud; keep it on this device, or download all such with `brain pipelines use cloud-files`"
+#: Shipped routes for formats that users may have readers of their own for. Any other route to the same type wins.
+APP_ROUTES = ("org", "canvas", "evernote", "mail", "keep", "epub", "textbundle", "joplin", "zip")
 _SAVE_AS = {
     **dict.fromkeys((".doc", ".docm", ".dotx", ".odt", ".rtf", ".pages"), ".docx"),
     **dict.fromkeys((".ppt", ".pps", ".ppsx", ".odp"), ".pptx"),
@@ -70,7 +72,8 @@ class FileFinder:
         check_texts("ignore", self.ignore)
         for name, extensions in self.routes.items():
             check_texts(f"routes.{name}", extensions)
-        self._route_of = {f".{end.lower().lstrip('*.')}": name for name, ends in self.routes.items() for end in ends}
+        routes_in_order = sorted(self.routes.items(), key=lambda route: route[0] not in APP_ROUTES)
+        self._route_of = {f".{end.lower().lstrip('*.')}": name for name, ends in routes_in_order for end in ends}
         outputs = dict.fromkeys(self.routes, list[str | Path | ByteStream])
         component.set_output_types(self, files=list[FoundFile], skipped=list[Problem], failed=list[Problem], **outputs)
 

@@ -18,7 +18,7 @@ Lines = tuple[int, int]
 _BLOCK_ID = re.compile(r"(?<!\S)\^([\w-]{1,100})[ \t\r]*+$", re.MULTILINE)
 _LOGSEQ_ID = re.compile(r"^[ \t]*+(?:[-*+] )?(?:id::|:id:) ++([\w-]{1,64})[ \t\r]*+$", re.MULTILINE | re.IGNORECASE)
 _ITEM = re.compile(r"[ \t]*+(?:[-*+]|\d{1,9}[.)])(?:\s|$)")
-_OFFSET = re.compile(r",\d{1,4}$")
+_OFFSET = re.compile(r",\d{1,4}:?$")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,8 @@ class Anchors:
             return lines[0], following[0].line - 1
         last = self._one(end)
         if not last or last[0] < lines[0]:
-            return None
+            # The heading at which it was to end has since been renamed or moved.
+            return lines
         return lines[0], last[1] if end.startswith("^") else max(lines[0], last[0] - 1)
 
     def logseq_block(self, id: str) -> Lines | None:

@@ -17,6 +17,9 @@ _BARE = re.compile(
     rf"^[ \t>]*+(?:(?:[-*+]|\d{{1,9}}[.)])[ \t]++)*+(?:(?:{_EMBED.pattern})[ \t]*+)+(?:\^[\w-]++)?[ \t\r]*+$",
     re.MULTILINE,
 )
+_MEDIA = re.compile(
+    r"\.(?:png|jpe?g|gif|webp|svg|bmp|tiff?|heic|avif|mp[34]|m4a|wav|ogg|flac|mov|webm|mkv|pdf|base)$", re.IGNORECASE
+)
 _VAULT = re.compile(r"dendron://([^/]*)/")
 
 
@@ -32,6 +35,16 @@ class Embed:
     block: str = ""
     #: The Dendron vault that it names.
     vault: str = ""
+
+
+def is_media(name: str) -> bool:
+    """Whether it names a picture, a recording or another file that is no note."""
+    return bool(_MEDIA.search(name))
+
+
+def may_embed_notes(text: str) -> bool:
+    """A quick test that spares the parsing of a note that embeds only pictures."""
+    return any(not is_media(re.split(r"\\?[|#]", found["link"] or "")[0].strip()) for found in _EMBED.finditer(text))
 
 
 def find_embeds(text: str) -> list[Embed]:

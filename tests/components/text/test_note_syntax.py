@@ -137,6 +137,7 @@ A line. ^line
         ("one-the-start:#^item", (6, 11)),
         ("two:#^end", (19, 24)),
         ("^begin", (4, 5)),
+        ("two,1:#gone", (19, 24)),
         ("Three", None),
         ("Sub#Two", None),
     ],

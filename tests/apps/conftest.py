@@ -1,0 +1,1 @@
+from tests.documents.conftest import absent, edit_graph, find, index  # noqa: F401
