@@ -19,7 +19,7 @@ from rapidocr.utils.process_img import map_boxes_to_original
 
 from brain_components.extraction.geometry import Page, Piece
 from brain_components.extraction.ocr_lines import Character, draft, revised
-from brain_components.extraction.ocr_models import model_file, session
+from brain_components.extraction.ocr_models import detection_model, session
 
 # Lines are found in a smaller copy, since that step takes most of the memory, and read from the larger.
 _LONGEST_SIDE = 2400
@@ -76,7 +76,7 @@ def _engine() -> Any:
         }
     )
     # Given a session, RapidOCR never downloads.
-    given = session(model_file("det"), _THREADS, keeps_memory=False)
+    given = session(detection_model(), _THREADS, keeps_memory=False)
     settings: Any = DictConfig({**engine.cfg.Det, "session": given}, flags={"allow_objects": True})
     engine.text_det = TextDetector(settings)
     return engine

@@ -1,4 +1,4 @@
-"""Loads the two models inside RapidOCR's wheel, and derives from the line model a quicker one for drafts."""
+"""Loads the two models inside RapidOCR's wheel, and derives quicker ones from them."""
 
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ FULL_HEIGHT, DRAFT_HEIGHT = 48, 32
 _FEWEST_WEIGHTS = 96 * 192
 # Weights have 7 bits, since sums of 8-bit products overflow on x86 processors without VNNI.
 _LARGEST_WEIGHT = 63
+_SMALLEST_WEIGHT = 1e-12
 
 
 def model_file(step: str) -> Path:
@@ -35,6 +36,16 @@ def session(model: Path | bytes, threads: int, *, keeps_memory: bool = True) -> 
     # On a busy machine, a thread that spins takes the core from the thread it waits for.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def detection_model() -> bytes:
+    """Its weights include subnormal numbers, which change no result but take most of its time on Intel's processors."""
+    model = onnx.load(model_file("det"))
+    for tensor in model.graph.initializer:
+        if tensor.data_type == onnx.TensorProto.FLOAT:
+            weights = numpy_helper.to_array(tensor)
+            tensor.CopyFrom(numpy_helper.from_array(weights * (np.abs(weights) >= _SMALLEST_WEIGHT), tensor.name))
+    return bytes(model.SerializeToString())
 
 
 def draft_model() -> bytes:
