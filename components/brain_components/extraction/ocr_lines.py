@@ -56,8 +56,15 @@ def revised(line: Any, drafted: list[Character]) -> list[Character]:
         start = max(0, int(left - margin))
         again = _read(line[:, start : int(right + margin)], FULL_HEIGHT, 1, 0)
         patch = [one._replace(place=start + one.place) for one in again if left < start + one.place < right]
+        # With little around it, a word can be missed altogether.
+        if _letters(patch) < _letters([one for one in drafted if left < one.place < right]):
+            return _read(line, FULL_HEIGHT, 1, _FULL_WIDTH)
         drafted = [*(one for one in drafted if one.place <= left), *patch, *(o for o in drafted if o.place >= right)]
     return drafted
+
+
+def _letters(characters: list[Character]) -> int:
+    return sum(one.text.isalnum() for one in characters)
 
 
 def _doubtful_spans(drafted: list[Character], width: int, gap: float) -> Iterator[tuple[float, float]]:
