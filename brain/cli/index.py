@@ -55,7 +55,7 @@ def index(
 ) -> None:
     """Index folders, files and Notion.
 
-    Each PATH is a folder, a file, a Notion export or an address that a plugin reads, and is remembered as a source.
+    Each PATH is a folder, a file, an app's export or an address that a plugin reads, and is remembered as a source.
     With none, every source is synced.
     """
     if not notion and (everything or any(value not in (None, ()) for value in scope.values())):

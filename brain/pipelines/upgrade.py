@@ -19,6 +19,7 @@ from brain.pipelines.definition import GRAPH_VERSION, Definition, class_name, re
 from brain.settings import Settings
 
 _ANSWERING = ("SearchGraph", "RelevanceGate", "ExtractiveAnswerer", "PromptFitter", "CitationChecker")
+_FIRST_ROUTES = {"markdown", "csv", "html", "pdf", "image", "word", "office"}
 
 
 def upgraded(definition: Definition, settings: Settings) -> Definition:
@@ -60,6 +61,8 @@ def _add_nodes(graph: "_Editor") -> None:
     if graph.of_class("Agent") and graph.of_class("ChatPrompt", "TurnChecker", "TurnStream"):
         _upgrade_chat(graph)
         return
+    for finder in graph.of_class("FileFinder"):
+        _add_readers(graph, finder)
     is_ask = bool(graph.of_class(*_ANSWERING))
     if is_ask:
         _add_routes(graph)
@@ -67,6 +70,22 @@ def _add_nodes(graph: "_Editor") -> None:
         _add_scope(graph)
         if not is_ask:
             _add_freshness(graph)
+
+
+def _add_readers(graph: "_Editor", finder: str) -> None:
+    """Someone who has taken routes out has chosen what is read, and gets no new ones."""
+    own = graph.parameters(finder)
+    if not isinstance(routes := own.get("routes"), dict) or not routes.keys() >= _FIRST_ROUTES:
+        return
+    shipped = graph.shipped("ingest_files")
+    given = shipped.components["finder"]["init_parameters"]
+    for connection in shipped.connections:
+        (sender, route), reader = connection["sender"].split("."), connection["receiver"].partition(".")[0]
+        if sender == "finder" and route not in routes:
+            routes[route] = given["routes"][route]
+            graph.connect(f"{finder}.{route}", f"{graph.add('ingest_files', reader)}.sources")
+            if route in given["any_size"]:
+                own.setdefault("any_size", []).append(route)
 
 
 def _add_scope(graph: "_Editor") -> None:

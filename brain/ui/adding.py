@@ -24,8 +24,11 @@ def draw(host: Host) -> None:
         st.caption("Markdown, text, PDF and more. Your files are only read, never changed.")
         submit("Add and sync", _add_path, "path")
     with upload, st.form("upload", border=False):
-        st.file_uploader("A Notion export (zip), or any documents", accept_multiple_files=True, key=f"files-{sent}")
-        st.caption("The brain keeps a copy in its own folder, until you remove the source.")
+        st.file_uploader("An export, or any documents", accept_multiple_files=True, key=f"files-{sent}")
+        st.caption(
+            "From Notion, Evernote, Google Keep, Bear, Joplin or a mail program, as the app gave it. "
+            "The brain keeps a copy in its own folder, until you remove the source."
+        )
         submit("Upload and sync", _add_uploads, f"files-{sent}")
     with notion, st.form("notion", border=False):
         st.markdown(

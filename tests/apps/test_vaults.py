@@ -53,6 +53,11 @@ def test_pages_and_journals_are_named_as_logseq_names_them(brain, notes, index):
     assert titles(brain, after="2024-03-22", before="2024-03-23") == ["Mar 22nd, 2024"]
 
 
+def test_a_conflict_copy_is_not_about_the_day_of_the_conflict(brain, notes, index):
+    index(notes({"Lease.md": "950", "Lease (Ann's conflicted copy 2014-01-01).md": "900"}))
+    assert titles(brain) == ["Lease", "Lease"] and titles(brain, before="2015-01-01") == []
+
+
 @pytest.mark.parametrize("text", ["# <% tp.file.title %>\n\nAgenda", "---\ntitle: '{{title}}'\n---\nAgenda"])
 def test_a_template_is_named_after_its_file(text):
     assert describe(text, "Meeting")["title"] == "Meeting"

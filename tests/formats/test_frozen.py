@@ -91,6 +91,21 @@ def test_the_upgrade_adds_what_the_shipped_graphs_have_and_keeps_the_edits(tmp_p
     }
 
 
+@pytest.mark.parametrize("has_all_routes", [True, False])
+def test_an_edited_ingest_graph_reads_the_newer_formats_unless_it_was_narrowed(brain, notes, has_all_routes):
+    files = json.loads((FORMATS / "version-2.json").read_bytes())["files"]
+    graph = yaml.safe_load(files["home/pipelines/ingest_files.yaml"])
+    if not has_all_routes:
+        del graph["components"]["finder"]["init_parameters"]["routes"]["csv"], graph["components"]["csv_reader"]
+        graph["connections"] = [one for one in graph["connections"] if one["sender"] != "finder.csv"]
+    file = brain.settings.home / "pipelines" / "ingest_files.yaml"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(yaml.safe_dump(graph), encoding="utf-8")
+    report = brain.index(notes({"van.eml": "Subject: Tyres\n\nThey cost 640 euros.\n"}), keyword_only=True)
+    assert [note.title for note in brain.documents()] == ["Tyres"] * has_all_routes
+    assert len(report.skipped) == (not has_all_routes)
+
+
 def test_a_swap_for_the_first_graphs_may_put_in_a_stock_agent(brain, notes, tmp_path, ollama):
     chat = yaml.safe_load(json.loads((FORMATS / "edited-2.json").read_bytes())["files"]["home/pipelines/chat.yaml"])
     swap = tmp_path / "agent.yaml"

@@ -14,6 +14,7 @@ from brain_components.meta import NoteMeta
 from brain_components.parameters import check_count
 from brain_components.text.block_references import identified_blocks, references, resolved
 from brain_components.text.blocks import parse_blocks
+from brain_components.text.conflicts import original_name
 from brain_components.text.dates import MONTHS, date_in_name, date_in_path, parse_moment, timestamp
 from brain_components.text.decoding import Decoded, decode_with_guess, well_formed
 from brain_components.text.embeds import embedded_files, may_embed
@@ -102,6 +103,8 @@ class MarkdownReader:
 
 def _named(path: Path) -> tuple[str, date | None, str]:
     """A file's name, the day in its path, and the title that its app shows if the note gives none."""
+    # The day in the name of a conflict copy is that of the conflict.
+    path = path.parent / original_name(path.name)
     name, day = well_formed(path.stem), date_in_path(path)
     if path.parent.name == "journals" and day and name == f"{day:%Y_%m_%d}":
         ordinal = {1: "st", 2: "nd", 3: "rd"}.get(0 if day.day in (11, 12, 13) else day.day % 10, "th")
