@@ -36,7 +36,7 @@ _YIELDING_BATCH = (16, 12_000)
 _FAILURES_IN_A_ROW = 3
 # The store is compacted at the end of a run that changed so many chunks, and during a long one to bound its memory.
 _OPTIMIZE_AFTER_CHUNKS = 1000
-_OPTIMIZE_EVERY_CHUNKS = 25_000
+_OPTIMIZE_EVERY_CHUNKS = 6000
 # Set when chunks change, until a full run has dropped the vectors of the old text.
 _SPARE_VECTORS = "spare vectors"
 # Set until every document has been through a changed graph. Meanwhile the store serves what the old graph made.

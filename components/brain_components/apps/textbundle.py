@@ -69,7 +69,7 @@ def _note(file: Member | None, info: dict[str, Any] | None, assets: list[Member]
     if info.get("encrypted") or (info.get("locked") and not text.strip()):
         raise EncryptedError("Bear")
     text = re.sub(r"\A#[ \t]*\n", "", text)
-    long_tags = _LONG_TAG.findall(prose_of(text))
+    long_tags = [" ".join(tag.split()) for tag in _LONG_TAG.findall(prose_of(text))]
     meta: dict[str, Any] = {**describe(text, name)}
     if long_tags:
         meta["tags"] = [*dict.fromkeys([*describe(_LONG_TAG.sub("", text), name)["tags"], *long_tags])]

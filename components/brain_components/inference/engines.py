@@ -8,6 +8,7 @@ from pathlib import Path
 from brain_components.errors import ModelUnavailableError
 from brain_components.inference.model_files import model_folder
 from brain_components.inference.onnx_files import (
+    LAST_TOKENS,
     MOST_POSITIONS,
     build_if_missing,
     damaged_folder,
@@ -92,6 +93,7 @@ def _onnxruntime(folder: Path, file: Path, pooling: str) -> Embed:
     def embed(text: str) -> list[float]:
         ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        inputs[LAST_TOKENS] = np.array([[ids.size if pooling == "mean" else 1]], dtype=np.int64)
         states = np.atleast_2d(session.run(None, {name: inputs[name] for name in names})[0][0])
         vector = states.mean(axis=0, dtype=np.float64) if pooling == "mean" else states[0]
         return [*(vector / max(float(np.linalg.norm(vector)), 1e-12)).tolist()]

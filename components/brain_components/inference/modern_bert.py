@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto
 
-from brain_components.inference.onnx_files import MOST_POSITIONS
+from brain_components.inference.onnx_files import LAST_TOKENS, MOST_POSITIONS
 from brain_components.inference.onnx_writer import RUNTIME, GraphWriter
 
 
@@ -26,7 +26,8 @@ class ModernBert:
     @staticmethod
     def fits(config: dict[str, Any]) -> bool:
         is_bare = config.get("architectures") == ["ModernBertModel"] and "global_rope_theta" in config
-        return is_bare and config.get("hidden_activation") in ("gelu", "silu") and not config.get("norm_bias")
+        has_bias = config.get("norm_bias") or config.get("mlp_bias")
+        return is_bare and config.get("hidden_activation") in ("gelu", "silu") and not has_bias
 
     def outputs(self) -> dict[str, str]:
         graph = self._graph
@@ -36,6 +37,9 @@ class ModernBert:
             scope = "local" if layer % self._config["global_attn_every_n_layers"] else "global"
             given = self._normalized(states, f"{name}.attn_norm") if layer else states
             states = graph.node("Add", states, self._attention(given, f"{name}.attn", scope))
+            if layer == self._config["num_hidden_layers"] - 1:
+                count = graph.node("Reshape", LAST_TOKENS, graph.constant([1]))
+                states = graph.node("Slice", states, graph.constant([0]), count, graph.constant([1]))
             given = self._normalized(states, f"{name}.mlp_norm")
             states = graph.node("Add", states, self._feed_forward(given, f"{name}.mlp"))
         return {"last_hidden_state": self._normalized(states, "final_norm")}
@@ -60,7 +64,7 @@ class ModernBert:
         else:
             inner = graph.node("QuickGelu", inner, domain=RUNTIME, alpha=1.0)
         # This product has outliers that one scale for all cannot hold.
-        return graph.quantized_in_blocks(graph.node("Mul", inner, gate), f"{name}.Wo")
+        return graph.quantized_by_token(graph.node("Mul", inner, gate), f"{name}.Wo")
 
     def _normalized(self, states: str, name: str) -> str:
         scale = self._graph.parameter(f"{name}.weight")

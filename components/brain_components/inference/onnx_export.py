@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brain_components.inference.modern_bert import ModernBert
+from brain_components.inference.onnx_files import LAST_TOKENS
 from brain_components.inference.onnx_writer import RUNTIME, GraphWriter
 
 # The settings that make a "deberta-v2" checkpoint a DeBERTa-v3.
@@ -27,7 +28,7 @@ def export(checkpoint: Path, target: Path) -> None:
         raise ValueError(f"it is a {kind}, which cannot be converted; export it to ONNX and set model_file")
     graph = GraphWriter(checkpoint / "model.safetensors", target.with_suffix(".data"))
     outputs = (_Deberta if is_deberta else _Bert if is_bert else ModernBert)(config, graph).outputs()
-    target.write_bytes(graph.serialized(["input_ids", "token_type_ids"], outputs))
+    target.write_bytes(graph.serialized(["input_ids", "token_type_ids" if is_bert else LAST_TOKENS], outputs))
 
 
 class _Bert:

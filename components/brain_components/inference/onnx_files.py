@@ -6,8 +6,10 @@ from pathlib import Path
 CHECKPOINT = "model.safetensors"
 #: No more tokens are read at once, whatever the model allows: attention takes memory by their square.
 MOST_POSITIONS = 8192
+#: An input of some built embedders: for how many leading tokens the last layer is worked out.
+LAST_TOKENS = "tokens_wanted"
 # Raise this when `onnx_export` changes what it writes.
-_EXPORT_VERSION = 1
+_EXPORT_VERSION = 2
 
 
 def weight_files(model_file: str | None) -> list[str]:

@@ -38,7 +38,7 @@ class GraphWriter:
         graph = helper.make_graph(
             [*self._nodes, *(helper.make_node("Identity", [value], [name]) for name, value in outputs.items())],
             "encoder",
-            [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"]) for name in inputs],
+            [helper.make_tensor_value_info(name, TensorProto.INT64, [1, None]) for name in inputs],
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
             self._constants,
         )
@@ -91,6 +91,13 @@ class GraphWriter:
         scales = np.abs(weight).max(axis=0).clip(1e-9) / _LARGEST_WEIGHT
         given = self.constant(np.round(weight / scales).astype(np.int8)), self.constant(scales)
         return self.node("DynamicQuantizeMatMul", states, *given, "", self._bias(name, rows), domain=RUNTIME)
+
+    def quantized_by_token(self, states: str, name: str) -> str:
+        """`quantized` with a scale for each token, so that an outlier spoils no other. For a layer without a bias."""
+        highest, lowest = (self.node(extreme, states, axes=[-1]) for extreme in ("ReduceMax", "ReduceMin"))
+        scales = self.node("Max", highest, self.node("Neg", lowest), self.constant(np.float32(1e-6)))
+        scaled = self.node("Mul", states, self.node("Reciprocal", scales))
+        return self.node("Mul", self.quantized(scaled, name), scales)
 
     def quantized_in_blocks(self, states: str, name: str, rows: slice = _ALL) -> str:
         """Half as fast as `quantized`, but an outlier in `states` spoils only its own block of values."""

@@ -30,14 +30,38 @@ from brain_components.stores.shared_shard import SharedShard
 _PAGE = 1000
 # With its vectors, in the log and in its segment, and with room to spare.
 _BYTES_PER_POINT = 20_000
-_SEGMENT_KILOBYTES = 64_000
+# Optimizing holds a segment in memory twice and keeps everyone else waiting, but each segment adds 9 ms to opening.
+_SEGMENTS = 6
+_SEGMENT_POINTS = 10_000, 50_000
+# A segment is measured by its larger kind of vector.
+_KEYWORD_BYTES = 640
+# A smaller segment is left as it is, and has its keywords indexed anew at each opening.
+_INDEXED_KILOBYTES = 4500
+_MOST_SEARCHED_EXACTLY = 30_000
+_EXACT = edge.SearchParams(quantization=edge.QuantizationSearchParams(ignore=True))
+_QUANTIZED = edge.SearchParams(quantization=edge.QuantizationSearchParams(rescore=True, oversampling=1.5))
+
+
+def _config(limits: edge.EdgeOptimizersConfig | None = None) -> edge.EdgeConfig:
+    """All is left on the disk until it is needed, so that opening costs little at any size."""
+    cold = edge.Memory.Cold
+    return edge.EdgeConfig(
+        sparse_vectors={KEYWORDS: edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf, memory=cold)},
+        payload_memory=cold,
+        id_tracker_memory=cold,
+        quantization_config=edge.TurboQuantQuantizationConfig(bits=edge.TurboQuantBitSize.Bits4, memory=cold),
+        # At the size of a person's notes an HNSW graph takes long to build and answers no faster.
+        hnsw_config=edge.HnswIndexConfig(m=0, ef_construct=100, full_scan_threshold=10_000, payload_m=0),
+        optimizers=limits,
+    )
 
 
 class EdgeDocumentStore:
     """Keeps documents, meaning vectors and keyword vectors in a folder, with no server.
 
     Any number of stores, threads and processes may name the same folder: each waits its turn for up to `timeout`
-    seconds. Search is exact. Filters that compare `id` or one of `indexed_fields` with text use an index; any other
+    seconds. Search is exact up to 30,000 documents. Past that, 4-bit copies of the vectors pick the candidates, whose
+    scores are still exact. Filters that compare `id` or one of `indexed_fields` with text use an index; any other
     filter reads every document. The first embedding written fixes the vector size.
 
     ```python
@@ -53,14 +77,7 @@ class EdgeDocumentStore:
         self.indexed_fields = ["meta.document_id"] if indexed_fields is None else indexed_fields
         self.timeout = timeout
         check_texts("indexed_fields", self.indexed_fields)
-        config = edge.EdgeConfig(
-            sparse_vectors={KEYWORDS: edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf)},
-            # At the size of a person's notes an HNSW graph takes long to build and answers no faster.
-            hnsw_config=edge.HnswIndexConfig(m=0, ef_construct=100, full_scan_threshold=10_000, payload_m=0),
-            # Optimizing holds a segment in memory twice, and keeps everyone else waiting.
-            optimizers=edge.EdgeOptimizersConfig(max_segment_size=_SEGMENT_KILOBYTES),
-        )
-        self._shared = SharedShard.at(Path(path), config)
+        self._shared = SharedShard.at(Path(path), _config())
         self._order = 0
 
     def to_dict(self) -> dict[str, Any]:
@@ -76,9 +93,7 @@ class EdgeDocumentStore:
 
     def count_documents(self) -> int:
         with self._shared.operation(self.timeout) as shard:
-            if self._shared.count is None:
-                self._shared.count = shard.count(edge.CountRequest())
-            return self._shared.count
+            return self._count(shard)
 
     def count_documents_by_filter(self, filters: dict[str, Any]) -> int:
         with self._shared.operation(self.timeout) as shard:
@@ -141,12 +156,16 @@ class EdgeDocumentStore:
     def optimize(self) -> None:
         """Compact the files after many writes, which makes the store quicker to open, if the disk has room."""
         with self._shared.operation(self.timeout) as shard:
+            count = self._count(shard)
+            points = min(max(count // _SEGMENTS, _SEGMENT_POINTS[0]), _SEGMENT_POINTS[1])
             try:
-                self._shared.check_room(min(shard.info().points_count * _BYTES_PER_POINT, _SEGMENT_KILOBYTES * 8000))
+                self._shared.check_room(min(count, points) * _BYTES_PER_POINT)
             except StoreError:
                 return
             shard.flush()
-            shard.optimize()
+            kilobytes = points * max(_KEYWORD_BYTES, 4 * (self._vector_size() or 0)) // 1024
+            limits = edge.EdgeOptimizersConfig(max_segment_size=kilobytes, indexing_threshold=_INDEXED_KILOBYTES)
+            self._shared.reopen(_config(limits)).optimize()
         # Closing gives back the memory of the segments that were replaced.
         self._shared.release()
 
@@ -166,7 +185,8 @@ class EdgeDocumentStore:
                 _check_size({len(embedding), size})
                 queries[MEANING] = edge.Query.Nearest(unit_vector(embedding), using=MEANING)
             allowed = self._filter(shard, filters)
-            scores = {name: _nearest(shard, query, allowed, limit) for name, query in queries.items()}
+            how = _QUANTIZED if MEANING in queries and self._count(shard) > _MOST_SEARCHED_EXACTLY else _EXACT
+            scores = {name: _nearest(shard, query, allowed, limit, how) for name, query in queries.items()}
             found = {id for side in scores.values() for id in side}
             for name, query in queries.items():
                 if others := found - scores[name].keys():
@@ -196,9 +216,16 @@ class EdgeDocumentStore:
             queries = (edge.Query.Nearest(edge.SparseVector([term], [1.0]), using=KEYWORDS) for term in terms)
             return [max(_nearest(shard, query, None, 1).values(), default=0.0) for query in queries]
 
+    def _count(self, shard: edge.EdgeShard) -> int:
+        if self._shared.count is None:
+            self._shared.count = shard.count(edge.CountRequest())
+        return self._shared.count
+
     def _prepare(self, shard: edge.EdgeShard, sizes: set[int]) -> None:
         for field in set(self.indexed_fields) - shard.info().payload_schema.keys():
-            shard.update(edge.UpdateOperation.create_field_index(field, edge.PayloadSchemaType.Keyword))
+            shard.update(
+                edge.UpdateOperation.create_field_index(field, edge.KeywordIndexParams(memory=edge.Memory.Cold))
+            )
         size = self._vector_size()
         _check_size(sizes | {size} if size else sizes)
         if sizes and not size:
@@ -236,8 +263,10 @@ def _scroll(
             return
 
 
-def _nearest(shard: edge.EdgeShard, query: edge.Query, filter: edge.Filter | None, limit: int) -> dict[Any, float]:
-    request = edge.QueryRequest(limit, query=query, filter=filter, with_payload=False, with_vector=False)
+def _nearest(
+    shard: edge.EdgeShard, query: edge.Query, filter: edge.Filter | None, limit: int, how: edge.SearchParams = _EXACT
+) -> dict[Any, float]:
+    request = edge.QueryRequest(limit, query=query, filter=filter, params=how, with_payload=False, with_vector=False)
     return {point.id: point.score for point in shard.query(request)}
 
 

@@ -76,6 +76,11 @@ class SharedShard:
                     raise self._failure(error) from error
                 raise
 
+    def reopen(self, config: edge.EdgeConfig) -> edge.EdgeShard:
+        """Within an operation: the shard with these settings from now on. Those that are not given stay."""
+        self._close()
+        return self._open(config)
+
     def check_room(self, needed: int = 0) -> None:
         """The engine writes to sparse files that it maps into memory, so on a full disk it would die without a word."""
         free, needed = shutil.disk_usage(self.folder).free, needed + _SPARE_BYTES
@@ -121,7 +126,7 @@ class SharedShard:
         self._released = threading.Event()
         threading.Thread(target=self._watch, args=(self._released,), name="shard-watch", daemon=True).start()
 
-    def _open(self) -> edge.EdgeShard:
+    def _open(self, config: edge.EdgeConfig | None = None) -> edge.EdgeShard:
         if not self.data.exists():
             # Made aside and moved into place, so that a kill leaves no half-made shard.
             self.check_room(_NEW_SHARD_BYTES)
@@ -130,7 +135,7 @@ class SharedShard:
             draft.mkdir()
             edge.EdgeShard.create(str(draft), self._config).close()
             rename(draft, self.data)
-        self._shard = edge.EdgeShard.load(str(self.data))
+        self._shard = edge.EdgeShard.load(str(self.data), config)
         self.counts_deleted_points = False
         self._opened_at = time.monotonic()
         return self._shard
