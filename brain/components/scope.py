@@ -50,7 +50,7 @@ class SearchScope:
             if chosen:
                 selection = Selection(catalog, chosen, notices.append)
                 embedded = selection.embedded(self.embed_depth)
-                passing = {entry.id for entry in selection.entries} | embedded.lines.keys()
+                passing = {entry.id for entry in (*selection.entries, *selection.attachments())} | embedded.lines.keys()
                 sections = {id: lines for id, lines in embedded.lines.items() if lines is not None}
                 # These decide what is searched, whether or not they turn out to be results.
                 deciding = {*embedded.embedders, *sections} if stop_if_changed else set()

@@ -19,7 +19,7 @@ from brain.search.conflicts import copies_beside_notes
 from brain.search.embeds import Embedded, follow_embeds
 from brain.search.lookup import matching_documents
 from brain.search.running import current_documents
-from brain.search.selection import Selection, split_filters
+from brain.search.selection import Selection, split_filters, title_order
 from brain.search.subjects import KINDS, Subject, SubjectFinder, SubjectWords
 from brain_components.grounding.markers import disarm
 from brain_components.parameters import check_count, check_texts
@@ -251,8 +251,9 @@ def _texts(catalog: Catalog, readings: list[tuple[str, int, Embedded]]) -> Itera
         yield from ((entries[id], side, shown.text(entries[id])) for id, side, shown in batch if id in entries)
 
 
-def _order(entry: Entry) -> tuple[str, str]:
-    return entry.meta.get("date") or "~", str(entry.meta.get("file_path") or entry.meta.get("title")).casefold()
+def _order(entry: Entry) -> tuple[str, str, tuple[str, int]]:
+    place = str(entry.meta.get("file_path") or entry.meta.get("title")).casefold()
+    return entry.meta.get("date") or "~", place, title_order(entry)
 
 
 def _dated(subject: Subject) -> str:

@@ -4,8 +4,8 @@ import re
 from pathlib import Path, PurePath
 from typing import Any
 
-from brain.catalog.documents import Entry, file_id
-from brain_components.text.conflicts import original_name, original_path
+from brain.catalog.documents import Entry, file_id, part_id
+from brain_components.text.conflicts import original_name, original_place
 from brain_components.text.hidden import has_note_syntax
 
 _COPIED = ("title", "name", "tags", "aliases", "date", "parents", "book", "body_line", "page_unit")
@@ -25,9 +25,9 @@ def chunk_meta(entry: Entry, roots: dict[int, str]) -> dict[str, Any]:
     root, file = roots.get(entry.source_id or 0), entry.meta.get("file_path")
     if root and file and (folders := PurePath(file).parts[len(PurePath(root).parts) : -1]):
         meta["folders"] = list(folders)
-    if original := original_path(file):
-        _, dot, part = entry.id.partition(".")
-        meta["conflict_of"] = f"{file_id(Path(original))}{dot}{part}"
+    if original := original_place(entry.meta):
+        id, (_, dot, part) = file_id(Path(original[0])), entry.id.partition(".")
+        meta["conflict_of"] = part_id(id, original[1]) if original[1] else f"{id}{dot}{part}"
         # The file's name keeps the mark, so a search for it finds the copy. In the title it would blur the meaning.
         meta |= {"title": original_name(meta["title"])} if "title" in meta else {}
     return meta

@@ -7,7 +7,7 @@ from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.events import OnNotice
 from brain.results import Answer, Citation, FullNote, Hit, Note
-from brain_components.text.conflicts import original_path
+from brain_components.text.conflicts import original_place
 
 if TYPE_CHECKING:
     from haystack import Document, GeneratedAnswer
@@ -69,7 +69,7 @@ def _note_fields(entry: Entry) -> dict[str, Any]:
         **{key: meta.get(key) or [] for key in ("tags", "aliases", "links", "parents")},
         "embedded_in": meta.get("embedded_in") or _page_above(meta),
         "book": meta.get("book"),
-        "conflict_of": original_path(meta.get("file_path")),
+        "conflict_of": (original_place(meta) or [None])[0],
     }
 
 

@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from brain.catalog.documents import Entry
-from brain_components.text.conflicts import original_path
+from brain_components.text.conflicts import original_place
 
 
 def copies_beside_notes(entries: Iterable[Entry]) -> dict[str, str]:
     """The ids of the conflict copies whose note is among these too, each with the id of that note."""
-    places = {entry.id: (entry.meta.get("file_path"), entry.meta.get("part")) for entry in entries}
-    ids = {place: id for id, place in places.items()}
-    copies = ((id, (path, part)) for id, (file, part) in places.items() if (path := original_path(file)))
-    return {id: ids[place] for id, place in copies if place in ids}
+    ids, copies = {}, []
+    for entry in entries:
+        ids[entry.meta.get("file_path"), entry.meta.get("part")] = entry.id
+        copies.append((entry.id, original_place(entry.meta)))
+    return {id: ids[place] for id, place in copies if place and place in ids}
 
 
 def without_copies(entries: Sequence[Entry]) -> list[Entry]:

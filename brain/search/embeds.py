@@ -12,7 +12,7 @@ from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.events import OnNotice
 from brain_components.text.anchors import Anchors, Lines, only_lines
-from brain_components.text.conflicts import original_path
+from brain_components.text.conflicts import original_place
 from brain_components.text.folding import normalized
 from brain_components.text.hidden import has_note_syntax, visible_text
 from brain_components.text.note_embeds import MARKS, Embed, find_embeds, is_media, may_embed_notes
@@ -222,4 +222,4 @@ def _paths(entry: Entry) -> list[str]:
 
 
 def _is_copy(entry: Entry) -> bool:
-    return original_path(entry.meta.get("file_path")) is not None
+    return original_place(entry.meta) is not None

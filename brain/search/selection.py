@@ -71,10 +71,19 @@ class Selection:
                     del found.lines[entry.id]
         return found
 
+    def attachments(self) -> list[Entry]:
+        """Those that pass only by their note's tags or properties. A search takes them in, and a count does not."""
+        passing = {entry.id for entry in self.entries}
+        if self._filters.without or not (self._filters.tags or self._filters.where):
+            return []
+        return [one for one in self._all if one.meta.get("attached_to") in passing and one.id not in passing]
+
     def sorted(self, name: str, *, descending: bool) -> list[Entry]:
         """In the order of a property. Documents in which it is empty come last either way."""
         values = _readings(self.values(name))[0]
-        by_title = sorted(self.entries, key=lambda entry: (normalized(entry.meta.get("title")), entry.id))
+        by_title = sorted(self.entries, key=lambda entry: (*title_order(entry), entry.id))
+        if normalized(name) == "title" and any("book" in entry.meta for entry in by_title):
+            return by_title[::-1] if descending else by_title
         keys = {entry.id: [sort_key(member) for member in members(values.get(entry.id))] for entry in by_title}
         filled = sorted((entry for entry in by_title if keys[entry.id]), key=lambda e: keys[e.id], reverse=descending)
         return filled + [entry for entry in by_title if not keys[entry.id]]
@@ -184,6 +193,14 @@ class Selection:
             inner = Path(file).relative_to(root.parent)
             trails += [_trail(inner.parts), _trail(inner.with_suffix("").parts)]
         return trails
+
+
+def title_order(entry: Entry) -> tuple[str, int]:
+    """A book's chapters stay together, in reading order."""
+    chapter = (entry.meta.get("properties") or {}).get("chapter") if "book" in entry.meta else None
+    if isinstance(chapter, int):
+        return normalized(entry.meta["book"]), chapter
+    return normalized(entry.meta.get("title")), 0
 
 
 def templates(entries: Iterable[Entry]) -> set[str]:

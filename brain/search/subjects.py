@@ -173,6 +173,10 @@ def _places(entry: Entry, root: Path | None) -> list[tuple[str, str, str, list[s
             places.append(("folder", f"{root.parent}/{path}", f'the folder "{own[min(1, end - 1)]}"', own))
     for id, parent in zip(meta.get("parent_ids") or (), meta.get("parents") or (), strict=False):
         places.append(("folder", id, f'the pages under "{parent}"', [parent]))
+    if "part" in meta and not meta.get("parent_ids"):
+        # A book, a notebook or a mailbox.
+        for depth, parent in enumerate(parents := meta.get("parents") or (), 1):
+            places.append(("folder", f"{entry.source_id} {parents[:depth]}", f'"{parent}"', [parent]))
     for tag in meta.get("tags") or ():
         for above in (tag[: found.start()] for found in re.finditer(r"/|$", tag)):
             places.append(("tag", above.casefold(), f'the notes tagged "{above}"', [above]))

@@ -32,6 +32,8 @@ class NoteMeta(TypedDict, total=False):
     body_line: int
     #: Names this document among the several that one file holds. It must stay the same when the file is edited.
     part: str
+    #: For a copy that an app made in a conflict: the `part` of its note.
+    conflict_part: str
     #: The title of the book that this is a chapter of.
     book: str
     #: The id of the page that an attachment belongs to.

@@ -36,3 +36,10 @@ def test_drm_is_reported_and_a_scrambled_font_is_none():
 
     assert "DRM" in refusal(EpubConverter(), locking(*PAGES), "a.epub")
     assert len(run(EpubConverter(), locking("font.otf"), "a.epub")["documents"]) == 3
+
+
+def test_a_book_is_listed_and_summarised_by_its_name_in_reading_order(brain, notes, index):
+    index(notes({"b.epub": epub("Crossing", PAGES, CONTENTS)}))
+    assert [note.title for note in brain.documents()] == ["Departure", "At Sea", "Arrival"]
+    summary = brain.summarize("Crossing", use_model=False)
+    assert summary.documents_read == 3 and summary.answer.index("ferry") < summary.answer.index("Gulls")

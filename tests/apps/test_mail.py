@@ -50,6 +50,7 @@ def test_subject_people_and_date_are_properties_and_attachments_are_read(brain, 
         "Re: Boiler"
     ]
     assert find("valve")[0].embedded_in[0]["title"] == "Rechnung für März"
+    assert brain.search("valve", filters=Filters(where="cc~jo@"), mode="keyword")[0].title == "bill"
 
 
 @pytest.mark.parametrize("style", QUOTES)
@@ -148,3 +149,22 @@ def test_a_message_with_all_that_is_kept_has_every_line():
     for _ in range(500):
         text = "\n".join(chance.choices(lines, k=chance.randrange(12)))
         assert separate(text, "Re: s", ["Dana <d@e>"]).joined(quotes=True, signature=True).split() == text.split()
+
+
+@pytest.mark.parametrize("style", QUOTES)
+def test_a_quote_is_left_out_if_the_answered_message_has_it(brain, notes, index, style):
+    index(notes({"Inbox.mbox": mbox(FIRST, reply(style, In_Reply_To="<1@x>"))}))
+    assert "engineer" not in brain.show("Re: Boiler").text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "> The engineer comes on Friday.\n\nCy wrote me this:\n\n> The stopcock is behind the fridge.",
+        "FYI\n\n---- Forwarded message ----\nFrom: Cy <cy@example.org>\nDate: Monday\n\nThe stopcock is behind it.",
+        ">>> print(stopcock)",
+    ],
+)
+def test_a_quote_from_elsewhere_stays(brain, notes, index, text):
+    index(notes({"Inbox.mbox": mbox(FIRST, mail("Re: Boiler", text, Message_ID="<2@x>", In_Reply_To="<1@x>", **SAM))}))
+    assert "stopcock" in brain.show("Re: Boiler").text

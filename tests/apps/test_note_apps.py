@@ -80,7 +80,21 @@ def test_a_note_follows_the_files_around_it(brain, notes, index, find):
 def test_a_search_does_not_read_a_changed_joplin_note_as_markdown(brain, notes, index, find):
     index(notes(JOPLIN))
     notes(joplin(1, 1, "Shop", "Leeks and thyme."))
-    assert not find("leeks") and brain.status().documents == 2
+    assert find("leeks")[0].text == "Leeks and thyme." and brain.status().documents == 1
+
+
+@pytest.mark.parametrize("is_packed", [True, False])
+def test_joplins_conflict_copy_gives_way_to_its_note(notes, index, find, is_packed):
+    items = joplin(1, 1, "Boiler", "The pressure should be 1.5 bar, they said at the last service.")
+    items |= joplin(2, 1, "Boiler", "Pressure: 9 bar.", is_conflict=1, conflict_original_id=joplin_id(1))
+    index(notes({"a.jex": tarred(items)} if is_packed else items))
+    note, copy = find("pressure")
+    assert "1.5" in note.text and copy.conflict_of == note.path and not note.conflict_of
+
+
+def test_a_takeout_that_broke_off_is_called_damaged(notes, index):
+    (problem,) = index(notes({"t.zip": zipped({"Takeout/Keep/a.json": "{}" * 500})[:-60]})).failed
+    assert "cut short" in problem.reason and "Notion" not in problem.reason
 
 
 def test_joplins_to_dos_html_notes_and_encrypted_notes():

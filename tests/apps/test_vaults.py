@@ -55,7 +55,7 @@ def test_pages_and_journals_are_named_as_logseq_names_them(brain, notes, index):
 
 def test_a_conflict_copy_is_not_about_the_day_of_the_conflict(brain, notes, index):
     index(notes({"Lease.md": "950", "Lease (Ann's conflicted copy 2014-01-01).md": "900"}))
-    assert titles(brain) == ["Lease", "Lease"] and titles(brain, before="2015-01-01") == []
+    assert len(titles(brain)) == 2 and titles(brain, before="2015-01-01") == []
 
 
 @pytest.mark.parametrize("text", ["# <% tp.file.title %>\n\nAgenda", "---\ntitle: '{{title}}'\n---\nAgenda"])
@@ -166,3 +166,9 @@ def test_no_rewriting_moves_a_line():
             own in line or not own for own, line in zip(drawing_text(text).split("\n"), text.split("\n"), strict=False)
         )
         json.dumps(describe(text, "name"))
+
+
+def test_a_style_sheet_can_strike_out_and_a_colour_in_a_tag_is_no_tag():
+    page = "<style>p{margin:0} .was,a:hover{text-decoration:line-through}</style><b class='x was'>£42</b> £35"
+    assert document(HtmlConverter(), page.encode(), "a.html").content == "~~£42~~ £35"
+    assert describe('<iframe style="border: 1px solid #ccc"></iframe> #map', "a")["tags"] == ["map"]

@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 from brain.catalog import Catalog
 from brain.catalog.documents import file_id_of
+from brain_components.apps.quoting import holds_all
+
+# Messages without ids go by their subject and sender, which many can share.
+_MOST_NAMESAKES = 10
 
 
 @dataclass(frozen=True)
@@ -15,19 +19,23 @@ class KeptInMail:
 
 
 def kept_in_mail(catalog: Catalog) -> KeptInMail:
-    """A reply keeps its quotes if no source has the message that it answers. One message keeps each signature."""
-    names: set[str] = set()
+    """A reply keeps its quotes unless the message that it answers has them all. One message keeps each signature."""
+    words: dict[str, list[bytes]] = {}
     signed: dict[str, str] = {}
     for id, _, state in catalog.documents.states_with("thread"):
-        names.update(state["thread"].get("names", ()))
+        own = bytes.fromhex(state["thread"].get("words", ""))
+        for name in state["thread"].get("names", ()):
+            words[name] = [*words.get(name, ())[-_MOST_NAMESAKES:], own]
         if (signature := state["thread"].get("signature")) and (
             signature not in signed or "signature" in state.get("keeps", ())
         ):
             signed[signature] = id
     kept = KeptInMail({}, {})
-    for id, source_id, state in catalog.documents.states_with("thread") if names or signed else ():
+    for id, source_id, state in catalog.documents.states_with("thread") if words or signed else ():
         answered, signature = (state["thread"].get(key) for key in ("quotes", "signature"))
-        keeps = ["quotes"] * bool(answered and names.isdisjoint(answered))
+        earlier = (one for name in answered or () for one in words.get(name, ()))
+        is_repeated = any(holds_all(one, state["thread"].get("probes", ())) for one in earlier)
+        keeps = ["quotes"] * bool(answered and not is_repeated)
         keeps += ["signature"] * (signed.get(signature) == id)
         if keeps:
             kept.parts[id] = keeps

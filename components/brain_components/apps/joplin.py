@@ -129,6 +129,8 @@ class Library:
             "links": [*dict.fromkeys(label for label, to in _NOTE_LINK.findall(item.body) if to not in self._files)],
             "properties": filled(properties),
         }
+        if fields.get("is_conflict") == "1":
+            meta["conflict_part"] = fields.get("conflict_original_id") or "unknown"
         note = AppNote(item.title, text, meta, attachments)
         for linked in dict.fromkeys(_LINK.findall(item.body)):
             about = self._items.get(linked)

@@ -13,6 +13,7 @@ from itertools import chain
 from brain_components.apps.archives import Limits, Member
 from brain_components.apps.mail_body import MailBody, RawHeaders, header_text
 from brain_components.apps.note import AppNote, InBinError, Record, filled, version_of
+from brain_components.apps.quoting import probes, word_filter
 from brain_components.apps.replies import base_subject, separate
 from brain_components.apps.splitting import open_text, split
 from brain_components.errors import UnreadableError
@@ -91,7 +92,12 @@ def _message(raw: bytes, folder: str | None, limits: Limits, kept: Collection[st
     properties = {"subject": subject, **people, "from": ", ".join(people["from"]), "date": sent and sent.isoformat()}
     names, answered = _names(headers, subject, people)
     quoted = answered if parts.has_quotes else []
-    thread = {"names": names, "quotes": quoted, "signature": parts.signature and _short(*parts.signature.split())}
+    thread: dict[str, object] = {
+        "names": names,
+        "quotes": quoted,
+        "signature": parts.signature and _short(*parts.signature.split()),
+    }
+    thread |= {"words": word_filter(body.text), "probes": probes(parts.quotes) if quoted else []}
     meta = {
         **dict.fromkeys(("created", "modified", "date"), sent),
         "tags": [label for label in labels if label and label.casefold() not in _STATE_LABELS],

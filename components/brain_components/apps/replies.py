@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
-Kind = Literal["own", "quote", "signature"]
+#: An attribution says who wrote a quote and when.
+Kind = Literal["own", "quote", "attribution", "signature"]
 
 _PREFIXES = re.compile(r"(?:[^\W\d]{1,4}(?:\[\d+\])? ?[:：]\s*)*")
 _FIELD = re.compile(r"\*{0,2}[^\W\d][\w .-]{0,20}\*{0,2} ?[:：]\*{0,2}\s*(\S.*)")
@@ -21,14 +23,20 @@ class Separated:
 
     @property
     def has_quotes(self) -> bool:
-        return any(kind == "quote" for kind, _ in self.lines)
+        return any(kind in ("quote", "attribution") for kind, _ in self.lines)
+
+    @property
+    def quotes(self) -> list[str]:
+        """Each run of quoted lines."""
+        runs = groupby((one for one in self.lines if one[1].strip()), key=lambda one: one[0])
+        return ["\n".join(line for _, line in run) for kind, run in runs if kind == "quote"]
 
     @property
     def signature(self) -> str:
         return "\n".join(line for kind, line in self.lines if kind == "signature")
 
     def joined(self, *, quotes: bool, signature: bool) -> str:
-        wanted = {"own": True, "quote": quotes, "signature": signature}
+        wanted = {"own": True, "quote": quotes, "attribution": quotes, "signature": signature}
         return re.sub(r"\n{3,}", "\n\n", "\n".join(line * wanted[kind] for kind, line in self.lines)).strip("\n")
 
 
@@ -50,7 +58,11 @@ def separate(text: str, subject: str, senders: Sequence[str]) -> Separated:
             kinds[places[n]] = "quote"
             if 0 < n < history and kinds[places[n - 1]] == "own":
                 for above in _attribution(written, places, n):
-                    kinds[places[above]] = "quote"
+                    kinds[places[above]] = "attribution"
+    for n in range(history, len(written)):
+        if not (_FIELD.match(written[n]) or _RULE.fullmatch(written[n])) or n > history + _MOST_FIELDS:
+            break
+        kinds[places[n]] = "attribution"
     own = [number for number in places if kinds[number] == "own"]
     if (start := _signature_start([lines[number].strip() for number in own], senders)) is not None:
         for number in own[start:]:

@@ -65,10 +65,12 @@ class _Writer(MarkdownConverter):
 
 
 def _clear(soup: BeautifulSoup, max_depth: int) -> None:
-    pending = [(tag, 0) for tag in _children(soup)]
+    pending, struck_out = [(tag, 0) for tag in _children(soup)], _struck_classes(soup)
     while pending:
         tag, depth = pending.pop()
         style = str(tag.get("style", ""))
+        kinds = (f"{name}.{one}" for one in tag.get_attribute_list("class") for name in ("", tag.name))
+        is_struck = bool(_STRUCK.search(style) or (struck_out and not struck_out.isdisjoint(kinds)))
         # A tab that is not in front and a folded section are content, which a click would show.
         is_folded = tag.get("role") in ("tabpanel", "region") or tag.get("hidden") == "until-found"
         hidden = not is_folded and (tag.has_attr("hidden") or _HIDDEN.search(style))
@@ -89,12 +91,19 @@ def _clear(soup: BeautifulSoup, max_depth: int) -> None:
             tag.name = "span"
         elif tag.name == "table" and (tag.get("role") == "presentation" or tag.find(_BLOCKS)):
             _unframe(tag)
-        if _STRUCK.search(style) and tag.name not in ("del", "table", "tbody", "tr", "ul", "ol"):
+        if is_struck and tag.name not in ("del", "table", "tbody", "tr", "ul", "ol"):
             struck = soup.new_tag("del")
             struck.extend(tag.contents[:])
             tag.append(struck)
         elif _RAISED.search(style) and tag.name == "span":
             tag.name = "sup"
+
+
+def _struck_classes(soup: BeautifulSoup) -> set[str]:
+    """The selectors such as `.was` and `span.was` that the page's own style sheets strike out."""
+    sheets = (re.sub(r"/\*.*?(?:\*/|\Z)", "", tag.get_text(), flags=re.DOTALL) for tag in soup.find_all("style"))
+    rules = (rule.rsplit("{", 2)[-2:] for sheet in sheets for rule in sheet.split("}") if "{" in rule)
+    return {one.strip() for selectors, body in rules if _STRUCK.search(body) for one in selectors.split(",")}
 
 
 def _children(tag: Tag) -> list[Tag]:

@@ -59,7 +59,8 @@ def is_zipped_export(path: Path) -> bool:
             files = [name.rpartition("/")[2] for name in listed]
             is_notion = any(" " in name and names.parse_name(name) for name in files)
             return not is_notion and any(_is_exported(name, listed) for name in listed)
-    return False
+    # Of a download that broke off, only the names at the beginning are left.
+    return _head(path)[30:].startswith(b"Takeout/")
 
 
 def _is_exported(name: str, listed: Collection[str]) -> bool:

@@ -14,7 +14,6 @@ from brain_components.meta import NoteMeta
 from brain_components.parameters import check_count
 from brain_components.text.block_references import identified_blocks, references, resolved
 from brain_components.text.blocks import parse_blocks
-from brain_components.text.conflicts import original_name
 from brain_components.text.dates import MONTHS, date_in_name, date_in_path, parse_moment, timestamp
 from brain_components.text.decoding import Decoded, decode_with_guess, well_formed
 from brain_components.text.embeds import embedded_files, may_embed
@@ -27,6 +26,7 @@ LOGSEQ_FOLDERS = ("pages", "journals")
 
 _LEADING_HEADING = re.compile(r"\s*+(?:#[ \t]++(?P<hashed>.+)|(?P<underlined>.+)\n=+[ \t]*(?:\n|\Z))")
 _TAG = re.compile(r"(?<!\S)#([\w][\w/.-]{0,100})")
+_HTML_TAG = re.compile(r"<[a-z]++\s++[\w-]++=[^<>]{0,2000}+>")
 _LINKED_TAG = re.compile(r"(?<!\S)#\[\[([^\[\]\n]{1,100})\]\]")
 # What Templater and Obsidian's own templates fill in.
 _PLACEHOLDER = re.compile(r"<%.*%>|\{\{\s*(?:title|date|time)\b.*\}\}")
@@ -103,8 +103,6 @@ class MarkdownReader:
 
 def _named(path: Path) -> tuple[str, date | None, str]:
     """A file's name, the day in its path, and the title that its app shows if the note gives none."""
-    # The day in the name of a conflict copy is that of the conflict.
-    path = path.parent / original_name(path.name)
     name, day = well_formed(path.stem), date_in_path(path)
     if path.parent.name == "journals" and day and name == f"{day:%Y_%m_%d}":
         ordinal = {1: "st", 2: "nd", 3: "rd"}.get(0 if day.day in (11, 12, 13) else day.day % 10, "th")
@@ -125,7 +123,7 @@ def describe(text: str, name: str, day: date | None = None, default_title: str =
     known = {key.casefold(): value for key, value in (opening | front).items()}
     tags = [*_listed(known, "tags", "tag"), *_listed(fields, "tags", "tag"), *_LINKED_TAG.findall(prose)]
     listed = (tag for item in tags for tag in re.split(r"\s+#", item))
-    inline = (tag.rstrip("./-") for tag in _TAG.findall(prose) if not _COLOUR.fullmatch(tag))
+    inline = (tag.rstrip("./-") for tag in _TAG.findall(_HTML_TAG.sub("", prose)) if not _COLOUR.fullmatch(tag))
     meta: NoteMeta = {
         "title": _title(known.get("title"), body) or default_title or name or "Untitled",
         "name": name,

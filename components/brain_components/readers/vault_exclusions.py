@@ -48,7 +48,7 @@ def _logseq(file: Path) -> list[re.Pattern[str]]:
     """`:hidden ["/archive" "/pages/old.md"]`"""
     if not file.is_file():
         return []
-    settings = re.sub(r"(?m)^\s*;.*", "", file.read_text(encoding="utf-8", errors="replace"))
+    settings = re.sub(r'("(?:[^"\\]|\\.)*")|;.*', r"\1", file.read_text(encoding="utf-8", errors="replace"))
     hidden = re.search(r":hidden\s*\[([^\]]*)\]", settings)
     paths = [well_formed(path).strip("/") for path in re.findall(r'"([^"]*)"', hidden[1] if hidden else "")]
     return [re.compile(f"^{re.escape(path)}(?:/|$)") for path in paths if path]

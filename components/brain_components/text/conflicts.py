@@ -1,6 +1,8 @@
 """Knows the names that sync tools give to the other version of a file that was changed in two places."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 _INSIDE = r"(?:[^()/\\]|\([^()/\\]{0,60}\))"
 _MARK = re.compile(
@@ -23,3 +25,12 @@ def original_path(path: str | None) -> str | None:
     name = re.split(r"[/\\]", path)[-1]
     original = original_name(name)
     return path.removesuffix(name) + original if original != name else None
+
+
+def original_place(meta: Mapping[str, Any]) -> tuple[str, str | None] | None:
+    """The file and the `part` of the note that this one is a conflict copy of, if it is one."""
+    path, part = meta.get("file_path") or "", meta.get("part")
+    if (original := meta.get("conflict_part")) is not None:
+        # In an unpacked export, a note's file is named after its part.
+        return (path.removesuffix(f"{part}.md") + f"{original}.md" if path.endswith(f"{part}.md") else path), original
+    return (file, part) if (file := original_path(path)) else None

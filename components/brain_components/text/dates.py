@@ -15,6 +15,8 @@ from typing import Literal
 
 from dateutil import parser
 
+from brain_components.text.conflicts import original_name
+
 #: Which number comes first in `01/02/2024`.
 Order = Literal["day", "month"]
 
@@ -126,10 +128,11 @@ def english_month(name: str) -> int | None:
 def date_in_name(name: str) -> date | None:
     """The day in a file name such as `2024-01-05 standup`, `2024-Nov-05`, `Nov 5th, 2024` or `23.11.2024`.
 
-    With points, the day comes first. Otherwise `05-11-2024` reads two ways, and is not read.
+    With points, the day comes first. Otherwise `05-11-2024` reads two ways, and is not read. Nor is the day
+    on which a sync tool made a conflict copy.
     """
     for pattern in _IN_NAME if _HAS_YEAR.search(name) else ():
-        for found in pattern.finditer(name):
+        for found in pattern.finditer(original_name(name)):
             day, named = int(found["day"]), found["month"]
             month = int(named) if named.isdigit() else english_month(named) or 0
             if pattern is _IN_NAME[-1] and found["mark"] != "." and day != month:
