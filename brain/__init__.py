@@ -1,41 +1,59 @@
 """A second brain that runs on your own machine. Start with `Brain`; the errors are in `brain.errors`."""
 
-from importlib import import_module
-
 from brain import moved
-from brain.api import Brain
-from brain.errors import BrainError
-from brain.events import Progress
-from brain.options import Filters, NotionOptions
-from brain.results import (
-    Aggregate,
-    Answer,
-    Backup,
-    Change,
-    Check,
-    Citation,
-    Conversation,
-    Draft,
-    FullNote,
-    Group,
-    Hit,
-    IndexReport,
-    Note,
-    Problem,
-    Rows,
-    SourceInfo,
-    Status,
-    Table,
-    Task,
-    ToolRun,
-    Turn,
-)
 from brain_components.aliases import install_aliases
 
+# The names are imported at their first use, as a search through the service needs none of them, nor `typing`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from brain.api import Brain
+    from brain.errors import BrainError
+    from brain.events import Progress
+    from brain.options import Filters, NotionOptions
+    from brain.results import (
+        Aggregate,
+        Answer,
+        Backup,
+        Change,
+        Check,
+        Citation,
+        Conversation,
+        Draft,
+        FullNote,
+        Group,
+        Hit,
+        IndexReport,
+        Note,
+        Problem,
+        Rows,
+        SourceInfo,
+        Status,
+        Table,
+        Task,
+        ToolRun,
+        Turn,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+        from importlib.util import find_spec
+
+        if name in __all__:
+            globals()[name] = getattr(import_module(f"brain.{_MODULES.get(name, 'results')}"), name)
+            return globals()[name]
+        if name.isidentifier() and not name.startswith("_") and find_spec(f"brain.{name}"):
+            return import_module(f"brain.{name}")
+        raise AttributeError(f"module 'brain' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
+_MODULES = {"Brain": "api", "BrainError": "errors", "Filters": "options", "NotionOptions": "options"}
+_MODULES["Progress"] = "events"
+
 install_aliases(__name__, moved.MODULES, moved.NAMES)
-# `import brain` alone has always been enough to reach these as attributes.
-for _old in ("filters", "notion_options", "progress"):
-    import_module(f"brain.{_old}")
 
 __all__ = [
     "Aggregate",

@@ -3,8 +3,8 @@
 import os
 import re
 import threading
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from brain.client.service_client import ServiceClient
 from brain.errors import BrainError, CatalogError, NotFoundError
-from brain.events import OnNotice, OnProgress, summary_progress
+from brain.events import AnswerListener, OnNotice, OnProgress, index_behind, summary_progress
 from brain.options import Filters, NotionOptions, notion_id, several
 from brain.results import (
     Aggregate,
     Answer,
+    Backlog,
     Backup,
     Check,
     FullNote,
@@ -74,6 +75,9 @@ class Brain:
         self._use_service = use_service
         self._open: Catalog | None = None
         self._opening = threading.RLock()
+        #: What is called before anything reads the notes, and the remedy for what it leaves. The service has its own.
+        self.before_reading: Callable[[OnNotice], Backlog] = self.read_changes
+        self.backlog_remedy = "Run `brain index`."
         if os.path.lexists(self.home / RESTORING):
             from brain.recovery.backups import complete_restore
 
@@ -126,7 +130,7 @@ class Brain:
     def conversations(self) -> "Conversations":
         from brain.chat.conversations import Conversations
 
-        parts = self.pipelines, self.changes, self.memory, self._reindex, self._catch_up, self._notice
+        parts = self.pipelines, self.changes, self.memory, self._reindex, self._up_to_date, self._notice
         return Conversations(self._settings, lambda: self._catalog, *parts)
 
     @cached_property
@@ -190,6 +194,14 @@ class Brain:
             self._open = None
             catalog.database.close()
 
+    def free_models(self) -> None:
+        """Let go of the graphs, the store and every model in this process. The next search loads them again."""
+        from brain_components.inference import engines, pair_model
+
+        self.pipelines.close()
+        engines.unload()
+        pair_model.unload()
+
     def index(
         self,
         *paths: StrPath | SourceInfo,
@@ -250,6 +262,31 @@ class Brain:
         """
         return self._indexer(None, None).refresh_paths(changed, give_way)
 
+    def is_embedded(self) -> bool:
+        """False for a brain that has been indexed by keyword only."""
+        return self._catalog.index_state.is_embedded()
+
+    def backlog(self) -> Backlog:
+        """Look at the folders and files for changes, for a second at most, and read none."""
+        from brain.indexing.backlog import Survey
+
+        return Survey(self._settings, self._catalog).backlog()
+
+    def read_changes(self, on_notice: OnNotice | None = None, *, in_a_sync: bool = False) -> Backlog:
+        """Look, and read what has changed for two seconds at most, as every search does first. Returns what is left.
+
+        Give `in_a_sync` when calling from the `meanwhile` of a `refresh`.
+        """
+        from brain.indexing.backlog import Survey
+
+        survey, notice = Survey(self._settings, self._catalog), on_notice or self._notice
+        try:
+            if survey.has_changes:
+                return self._indexer(None, None, notice).read_changes(survey, in_a_sync=in_a_sync)
+        except BrainError as error:
+            notice(str(error))
+        return survey.backlog()
+
     def resume_embedding(self, *, give_way: Callable[[], bool] = lambda: False) -> IndexReport:
         """Take up the embedding that gave way, without looking at any source."""
         return self._indexer(None, None).resume_embedding(give_way)
@@ -272,7 +309,8 @@ class Brain:
             hits = ServiceClient(self.home, notice).search(query, **options)
             if hits is not None:
                 return hits
-        return self._searcher(notice, pipeline, options).search(query)
+        with self._searching(notice, pipeline, options) as searcher:
+            return searcher.search(query)
 
     def ask(
         self,
@@ -293,31 +331,20 @@ class Brain:
         `on_text` receives the answer as it is written, in checked pieces that add up to it. If the model breaks off or
         takes back what it began with, the last piece is the whole answer, after a blank line.
         """
-        notices: list[str] = []
-        pieces: list[str] = []
-
-        def notice(text: str) -> None:
-            if text not in notices:
-                notices.append(text)
-                (on_notice or self._notice)(text)
-
-        def stream(piece: str) -> None:
-            pieces.append(piece)
-            if on_text:
-                on_text(piece)
-
+        listener = AnswerListener(on_text, on_notice or self._notice)
         options: dict[str, Any] = {"filters": filters or Filters(), "k": k, "mode": mode, "rerank": rerank}
         if self._use_service and not pipeline:
-            listeners: dict[str, Any] = {"on_text": stream, "on_progress": on_progress}
-            answer = ServiceClient(self.home, notice).ask(question, use_model=use_model, **listeners, **options)
+            listeners: dict[str, Any] = {"on_text": listener.text, "on_progress": on_progress}
+            answer = ServiceClient(self.home, listener.notice).ask(
+                question, use_model=use_model, **listeners, **options
+            )
             if answer is not None:
                 return answer
-        streaming = stream if on_text and not pieces else None
-        with summary_progress(on_progress):
-            answer = self._searcher(notice, pipeline, options).ask(question, use_model, streaming)
-        shown = "".join(pieces)
-        stream(answer.answer[len(shown) :] if answer.answer.startswith(shown) else f"\n\n{answer.answer}")
-        return replace(answer, notices=notices)
+        streaming = listener.text if on_text and not listener.shown else None
+        with summary_progress(on_progress), self._searching(listener.notice, pipeline, options) as searcher:
+            answer = searcher.ask(question, use_model, streaming)
+        listener.finish(answer.answer)
+        return replace(answer, notices=listener.notices)
 
     def summarize(
         self,
@@ -340,8 +367,8 @@ class Brain:
             (on_notice or self._notice)(text)
 
         options = {"filters": filters or Filters(), "k": None, "mode": None, "rerank": False}
-        with summary_progress(on_progress):
-            answer = self._searcher(notice, pipeline, options).summarize(several(references), use_model)
+        with summary_progress(on_progress), self._searching(notice, pipeline, options) as searcher:
+            answer = searcher.summarize(several(references), use_model)
         return replace(answer, notices=notices)
 
     summarise = summarize
@@ -350,6 +377,7 @@ class Brain:
         """The open checkboxes and TODO items of the documents that pass, the soonest due first, or else the `done`."""
         from brain.search.tasks import list_tasks
 
+        self._look(self._notice)
         return list_tasks(
             self._catalog, filters or Filters(), done, lambda ids: self._reindex(ids, self._notice), self._notice
         )
@@ -358,6 +386,7 @@ class Brain:
         """Run one read-only statement, for at most `timeout` seconds. Without one, list the tables and columns."""
         from brain.search.sql import run_sql
 
+        self._look(self._notice)
         return run_sql(self._catalog, query, timeout, lambda ids: self._reindex(ids, self._notice), self._notice)
 
     def aggregate(
@@ -390,6 +419,7 @@ class Brain:
         from brain.search.lookup import find_document
 
         if not live:
+            self._look(self._notice)
             return build_results.full_note(find_document(self._catalog, reference))
         from brain.sources.notion import source as notion
 
@@ -500,24 +530,34 @@ class Brain:
                 self._open = open_catalog(self._settings, self._notice)
             return self._open
 
-    def _catch_up(self, notice: OnNotice) -> None:
+    def _look(self, notice: OnNotice) -> bool:
+        """Returns whether changes are left unread."""
+        if backlog := self.before_reading(notice):
+            notice(f"This may be out of date: {backlog}. {self.backlog_remedy}")
+        return bool(backlog)
+
+    def _up_to_date(self, notice: OnNotice) -> AbstractContextManager[None]:
+        """Bring the index up to date, for the graph that runs in the block."""
         if self._catalog.index_state.behind():
             try:
                 self._indexer(None, None, notice).catch_up()
             except BrainError as error:
                 notice(f"The index lacks some documents: {error} Then run `brain index`.")
+        return index_behind(self._look(notice))
 
     def _select(self, filters: Filters | None) -> "Selection":
         from brain.search.selection import Selection
 
+        self._look(self._notice)
         return Selection(self._catalog, filters or Filters(), self._notice)
 
-    def _searcher(self, notice: OnNotice, pipeline: StrPath | None, options: dict[str, Any]) -> "Searcher":
+    @contextmanager
+    def _searching(self, notice: OnNotice, pipeline: StrPath | None, options: dict[str, Any]) -> Iterator["Searcher"]:
         from brain.search.searcher import Request, Searcher
 
-        self._catch_up(notice)
         request = Request(pipeline=_name(pipeline), **options)
-        return Searcher(self._catalog, self.pipelines, request, notice, lambda ids: self._reindex(ids, notice))
+        with self._up_to_date(notice):
+            yield Searcher(self._catalog, self.pipelines, request, notice, lambda ids: self._reindex(ids, notice))
 
     def _reindex(self, ids: Sequence[str] | None, notice: OnNotice) -> bool:
         return self._indexer(None, None, notice).reindex(ids)

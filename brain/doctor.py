@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from brain.catalog import Catalog
+from brain.client.health import service_checks
 from brain.errors import BrainError, GeneratorError, PluginError
 from brain.options import NOTION
 from brain.pipelines.library import GraphLibrary
 from brain.pipelines.outbound import outbound_notices
 from brain.pipelines.validation import encoders
+from brain.places import is_store_python
 from brain.results import Check
-from brain.settings import Settings, is_store_python
+from brain.settings import Settings
 from brain.sources import registry
 from brain_components.answering.answer_reader import AnswerReader
 from brain_components.answering.citation_checker import CitationChecker
@@ -43,6 +45,7 @@ def examine(
         "Documents": _documents,
         "Index": lambda: _index(open_catalog(), graphs),
         "Sources": lambda: _sources(open_catalog()),
+        "Service": partial(service_checks, settings),
         "Ollama": partial(_ollama, graphs),
         "Notion": lambda: _notion(settings, open_catalog(), graphs),
     }

@@ -1,11 +1,14 @@
 """How an operation tells its caller about its progress, and about what the user should know."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from brain_components.events import PARTS_READ, listening
+from brain_components.cancelling import CANCELLATION
+from brain_components.cancelling import Cancellation as Cancellation
+from brain_components.cancelling import Cancelled as Cancelled
+from brain_components.events import INDEX_IS_BEHIND, PARTS_READ, listening
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,41 @@ def summary_progress(on_progress: OnProgress | None) -> Iterator[None]:
 
     with listening(PARTS_READ, report):
         yield
+
+
+def index_behind(is_behind: bool) -> AbstractContextManager[None]:
+    """Within the block, components are told whether some notes are not in the index yet."""
+    return listening(INDEX_IS_BEHIND, is_behind)
+
+
+def cancelled_by(cancellation: Cancellation) -> AbstractContextManager[None]:
+    """Within the block, a question raises `Cancelled` soon after another thread has called `cancellation.cancel`."""
+    return listening(CANCELLATION, cancellation)
+
+
+class AnswerListener:
+    """Passes on an answer's pieces, and each of its notices once."""
+
+    def __init__(self, on_text: Callable[[str], None] | None, on_notice: OnNotice) -> None:
+        self._on_text = on_text
+        self._on_notice = on_notice
+        self.wants_text = on_text is not None
+        self.notices: list[str] = []
+        self.shown = ""
+
+    def notice(self, text: str) -> None:
+        if text not in self.notices:
+            self.notices.append(text)
+            self._on_notice(text)
+
+    def text(self, piece: str) -> None:
+        self.shown += piece
+        if self._on_text:
+            self._on_text(piece)
+
+    def finish(self, answer: str) -> None:
+        """Pass on the rest of the answer, or all of it if it does not begin with what was shown."""
+        self.text(answer[len(self.shown) :] if answer.startswith(self.shown) else f"\n\n{answer}")
 
 
 class Notices:

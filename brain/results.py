@@ -312,3 +312,32 @@ class Check(_Result):
     status: Literal["ok", "warning", "error"]
     #: What was found and, unless all is well, what to do.
     detail: str
+
+
+@dataclass(frozen=True)
+class Backlog(_Result):
+    """What a search cannot see yet of the folders and files that are sources. It is false if there is nothing."""
+
+    #: The paths that are new, changed or gone.
+    changed: list[str] = field(default_factory=list)
+    #: Changed files that are too slow to read before a search, such as scans.
+    put_off: list[str] = field(default_factory=list)
+    #: The sources that could not be looked through in time.
+    unchecked: list[str] = field(default_factory=list)
+    #: How many documents have been read, and are not in the index yet.
+    documents: int = 0
+    #: The sources that need a sync.
+    sources: list[str] = field(default_factory=list)
+    #: How long looking took.
+    seconds: float = 0.0
+
+    def __bool__(self) -> bool:
+        return bool(self.changed or self.put_off or self.unchecked or self.documents)
+
+    def __str__(self) -> str:
+        if files := [*self.changed, *self.put_off]:
+            others = f" and {len(files) - 1:,} more have" if files[1:] else " has"
+            return f"{files[0]}{others} changed since the last sync"
+        if self.unchecked:
+            return f"there was no time to check all of {self.unchecked[0]} for changes"
+        return f"{self.documents:,} of the documents cannot be searched yet"

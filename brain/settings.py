@@ -5,13 +5,14 @@ import json
 import os
 import re
 import stat
-import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from brain.errors import BrainError, UsageError
+from brain.places import CATALOG as CATALOG
+from brain.places import default_root
 from brain_components.llm.ollama_host import host_url
 from brain_components.text.decoding import decode
 
@@ -20,7 +21,6 @@ _SECRET_NAME = re.compile(r"TOKEN|KEY|SECRET|PASSWORD")
 # The settings that hold neither a secret nor an address, which may have a password in it.
 _SHAREABLE = ("BRAIN_MEMORY", "JUDGE_MODEL", "OLLAMA_MODEL", "OLLAMA_VISION_MODEL", "OPENAI_MODEL")
 
-CATALOG = "catalog.sqlite3"
 SOURCE_LIST = "sources.json"
 SCRATCH = "scratch"
 #: The folder in which a checked backup waits to take the place of the brain.
@@ -40,7 +40,7 @@ class Settings:
     @classmethod
     def locate(cls, home: str | os.PathLike[str] | None = None, profile: str | None = None) -> "Settings":
         """Settings for the given home and profile, or else those that the environment names."""
-        root = home or os.environ.get("BRAIN_HOME") or _default_root()
+        root = home or os.environ.get("BRAIN_HOME") or default_root()
         profile = profile or os.environ.get("BRAIN_PROFILE") or None
         if profile and not _PROFILE.fullmatch(profile):
             raise UsageError(f"{profile!r} cannot be a profile's name. Use up to 64 letters, digits, '-' and '_'.")
@@ -114,19 +114,6 @@ class Settings:
             raise BrainError(
                 f"Cannot create {self.home}: {error.strerror}. Set BRAIN_HOME to another folder."
             ) from error
-
-
-def _default_root() -> Path:
-    from platformdirs import user_data_path
-
-    usual, safe = user_data_path("brain", appauthor=False), Path.home() / ".brain"
-    is_moved_out = sys.platform == "win32" and (safe / CATALOG).exists()
-    return safe if is_moved_out or (is_store_python() and not usual.exists()) else usual
-
-
-def is_store_python() -> bool:
-    """The Microsoft Store's Python redirects what it writes in AppData to a folder that its uninstall deletes."""
-    return "PythonSoftwareFoundation.Python" in sys.base_prefix
 
 
 def shareable_settings(file: Path) -> str:

@@ -71,6 +71,7 @@ def home(tmp_path_factory, monkeypatch, dead_address):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("BRAIN_HOME", str(path))
     monkeypatch.setenv("OLLAMA_HOST", dead_address)
+    monkeypatch.setenv("BRAIN_AUTO_SERVE", "off")
     yield path
     shutil.rmtree(path, ignore_errors=True)
 

@@ -1,10 +1,14 @@
 """Speaks Ollama's protocol on loopback, and says what a test tells it to."""
 
 import json
+import select
 from contextlib import suppress
+from contextvars import ContextVar
 from http.server import BaseHTTPRequestHandler
 
 from tests.scripted_server import ScriptedServer
+
+_CONNECTION = ContextVar("connection")
 
 
 def call(tool, /, **arguments):
@@ -29,6 +33,10 @@ class ScriptedOllama(ScriptedServer):
         self.error = "the runner crashed"
         self.chats = []
         super().__init__(_Handler)
+
+    def wait_for_hang_up(self):
+        """In a piece: be silent, as a model that loads is. Returns whether the client left within a minute."""
+        return bool(select.select([_CONNECTION.get()], [], [], 60)[0])
 
     @property
     def prompt(self):
@@ -61,6 +69,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._begin(script.failures.pop(0), {"error": script.error})
             return
         self._begin(200, None)
+        _CONNECTION.set(self.connection)
         for piece in script.replies.pop(0) if script.replies else script.pieces:
             if callable(piece):
                 piece()

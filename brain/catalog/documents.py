@@ -76,6 +76,20 @@ class Copies:
         rows = (row for ends in ranges for row in self._database.run(sql, self._source_id, *ends))
         return {row["id"]: json.loads(row["state"]) for row in rows}
 
+    def names_in(self, folder: str) -> set[str]:
+        """The names of the files and folders directly in this one from which there are copies."""
+        sql = """SELECT json_extract(state, '$.path') FROM copies
+            WHERE source_id = ? AND json_extract(state, '$.path') > ? AND json_extract(state, '$.path') < ?"""
+        top = folder.rstrip(os.sep)
+        rows = self._database.run(sql, self._source_id, top + os.sep, top + chr(ord(os.sep) + 1))
+        return {row[0][len(top) + 1 :].partition(os.sep)[0] for row in rows}
+
+    def first_of_file(self, file_id: str) -> tuple[str, dict[str, Any]] | None:
+        """The id and the state of one of a file's copies."""
+        sql = f"SELECT id, state FROM copies WHERE {_OF_FILE} AND revision IS NOT NULL LIMIT 1"
+        rows = self._database.run(sql, file_id, f"{file_id}/", self._source_id)
+        return (rows[0][0], json.loads(rows[0][1])) if rows else None
+
     def get(self, id: str) -> Entry | None:
         sql = "SELECT * FROM copies WHERE id = ? AND source_id = ? AND revision IS NOT NULL"
         rows = self._database.run(sql, id, self._source_id)

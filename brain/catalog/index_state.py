@@ -81,6 +81,10 @@ class IndexState:
         """Whether any document in the store is embedded."""
         return bool(self._database.run("SELECT 1 FROM indexed WHERE has_vectors AND chunks LIMIT 1"))
 
+    def is_embedded(self) -> bool:
+        """False for a brain that has been indexed by keyword only, whose new documents are then not embedded either."""
+        return self.has_vectors() or not self.totals().without_vectors
+
     def chunks_to_embed(self, id: str) -> int:
         """How many of this document's chunks have no cached vector."""
         sql = """SELECT count(*) FROM chunk_hashes WHERE document_id = ?
@@ -102,6 +106,12 @@ class IndexState:
     def outdated_in_store(self) -> set[str]:
         """The ids that a search must leave out. It costs nothing unless a write is under way or was cut short."""
         return set(self.stale()) if self._database.fact(_DIRTY) else set()
+
+    def unwritten(self) -> int:
+        """How many documents the store still lacks of a sync that is under way or was cut short."""
+        sql = """SELECT count(*) FROM documents LEFT JOIN indexed USING (id)
+            WHERE indexed.revision IS NOT documents.revision"""
+        return int(self._database.run(sql)[0][0]) if self._database.fact(_DIRTY) else 0
 
     def mark_dirty(self) -> bool:
         """Call this before changing documents, so that searches check what the store holds. Returns if they did."""

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -67,6 +67,7 @@ class Sources:
             removed.setdefault(source.location, []).append(source.id)
             self._database.set_fact(_REMOVED, removed)
             self._database.run("DELETE FROM sources WHERE id = ?", source.id)
+            self.set_listings(source, dict.fromkeys(self.listings(source)))
 
     def removed(self) -> dict[str, list[int]]:
         """The ids that each forgotten location has had. By them a later purge finds what conversations saw of it."""
@@ -77,6 +78,19 @@ class Sources:
 
     def set_state(self, source: SourceRecord, state: dict[str, Any]) -> None:
         self._database.run("UPDATE sources SET state = ? WHERE id = ?", to_json(state), source.id)
+
+    def listings(self, source: SourceRecord) -> dict[str, str]:
+        """What `FolderScan` has saved of each of its folders."""
+        return self._database.facts(f"listing {source.id} ")
+
+    def set_listings(self, source: SourceRecord, listings: Mapping[str, str | None]) -> None:
+        """None drops one."""
+        with self._database.transaction():
+            for folder, listing in listings.items():
+                if listing is None:
+                    self._database.drop_fact(f"listing {source.id} {folder}")
+                else:
+                    self._database.set_fact(f"listing {source.id} {folder}", listing)
 
     def record_sync(
         self, source: SourceRecord, skipped: Iterable[Problem], failed: Iterable[Problem], *, finished: bool

@@ -1,8 +1,9 @@
 """Conversations, stored so that they can be reopened and carried on by any process."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import asdict, replace
 from datetime import datetime
 from functools import cached_property
@@ -14,11 +15,12 @@ from brain.catalog import Catalog
 from brain.catalog.database import Database
 from brain.catalog.turns import StoredTurn, Turns
 from brain.errors import BrainError, GraphError, NotFoundError, UsageError
-from brain.events import OnNotice, OnProgress, summary_progress
+from brain.events import AnswerListener, OnNotice, OnProgress, summary_progress
 from brain.notes.changes import NOTES, Changes
 from brain.notes.memory import Memory
 from brain.notes.publishing import publish
 from brain.options import Filters
+from brain.pipelines.definition import fingerprint
 from brain.pipelines.library import GraphLibrary
 from brain.pipelines.outbound import outbound_notices
 from brain.pipelines.validation import check_window
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
 
 MAX_MESSAGE_CHARACTERS = 20_000
 _TURNS_RECALLED = 200
+_TURNS_REPLAYED = 3
 # More than the steps of one turn can make.
 _MOST_CHANGES = 100
 
@@ -49,7 +52,7 @@ class Conversations:
         changes: Changes,
         memory: Memory,
         reindex: Callable[[Sequence[str] | None, OnNotice], bool],
-        catch_up: Callable[[OnNotice], None],
+        up_to_date: Callable[[OnNotice], AbstractContextManager[None]],
         notice: OnNotice,
     ) -> None:
         self._settings = settings
@@ -58,8 +61,11 @@ class Conversations:
         self._changes = changes
         self._memory = memory
         self._reindex = reindex
-        self._catch_up = catch_up
+        self._up_to_date = up_to_date
         self._notice = notice
+        #: The latest turns of `reply` with what each left for the next, by a hash of the questions so far.
+        self._replied: dict[str, tuple[Turn, dict[str, Any]]] = {}
+        self._mutex = threading.Lock()
 
     def send(
         self,
@@ -87,19 +93,6 @@ class Conversations:
         conversation = conversation or os.urandom(4).hex()
         for change in self._changes.pending(conversation):
             self._changes.reject(change.id)
-        notices: list[str] = []
-        pieces: list[str] = []
-
-        def notice(text: str) -> None:
-            if text not in notices:
-                notices.append(text)
-                (on_notice or self._notice)(text)
-
-        def stream(piece: str) -> None:
-            pieces.append(piece)
-            if on_text:
-                on_text(piece)
-
         inputs = {
             "query": message,
             "conversation": conversation,
@@ -110,17 +103,9 @@ class Conversations:
             "use_model": use_model,
             "use_memory": use_memory,
         }
-        with listening(ANSWER_TEXT, stream if on_text else None), summary_progress(on_progress):
-            answer, state = self._run(inputs, None if pipeline is None else os.fspath(pipeline), notice)
-        now = datetime.now().astimezone()
-        turn = Turn(
-            **vars(replace(answer, notices=notices)),
-            conversation=conversation,
-            question=message,
-            created=now.isoformat(timespec="seconds"),
-            tools=state.runs,
-            changes=state.changes,
-        )
+        listener = AnswerListener(on_text, on_notice or self._notice)
+        with summary_progress(on_progress):
+            turn, state = self._take_turn(inputs, None if pipeline is None else os.fspath(pipeline), listener)
         body = asdict(turn) | {"changes": [change.id for change in turn.changes]}
         sources = {entry.source_id or 0 for entry in self._catalog().documents.get(state.seen).values()}
         working = state.for_next_turn() | {"documents": sorted(state.seen), "sources": sorted(sources)}
@@ -130,12 +115,76 @@ class Conversations:
         if use_memory:
             acted = turn.changes or any(one.name in ("remember", "forget", "add_note") for one in turn.tools)
             try:
-                self._memory.log(now, message, f"{ACTION} {turn.answer}" if acted else turn.answer)
+                self._memory.log(
+                    datetime.fromisoformat(turn.created), message, f"{ACTION} {turn.answer}" if acted else turn.answer
+                )
             except (BrainError, OSError) as error:
-                notice(f"This turn is not in today's log: {error}")
-        shown = "".join(pieces)
-        stream(turn.answer[len(shown) :] if turn.answer.startswith(shown) else f"\n\n{turn.answer}")
+                listener.notice(f"This turn is not in today's log: {error}")
+        listener.finish(turn.answer)
         return turn
+
+    def reply(
+        self,
+        message: str,
+        earlier: Sequence[tuple[str, str]] = (),
+        *,
+        use_model: bool = True,
+        on_text: Callable[[str], None] | None = None,
+        on_notice: OnNotice | None = None,
+    ) -> Turn:
+        """One turn of a conversation that the caller keeps, as `earlier` questions and their answers.
+
+        It only reads: nothing is stored, and no note or memory is changed or proposed.
+        """
+        message = _checked(message)
+        earlier = [(well_formed(said[:MAX_MESSAGE_CHARACTERS]).strip(), answer) for said, answer in earlier]
+        earlier = earlier[-_TURNS_RECALLED:]
+        turns: list[Turn] = []
+        state, key = None, ""
+        for number, (said, answer) in enumerate(earlier):
+            key = fingerprint(key, said)
+            known = self._replied.get(key)
+            # What a follow-up leans on, the subject and the passages, cannot be told from an answer's text.
+            if not known and number >= len(earlier) - _TURNS_REPLAYED:
+                known = self._read_only_turn(key, said, turns, state, False, AnswerListener(None, lambda _: None))
+            turn, state = known or (Turn("", False, None, [], conversation="", question=said, created=""), None)
+            turns.append(replace(turn, answer=well_formed(answer[:MAX_MESSAGE_CHARACTERS]) or turn.answer))
+        listener = AnswerListener(on_text, on_notice or self._notice)
+        turn, _ = self._read_only_turn(fingerprint(key, message), message, turns, state, use_model, listener)
+        listener.finish(turn.answer)
+        return turn
+
+    def _read_only_turn(
+        self,
+        key: str,
+        message: str,
+        earlier: list[Turn],
+        state: dict[str, Any] | None,
+        use_model: bool,
+        listener: AnswerListener,
+    ) -> tuple[Turn, dict[str, Any]]:
+        inputs: dict[str, Any] = {"query": message, "conversation": key[:8], "earlier": [*earlier]}
+        inputs |= {"previous_state": state, "use_model": use_model, "use_memory": self._memory.is_on, "read_only": True}
+        turn, left = self._take_turn(inputs, None, listener)
+        with self._mutex:
+            self._replied[key] = replace(turn, context=[], tools=[]), left.for_next_turn()
+            if len(self._replied) > _TURNS_RECALLED:
+                del self._replied[next(iter(self._replied))]
+        return turn, left.for_next_turn()
+
+    def _take_turn(
+        self, inputs: dict[str, Any], pipeline: str | None, listener: AnswerListener
+    ) -> tuple[Turn, "TurnState"]:
+        with listening(ANSWER_TEXT, listener.text if listener.wants_text else None):
+            answer, state = self._run(inputs, pipeline, listener.notice)
+        return Turn(
+            **vars(replace(answer, notices=listener.notices)),
+            conversation=inputs["conversation"],
+            question=inputs["query"],
+            created=datetime.now().astimezone().isoformat(timespec="seconds"),
+            tools=state.runs,
+            changes=state.changes,
+        ), state
 
     def all(self) -> list[Conversation]:
         """The stored conversations, latest first."""
@@ -180,7 +229,6 @@ class Conversations:
         """Run the chat graph. A `pipeline` that asks or searches takes the place of the one inside it."""
         from brain.search.running import answer_of, with_repairs
 
-        self._catch_up(notice)
         graphs, catalog = self._graphs, self._catalog()
         role, graph = graphs.choose(pipeline, "chat", "ask", "search")
         if role == "search":
@@ -191,12 +239,14 @@ class Conversations:
             inputs = inputs | {
                 "graph": str(graph.definition.file) if Path(pipeline).expanduser().is_file() else pipeline
             }
+        if inputs.get("read_only") and not graph.takes("read_only"):
+            raise GraphError(f"{graph.definition.file}: without a ChatHistory node, it cannot be kept from writing.")
         if inputs["use_model"]:
             check_window(graph.definition)
             for text in outbound_notices(graph.definition):
                 notice(text)
         reindex = (lambda ids: self._reindex(ids, notice)) if role == "chat" else None
-        with listening(NOTICE, notice), self._publishing(notice):
+        with self._up_to_date(notice), listening(NOTICE, notice), self._publishing(notice):
             outputs = with_repairs(lambda stop: graph.run(inputs | {"stop_if_changed": stop}), reindex)
         for text in outputs.gather("notices"):
             notice(text)

@@ -24,6 +24,7 @@ from brain_components.llm.tool_calls import normalize_arguments
 from brain_components.text.keywords import content_words
 
 WRITING = ("add_note", "update_note", "delete_note", "remember", "forget", "undo", "redo")
+READ_ONLY = "From here your notes can only be read. To change notes or memory, use `brain chat` or `brain note`."
 
 _WAITING = "Not done: the user is being asked."
 # Accepted, but left out of the schemas to keep them short.
@@ -118,6 +119,9 @@ class ToolExecutor:
     def _once(self, action: Action, run: Callable[[], str], by_model: bool) -> str:
         """A model that repeats a call gets the same result, and no second note."""
         key = f"{action.tool} {sorted(action.arguments.items())}"
+        if self._turn.read_only and action.tool not in self._readers:
+            self._turn.runs.append(ToolRun(action.tool, action.arguments, f"Error: {READ_ONLY}", True, by_model))
+            return f"Error: {READ_ONLY}"
         if key in self._results and (action.tool in WRITING or action.tool not in SCHEMAS):
             return self._results[key]
         failed = False

@@ -20,6 +20,8 @@ class TurnState(Evidence):
     filters: Filters
     use_model: bool
     use_memory: bool
+    #: Whether nothing may be written or proposed, as for a message that comes from another app.
+    read_only: bool = False
     #: The path of a picture to transcribe.
     image: str | None = None
     #: The name or file of the chat graph, if it is not the usual one. An approved call runs that graph's tool.

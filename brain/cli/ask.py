@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from brain import Answer, Filters, Progress
+from brain.cli.auto_serve import start_service_if_wanted
 from brain.cli.index import SOME_FAILED, summary, tell_problems
 from brain.cli.options import (
     filter_options,
@@ -76,6 +77,8 @@ def ask(
         say_sources(answer)
     for notice in output.held:
         tell(notice)
+    if not pipeline:
+        start_service_if_wanted(brain)
     if report and report.failed:
         raise click.exceptions.Exit(SOME_FAILED)
 

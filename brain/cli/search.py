@@ -1,11 +1,15 @@
 """`brain search`."""
 
 import re
+from contextvars import Context, ContextVar
+from dataclasses import replace
+from functools import cache
 from typing import BinaryIO
 
 import click
 
-from brain import Filters, Hit
+from brain import Brain, BrainError, Filters, Hit
+from brain.cli.auto_serve import start_service_if_wanted
 from brain.cli.options import (
     filter_options,
     global_options,
@@ -16,8 +20,15 @@ from brain.cli.options import (
     wants_json,
 )
 from brain.cli.passages import caption, snippet
-from brain.cli.terminal import bold, dim, say, say_json, tell
+from brain.cli.terminal import CAPTURED, Captured, bold, dim, say, say_json, tell
 from brain.lines import read_lines
+
+#: In the service: its brain, and the working folder of the command that it stands in for.
+_CLIENT: ContextVar[tuple[Brain, str] | None] = ContextVar("client", default=None)
+# The options that open no file and change nothing in the process.
+_SERVED = re.compile(
+    r"-k\d*|--(?:phrase|mode|rerank|explain|tag|in|after|before|where|without|json)(?:=.*)?", re.DOTALL
+)
 
 
 class _Search(click.Command):
@@ -63,9 +74,12 @@ def search(
     words += tuple('"' + phrase.replace('"', " ") + '"' for phrase in phrases)
     if bool(words) == bool(batch):
         raise click.UsageError("Give a QUERY or --batch FILE.")
-    brain = open_brain()
+    client = _CLIENT.get()
+    brain, notice = client[0] if client else open_brain(), cache(tell)
+    if client:
+        filters = replace(filters, relative_to=client[1])
     for query in read_lines(batch.read()) if batch else [" ".join(words)]:
-        hits = brain.search(query, k=k, mode=mode, rerank=rerank, filters=filters, pipeline=pipeline)
+        hits = brain.search(query, k=k, mode=mode, rerank=rerank, filters=filters, pipeline=pipeline, on_notice=notice)
         if wants_json():
             say_json({"query": query, "results": [hit.to_dict() for hit in hits]})
             continue
@@ -80,6 +94,28 @@ def search(
             if explain:
                 say(f"{' ' * len(label)} {dim(_explanation(hit))}")
             say()
+    if not (client or batch or pipeline):
+        start_service_if_wanted(brain)
+
+
+def run_for_client(brain: Brain, arguments: list[str], folder: str, colours: list[bool]) -> dict[str, str]:
+    """In the service: what the command prints. Nothing if it must run in the client, as it must to show an error."""
+    options = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    if any(one.startswith("-") and not _SERVED.fullmatch(one) for one in options):
+        return {}
+    captured = Captured(colours)
+
+    def run() -> None:
+        CAPTURED.set(captured)
+        _CLIENT.set((brain, folder))
+        with search.make_context("search", [*arguments]) as context:
+            search.invoke(context)
+
+    try:
+        Context().run(run)
+    except (BrainError, click.ClickException):
+        return {}
+    return {"stdout": captured.stdout.getvalue(), "stderr": captured.stderr.getvalue()}
 
 
 def _explanation(hit: Hit) -> str:

@@ -5,14 +5,29 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import TextIO
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from io import StringIO
 
 import click
 
+from brain.colours import has_colour
+
 # Control characters other than tab and line feed, and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_VIRTUAL_TERMINAL = 4
+
+
+@dataclass(frozen=True)
+class Captured:
+    """Takes the place of the terminal, for a command that the service runs."""
+
+    #: Whether the client's standard output and standard error show colours.
+    colours: Sequence[bool]
+    stdout: StringIO = field(default_factory=StringIO)
+    stderr: StringIO = field(default_factory=StringIO)
+
+
+CAPTURED: ContextVar[Captured | None] = ContextVar("captured", default=None)
 
 
 def safe(text: object) -> str:
@@ -34,12 +49,17 @@ def dim(text: object) -> str:
 
 def say(text: str = "", *, end: str = "\n") -> None:
     """Print a result. The parts of `text` that come from notes must have been through `safe`."""
-    click.echo(text + end, nl=False, color=_has_colour(sys.stdout))
+    if captured := CAPTURED.get():
+        click.echo(text + end, captured.stdout, nl=False, color=captured.colours[0])
+    else:
+        click.echo(text + end, nl=False, color=has_colour(sys.stdout))
 
 
 def tell(text: object, colour: str | None = "yellow") -> None:
     """Print a notice or an error."""
-    click.echo(click.style(safe(text), fg=colour), file=sys.stderr, color=_has_colour(sys.stderr))
+    captured = CAPTURED.get()
+    stream, coloured = (captured.stderr, captured.colours[1]) if captured else (sys.stderr, has_colour(sys.stderr))
+    click.echo(click.style(safe(text), fg=colour), stream, color=coloured)
 
 
 def say_json(value: object) -> None:
@@ -68,24 +88,3 @@ def say_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, whole
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _has_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and _takes_escape_codes(stream.fileno())
-
-
-@cache
-def _takes_escape_codes(descriptor: int) -> bool:
-    """A Windows console does only once it is told to."""
-    if sys.platform == "win32":
-        import ctypes
-        import msvcrt
-
-        kernel, handle, mode = (
-            ctypes.windll.kernel32,
-            ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)),
-            ctypes.c_ulong(),
-        )
-        is_console = kernel.GetConsoleMode(handle, ctypes.byref(mode))
-        return bool(is_console and kernel.SetConsoleMode(handle, mode.value | _VIRTUAL_TERMINAL))
-    return True

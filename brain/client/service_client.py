@@ -1,20 +1,17 @@
 """Hands a search or a question to `brain serve`, whose models are loaded. Nothing here imports Haystack."""
 
-import json
-import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from brain import errors
-from brain.client.discovery import ServiceDiscovery, proof
+from brain.client.discovery import ServiceDiscovery
+from brain.client.wire import exchange, is_genuine
 from brain.events import OnNotice, OnProgress, Progress
 from brain.options import Filters
 from brain.results import Answer, Citation, Hit
 from brain.stopwatch import lap
-from brain_components.stoppable import stoppable, stoppable_items
 
-_GREETING_SECONDS = 2
 _SILENCE_SECONDS = {"search": 150, "ask": 900}
 
 
@@ -61,39 +58,13 @@ class ServiceClient:
         if not (found := self._discovery.find()):
             return
         port, token = found
-        challenge = os.urandom(16).hex()
         try:
-            # Another program may have the port by now, and must see neither the token nor the query.
-            hello = f"GET /v1/hello?challenge={challenge}&action={action}"
-            if list(_exchange(port, hello, _GREETING_SECONDS)) != [{"proof": proof(token, challenge, port, action)}]:
+            if not is_genuine(port, token, action):
                 return
-            for reply in _exchange(port, f"POST /v1/{action}", _SILENCE_SECONDS[action], token, request):
+            for reply in exchange(port, f"POST /v1/{action}", _SILENCE_SECONDS[action], token, request):
                 if "error" not in reply:
                     yield reply
                 elif reply["error"]["type"] in errors.__all__:
                     raise getattr(errors, reply["error"]["type"])(reply["error"]["message"])
         except (OSError, ValueError, OverflowError):
             return
-
-
-def _exchange(port: int, start: str, timeout: float, token: str = "", request: object = None) -> Iterator[Any]:
-    """Each line of JSON in the reply. In HTTP/1.0 that is all there is to read, and `http.client` is slow to import."""
-    import socket
-
-    body = json.dumps(request).encode() if request else b""
-    headers = {"Host": f"127.0.0.1:{port}", "Content-Length": len(body), "Authorization": f"Bearer {token or 'none'}"}
-    head = "".join([f"{start} HTTP/1.0\r\n", *(f"{name}: {value}\r\n" for name, value in headers.items()), "\r\n"])
-    with socket.socket() as connection:
-        connection.settimeout(_GREETING_SECONDS)
-        connection.connect(("127.0.0.1", port))
-        connection.settimeout(timeout)
-        connection.sendall(head.encode() + body)
-        with connection.makefile("rb") as reply:
-            try:
-                while stoppable(lambda: reply.readline(10_000)).strip():
-                    pass
-                yield from map(json.loads, stoppable_items(reply) if token else [reply.readline(1000)])
-            except KeyboardInterrupt:
-                # Closing would wait for a read that was left behind.
-                connection.shutdown(socket.SHUT_RDWR)
-                raise

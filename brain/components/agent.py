@@ -11,7 +11,7 @@ from haystack.core.serialization import generate_qualified_class_name
 from haystack.dataclasses import ChatMessage, StreamingCallbackT, StreamingChunk
 from haystack.tools.tool import Tool
 
-from brain.chat.tool_executor import ToolExecutor
+from brain.chat.tool_executor import WRITING, ToolExecutor
 from brain.chat.turn_state import TurnState
 from brain.components.access import open_brain
 from brain.components.evidence import EvidenceFinder
@@ -20,6 +20,7 @@ from brain.errors import GeneratorError
 from brain.pipelines.hints import unknown_name
 from brain_components.chat.consent import guarded_tools
 from brain_components.chat.executor import EXECUTOR
+from brain_components.chat.schemas import SCHEMAS
 from brain_components.errors import NoToolsError
 
 _OWN = ("brain", "search", "notion")
@@ -103,7 +104,8 @@ class GuardedAgent:
         # Offered tools, a small model calls one after another and never answers from the passages that it has.
         if turn.intent.is_question and getattr(self.agent.chat_generator, "is_small", lambda: False)():
             return []
-        return guarded_tools(self.agent)
+        tools = guarded_tools(self.agent)
+        return [tool for tool in tools if tool.name in SCHEMAS.keys() - WRITING] if turn.read_only else tools
 
     def _run(self, messages: list[ChatMessage], tools: list[Tool], **options: Any) -> dict[str, Any]:
         if not tools:

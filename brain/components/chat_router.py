@@ -6,6 +6,7 @@ from typing import Any
 from haystack import GeneratedAnswer, component
 
 from brain.chat.intents import Action, Intent, Wording, chosen_number, picture_in
+from brain.chat.tool_executor import READ_ONLY
 from brain.chat.turn_state import TurnState
 from brain.components.access import open_catalog
 from brain_components.text.keywords import content_words
@@ -46,6 +47,8 @@ class ChatRouter:
     def run(self, turn: TurnState) -> dict[str, Any]:
         turn.intent = self.wording.read(turn.message)
         action = turn.intent.action
+        if turn.read_only:
+            return _without_action(turn)
         if not turn.image and not action and (picture := picture_in(turn.message)):
             turn.image = str(picture)
         if turn.image:
@@ -81,3 +84,15 @@ class ChatRouter:
         if len(picked) != 1:
             return None
         return Action(tool, arguments | {"fact" if tool == "forget" else "id": picked[0]})
+
+
+def _without_action(turn: TurnState) -> dict[str, Any]:
+    """An exact command is refused. What only sounds like one, as "change a tyre" does, is searched for."""
+    if turn.intent.action and turn.intent.is_exact:
+        turn.intent = Intent()
+        turn.answer = GeneratedAnswer(f"Nothing was changed. {READ_ONLY}", turn.message, [], {"found": False})
+        return {"command": turn}
+    if turn.intent.action or turn.intent.is_change:
+        turn.intent = Intent(is_question=True)
+        turn.notice(f"Nothing was changed. {READ_ONLY}")
+    return {"turn": turn, "expects_facts": turn.intent.is_question}

@@ -38,6 +38,7 @@ class ChatHistory:
         use_model: bool = True,
         use_memory: bool = True,
         graph: str | None = None,
+        read_only: bool = False,
     ) -> dict[str, Any]:
         """`previous_state` is what `TurnState.for_next_turn` gave. Without it, the last question is the subject."""
         chosen, native = split_filters(filters)
@@ -57,6 +58,7 @@ class ChatHistory:
             use_memory=use_memory,
             image=image,
             graph=graph,
+            read_only=read_only,
             previous=previous_state,
             subject=str(previous_state.get("subject") or ""),
             subject_focus=str(previous_state.get("focus") or ""),

@@ -67,7 +67,8 @@ def _answer(turn: TurnState, written: GeneratedAnswer | None, acted: bool) -> Ge
         return answer
     refusal = turn.refusal or not_found(turn.message)
     if intent.is_small_talk:
-        return _plain(turn, _INVITATION if intent.is_greeting else f"{refusal.data}\n\n{_INVITATION}")
+        invitation = "Ask about your notes." if turn.read_only else _INVITATION
+        return _plain(turn, invitation if intent.is_greeting else f"{refusal.data}\n\n{invitation}")
     return refusal
 
 

@@ -16,9 +16,11 @@ from brain.errors import BrainError, NotFoundError, StoreDamagedError, UsageErro
 from brain.events import OnNotice, OnProgress, Progress
 from brain.indexing import keeping_out, purging, source_list
 from brain.indexing.advice import name_guessed_encodings, offer_present_embedder
+from brain.indexing.backlog import Survey
 from brain.indexing.choosing import SourceChooser
 from brain.indexing.keeping_out import IgnoreChanges
 from brain.indexing.languages import EmbedderChoice
+from brain.indexing.quick_sync import QuickSync
 from brain.indexing.store_writer import StoreWriter
 from brain.indexing.syncing import Syncer, printable
 from brain.indexing.up_to_date import UpToDateCheck
@@ -28,7 +30,7 @@ from brain.pipelines.library import GraphLibrary
 from brain.pipelines.outbound import outbound_notices
 from brain.pipelines.roles import INDEXING_ROLES
 from brain.pipelines.validation import check_agreement
-from brain.results import IndexReport
+from brain.results import Backlog, IndexReport
 from brain.settings import SCRATCH, Settings
 from brain.sources import registry
 from brain.sources.files import folder
@@ -127,6 +129,20 @@ class Indexer:
                 writer.run(ids, give_way=give_way)
                 left = {location for location, outcome in outcomes.items() if not outcome.is_complete}
         return self._report(before, None, writer, time.monotonic() - started, ids), left
+
+    def read_changes(self, survey: Survey, *, in_a_sync: bool) -> Backlog:
+        """Read what a survey has found, as far as a search can wait for it. It does not wait for another writer."""
+        writer, left = self._writer(), {}
+        with suppress(Timeout, StoreDamagedError), writer.turn(wait=in_a_sync):
+            sync = QuickSync(self._catalog, self._syncer, writer, notes_only=in_a_sync)
+            for source, scan, changes in survey.found if writer.can_update() else ():
+                # The writer before this one may have changed or removed it.
+                if changes.paths and (current := self._catalog.sources.find(source.location)):
+                    left[source.id] = sync.run(current, scan, changes)
+        for problem in printable([*self._syncer.failed, *writer.failed]):
+            if any(Path(problem.source) in changes.paths for _, _, changes in survey.found):
+                self._notice(f"{problem.source} could not be indexed: {problem.reason}.")
+        return survey.backlog(left)
 
     def resume_embedding(self, give_way: Callable[[], bool]) -> IndexReport:
         started = time.monotonic()

@@ -86,6 +86,14 @@ class Syncer:
         self._catalog.sources.record_sync(source, run.skipped, run.failed, finished=not failure)
         return run, failure
 
+    def sync_quickly(self, source: SourceRecord, between_steps: Callable[..., None]) -> set[Path]:
+        """Sync a folder without the files that are slow to read, and return those."""
+        put_off: set[Path] = set()
+        run = self.prepare(source, False, between_steps, defer_ocr=True)
+        if failure := self._sync(replace(run, pause=between_steps, put_off=put_off), is_new=False)[1]:
+            raise failure
+        return put_off
+
     def sync_paths(self, source: SourceRecord, paths: Collection[Path]) -> PathsOutcome:
         run = self.prepare(source, False, lambda _: None)
         outcome = registry.get(source.kind).sync_paths(run, paths)

@@ -70,7 +70,7 @@ def publish(file: Path, settings: Settings, catalog: Catalog, graphs: GraphLibra
             return state.chunks_to_embed(id) > _MOST_CHUNKS_TO_EMBED
 
         if writer.is_built:
-            embed = state.has_vectors() or not state.totals().without_vectors
+            embed = state.is_embedded()
             writer.run([id], embed=embed, give_way=is_long)
         else:
             embed = len(catalog.documents.revisions()) == 1

@@ -16,6 +16,7 @@ from brain.pipelines.roles import ROLES
 from brain.pipelines.tracing import follow
 from brain.settings import Settings
 from brain.stopwatch import lap
+from brain_components.cancelling import check_cancelled
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,7 @@ class Graph:
         for (name, socket), alias in self._fed_by.items():
             if (key := alias if alias in inputs else socket) in inputs:
                 data.setdefault(name, {})[socket] = inputs[key]
+        check_cancelled()
         follow(self._settings)
         with lap("starting components"):
             self._warm_up()

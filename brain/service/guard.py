@@ -3,14 +3,12 @@
 import hmac
 
 from starlette.datastructures import Headers
-from starlette.responses import JSONResponse
+from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from brain.service.replies import error_body, json_reply
+
 OPEN_PATH = "/v1/hello"
-
-
-def refusal(status: int, kind: str, message: str) -> JSONResponse:
-    return JSONResponse({"error": {"type": kind, "message": message}}, status)
 
 
 class Guard:
@@ -23,7 +21,10 @@ class Guard:
         refused = self._refusal(scope) if scope["type"] != "lifespan" else None
         await (refused or self._app)(scope, receive, send)
 
-    def _refusal(self, scope: Scope) -> JSONResponse | None:
+    def _refusal(self, scope: Scope) -> Response | None:
+        def refusal(status: int, kind: str, message: str) -> Response:
+            return json_reply(error_body(scope["path"], status, kind, message), status)
+
         headers = Headers(scope=scope)
         # A page can point its own name at 127.0.0.1, but it cannot change what the browser says in these.
         if headers.get("host", "").lower() not in self._hosts:

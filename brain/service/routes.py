@@ -1,30 +1,38 @@
 """The HTTP API."""
 
-import asyncio
 import json
-import logging
-import threading
+import os
 from collections.abc import AsyncIterator, Callable
-from dataclasses import asdict
-from typing import Any, TypeVar
+from contextlib import aclosing
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from brain import Brain, BrainError, Filters
-from brain.client.discovery import proof
-from brain.errors import NotFoundError, UsageError
-from brain.service.guard import OPEN_PATH, Guard, refusal
+from brain.client.wire import proof
+from brain.service.chat_completions import chat_routes
+from brain.service.guard import OPEN_PATH, Guard
+from brain.service.lifetime import Lifetime
+from brain.service.replies import described, json_reply, read
+from brain.service.workers import Send, Workers
 
-logger = logging.getLogger(__name__)
+#: Runs `brain search` with these arguments, working folder and colours. It gives what is to be printed, if it can.
+SearchCommand = Callable[[Brain, list[str], str, list[bool]], dict[str, str]]
 
-_MAX_BODY_BYTES = 1_000_000
+
+@dataclass(frozen=True)
+class Controls:
+    lifetime: Lifetime
+    stop: Callable[[], None]
+    search_command: SearchCommand | None
 
 
 class _Body(BaseModel):
@@ -62,23 +70,34 @@ class _Ask(_Options):
     progress: bool = False
 
 
-Body = TypeVar("Body", bound=_Body)
+class _Command(_Body):
+    arguments: list[str]
+    folder: str
+    colours: tuple[bool, bool]
 
 
-def application(brain: Brain, token: str, port: int) -> ASGIApp:
+def application(brain: Brain, token: str, port: int, controls: Controls | None = None) -> ASGIApp:
+    workers = Workers(controls.lifetime if controls else None)
+
     async def hello(request: Request) -> Response:
-        given = request.query_params
-        return _json({"proof": proof(token, given.get("challenge", ""), port, given.get("action", ""))})
+        asked = request.query_params
+
+        def setting(name: str) -> str | None:
+            """What the caller has in its environment, a service that started at login may have from `.env`."""
+            is_given = name in asked.get("given", "").split(",")
+            return os.environ.get(name) or (brain.settings.get(name) if is_given else None)
+
+        return json_reply({"proof": proof(token, asked.get("challenge", ""), port, asked.get("action", ""), setting)})
 
     async def search(request: Request) -> Response:
-        body, notices = await _read(request, _Search), list[str]()
-        hits = await run_in_threadpool(brain.search, body.query, on_notice=notices.append, **body.arguments())
-        return _json({"query": body.query, "results": [hit.to_dict() for hit in hits], "notices": notices})
+        body, notices = await read(request, _Search), list[str]()
+        hits = await workers.run(partial(brain.search, body.query, on_notice=notices.append, **body.arguments()))
+        return json_reply({"query": body.query, "results": [hit.to_dict() for hit in hits], "notices": notices})
 
     async def ask(request: Request) -> Response:
-        body = await _read(request, _Ask)
+        body = await read(request, _Ask)
 
-        def answer(send: Callable[[dict[str, Any]], None]) -> dict[str, Any]:
+        def answer(send: Send) -> dict[str, Any]:
             return brain.ask(
                 body.question,
                 use_model=body.use_model,
@@ -88,15 +107,25 @@ def application(brain: Brain, token: str, port: int) -> ASGIApp:
                 **body.arguments(),
             ).to_dict()
 
+        events = workers.answer(request, answer, use_model=body.use_model)
+
+        async def lines() -> AsyncIterator[str]:
+            try:
+                async with aclosing(events):
+                    async for event in events:
+                        yield json.dumps(event) + "\n"
+            except Exception as error:
+                yield json.dumps(described(request.url.path, error)[0]) + "\n"
+
         if body.stream:
-            return StreamingResponse(_events(answer), media_type="application/x-ndjson")
-        return _json(await run_in_threadpool(answer, lambda _: None))
+            return StreamingResponse(lines(), media_type="application/x-ndjson")
+        return json_reply([event async for event in events][-1])
 
-    def status(request: Request) -> Response:
-        return _json(brain.status().to_dict())
+    async def status(request: Request) -> Response:
+        return json_reply((await workers.run(brain.status)).to_dict())
 
-    def document(request: Request) -> Response:
-        return _json(brain.show(request.path_params["id"]).to_dict())
+    async def document(request: Request) -> Response:
+        return json_reply((await workers.run(partial(brain.show, request.path_params["id"]))).to_dict())
 
     routes = [
         Route(OPEN_PATH, hello),
@@ -104,64 +133,33 @@ def application(brain: Brain, token: str, port: int) -> ASGIApp:
         Route("/v1/ask", ask, methods=["POST"]),
         Route("/v1/status", status),
         Route("/v1/documents/{id}", document),
+        *chat_routes(brain, workers),
+        *(_command_routes(brain, workers, controls) if controls else ()),
     ]
-    handlers: dict[Any, Any] = dict.fromkeys((BrainError, HTTPException, Exception), lambda _, error: _failure(error))
+    handlers: dict[Any, Any] = dict.fromkeys((BrainError, HTTPException, ClientDisconnect, Exception), _failure)
     return Guard(Starlette(routes=routes, exception_handlers=handlers), token, port)
 
 
-async def _read(request: Request, shape: type[Body]) -> Body:
-    data = bytearray()
-    async for piece in request.stream():
-        data += piece
-        if len(data) > _MAX_BODY_BYTES:
-            raise HTTPException(413, "The request is over 1 MB. Shorten it.")
-    try:
-        return shape.model_validate(json.loads(data))
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise UsageError(f"{'.'.join(map(str, first['loc'])) or 'The body'}: {first['msg']}.") from error
-    except (ValueError, RecursionError) as error:
-        raise UsageError("The body is not JSON. Send one JSON object.") from error
+def _command_routes(brain: Brain, workers: Workers, controls: Controls) -> list[Route]:
+    """For the `brain` command of this same version."""
+
+    async def search(request: Request) -> Response:
+        body, run = await read(request, _Command), controls.search_command
+        return json_reply(run and await workers.run(partial(run, brain, body.arguments, body.folder, [*body.colours])))
+
+    async def state(request: Request) -> Response:
+        return json_reply({"holds_models": controls.lifetime.holds_models})
+
+    async def stop(request: Request) -> Response:
+        controls.stop()
+        return json_reply({"stopping": True})
+
+    return [
+        Route("/v1/commands/search", search, methods=["POST"]),
+        Route("/v1/service", state),
+        Route("/v1/stop", stop, methods=["POST"]),
+    ]
 
 
-async def _events(work: Callable[[Callable[[dict[str, Any]], None]], dict[str, Any]]) -> AsyncIterator[str]:
-    """Each thing that `work` sends, then its result, as lines of JSON. If the client leaves, the work is stopped."""
-    loop, lines, left = asyncio.get_running_loop(), asyncio.Queue[str | None](), threading.Event()
-
-    def put(line: str | None) -> None:
-        if not left.is_set():
-            loop.call_soon_threadsafe(lines.put_nowait, line)
-
-    def send(event: dict[str, Any]) -> None:
-        if left.is_set():
-            raise BrokenPipeError
-        put(json.dumps(event) + "\n")
-
-    def run() -> None:
-        try:
-            send(work(send))
-        except Exception as error:
-            if not isinstance(error, BrainError | BrokenPipeError):
-                logger.exception("A question failed.")
-            put(bytes(_failure(error).body).decode() + "\n")
-        put(None)
-
-    threading.Thread(target=run, name="ask", daemon=True).start()
-    try:
-        while line := await lines.get():
-            yield line
-    finally:
-        left.set()
-
-
-def _json(value: object) -> Response:
-    return Response(json.dumps(value), media_type="application/json")
-
-
-def _failure(error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        return refusal(error.status_code, "HttpError", error.detail)
-    if not isinstance(error, BrainError):
-        return refusal(500, "InternalError", "This is a bug. The service's own output shows where.")
-    status = 400 if isinstance(error, UsageError) else 404 if isinstance(error, NotFoundError) else 503
-    return refusal(status, type(error).__name__, str(error).encode(errors="replace").decode())
+async def _failure(request: Request, error: Exception) -> Response:
+    return json_reply(*described(request.url.path, error))

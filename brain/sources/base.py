@@ -50,6 +50,8 @@ class SyncRun:
     pause: Callable[[], None] = field(default=lambda: None)
     #: Which messages keep their quotes and signature. It is known once every source has been read.
     kept_in_mail: "KeptInMail | None" = None
+    #: If it is given, the files that are slow to read are only added to it.
+    put_off: set[Path] | None = None
 
     @property
     def location(self) -> str:

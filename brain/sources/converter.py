@@ -102,6 +102,9 @@ class FileConverter:
         """Whether it is read with `parts`, and not with `convert`."""
         return bool((route := self._route(file.path.name, file.read_as)) and route.collection)
 
+    def is_slow(self, file: FoundFile) -> bool:
+        return file.is_placeholder or bool((route := self._route(file.path.name, file.read_as)) and route.is_slow)
+
     def is_too_large(self, file: FoundFile) -> bool:
         return self._finder.is_too_large(self._finder.route(file.path.name, file.read_as), file.size)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from brain.pipelines.definition import fingerprint
+from brain.pipelines.definition import class_name, fingerprint
 from brain.pipelines.graph import Graph
 from brain.pipelines.indexing_defaults import without_caches
 from brain_components.converters.collection import CollectionConverter
@@ -27,6 +27,8 @@ class Route:
     unavailable: str | None
     #: Whether it has a component of a plugin or of the user's, whose code can change while the graph does not.
     is_custom: bool
+    #: Whether even a small file may take seconds, with no step at which to stop. Docling takes that long to start.
+    is_slow: bool
 
 
 def trace(graph: Graph, finder: str, output: str) -> Route:
@@ -48,6 +50,7 @@ def trace(graph: Graph, finder: str, output: str) -> Route:
         collection=next((reader for reader in readers if isinstance(reader, CollectionConverter)), None),
         unavailable=next(filter(None, reasons), None),
         is_custom=not all(spec["type"].startswith(("brain_components.", "haystack")) for spec in specs),
+        is_slow=any(class_name(spec) in ("OfficeConverter", "DoclingConverter") for spec in specs),
     )
 
 

@@ -10,7 +10,7 @@ import os
 from brain_components import moved
 from brain_components.aliases import install_aliases
 from brain_components.llm.ollama_host import normalize_host_variable
-from brain_components.privacy import turn_telemetry_off
+from brain_components.telemetry import turn_telemetry_off
 
 turn_telemetry_off()
 normalize_host_variable()

@@ -1,10 +1,15 @@
 """Keeps the import paths of earlier releases working after a module has moved."""
 
+from __future__ import annotations
+
 import sys
-from collections.abc import Mapping
 from importlib import import_module
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from types import ModuleType
 
 
 class _Aliases:

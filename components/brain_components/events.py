@@ -23,6 +23,8 @@ PARTS_READ: ContextVar[Callable[[int, int], None] | None] = ContextVar("parts_re
 NOTION_PROGRESS: ContextVar[Callable[[str, int, int | None], None] | None] = ContextVar("notion_progress", default=None)
 #: Receives what the user should know before the run ends, such as that Notion has asked for a long wait.
 NOTICE: ContextVar[Callable[[str], None] | None] = ContextVar("notice", default=None)
+#: Whether some notes are not in the index yet, so that a word which it lacks may be in one of those.
+INDEX_IS_BEHIND: ContextVar[bool] = ContextVar("index_is_behind", default=False)
 
 
 @contextmanager

@@ -5,11 +5,16 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from functools import wraps
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
+from brain import Filters
+from brain.indexing import backlog, quick_sync
+from brain_components.readers.folder_walk import listings, walk
 from brain_components.retrievers.hybrid_retriever import HybridRetriever
 
 FILES = {"van.md": "# Van\n\nFour tyres cost 640 euros.", "bike.md": "# Bike\n\nIts tyres are flat."}
@@ -34,7 +39,74 @@ def test_a_note_that_is_gone_is_left_out_and_the_next_best_takes_its_place(brain
     (folder / "van.md").unlink()
     assert [hit.title for hit in brain.search("tyres cost", k=1)] == ["Bike"]
     assert "640" not in brain.ask("What do tyres cost?", use_model=False).answer
-    assert "Left out 1 result" in notices[0] and brain.index().removed == 1
+    assert notices == [] and brain.status().documents == 1
+
+
+@pytest.mark.parametrize("name", ["bike.md", "new.md", "home/wifi/new.md", "list.csv", "page.html"])
+def test_a_new_file_or_a_new_word_is_found(brain, folder, notes, notices, name):
+    notes({name: "The router is in the hall.\n"})
+    assert "router" in brain.search("router")[0].text and notices == []
+    assert brain.search("wifi box in the corridor", mode="semantic")[0].path == str(folder / name)
+
+
+def test_filters_the_reader_tasks_and_sql_see_an_edit(brain, folder, notes):
+    def edit(status):
+        notes({"van.md": f"---\nstatus: {status}\n---\n- [ ] Ring about {status}"})
+
+    edit("sold")
+    assert [note.title for note in brain.documents(Filters(where="status=sold"))] == ["van"]
+    edit("kept")
+    assert "kept" in brain.show("van").text
+    edit("lent")
+    assert [task.text for task in brain.tasks()] == ["Ring about lent"]
+    notes({"new.md": "New."})
+    assert brain.sql("select count(*) from documents").rows == [[3]]
+
+
+def test_a_folder_that_is_moved_out_and_back_follows(brain, folder, notes, tmp_path):
+    notes({"a/b/soup.md": "Simmer the leeks."})
+    time.sleep(0.1)
+    assert brain.search("leeks", mode="keyword")
+    (folder / "a").rename(tmp_path / "a")
+    brain.refresh_paths({str(folder): [folder / "a"]})
+    (tmp_path / "a").rename(folder / "a")
+    assert brain.search("leeks", mode="keyword")
+    notes({".brainignore": "a/"})
+    assert [note.title for note in brain.documents()] == ["Bike", "Van"]
+
+
+@pytest.mark.parametrize("cause", ["another writer", "no time to look", "no time to read", "a large file"])
+def test_what_cannot_be_read_in_time_is_told_and_no_word_is_called_unknown(
+    brain, folder, notes, home, notices, monkeypatch, cause
+):
+    assert "No note has 'tyers'" in brain.ask("What do tyers cost?", use_model=False).notices[0]
+    notes({"new.csv": "zeppelin,tyers\n" + "x" * 1_000_000} if "large" in cause else {"new.md": "A zeppelin. Tyers."})
+    if "time" in cause:
+        module, name = (backlog, "LOOKING_SECONDS") if "look" in cause else (quick_sync, "READING_SECONDS")
+        monkeypatch.setattr(module, name, -1)
+    with FileLock(home / "index.lock") if "writer" in cause else nullcontext():
+        for _ in range(2):
+            answer = brain.ask("What do the tyers of the zeppelin cost?", use_model=False)
+            assert "may be out of date" in answer.notices[0] and "No note" not in str(answer.to_dict())
+    monkeypatch.setattr(backlog, "LOOKING_SECONDS", 60)
+    brain.index(keyword_only=True)
+    assert not brain.backlog() and brain.search("zeppelin", mode="keyword")
+
+
+def test_a_file_without_a_reader_is_looked_at_once_and_a_bad_one_is_named(brain, folder, notes, notices):
+    notes({"film.mp4": b"\0\1", "bad.md": bytes(range(256))})
+    time.sleep(0.1)
+    assert brain.search("tyres") and len(notices) == 1 and "bad.md could not be indexed" in notices[0]
+    assert not brain.backlog()
+
+
+def test_a_listing_has_what_a_walk_finds(notes):
+    names = ["a.md", "x/b.md", "x/drafts/c.md", ".git/d", "e.md~", "f.TMP", "logseq/bak/g.md", "Old/h.md", "in/i.md"]
+    settings = {"x/.brainignore": "drafts/", ".obsidian/app.json": '{"userIgnoreFilters": ["Old/"]}'}
+    root = notes(dict.fromkeys([*names, "j.log"], "Text.") | settings)
+    given = root, ["*.log"], [root / "in"]
+    listed = {Path(top, name) for top, found in listings(*given) for name, status in found.items() if status}
+    assert listed == {file.path for file in walk(*given)} == {root / "a.md", root / "x" / "b.md"}
 
 
 def test_while_another_writer_is_at_work_a_changed_note_is_left_out(brain, folder, notes, home):
@@ -68,7 +140,7 @@ def imports_haystack(*arguments):
 def test_with_nothing_changed_an_index_run_loads_no_graph(brain, folder):
     brain.search("tyres")
     brain.close()
-    assert not imports_haystack("index") and not imports_haystack("index", str(folder))
+    assert not imports_haystack("index") and not imports_haystack("index", str(folder)) and not imports_haystack("list")
     assert brain.index().unchanged == 2
 
 

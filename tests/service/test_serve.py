@@ -2,14 +2,12 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import threading
-import time
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
 
 import httpx
 import pytest
@@ -18,62 +16,7 @@ from brain import Brain, Filters
 from brain.client.discovery import ServiceDiscovery
 from brain.errors import UsageError
 from tests.notion.live.stand_in import TOKEN, StandIn
-from tests.scripted_ollama import ScriptedOllama
-
-VAN = "# Van\n\nFour tyres cost 640 euros."
-
-
-@dataclass
-class Service:
-    home: Path
-    folder: Path
-    url: str
-    process: subprocess.Popen
-    ollama: ScriptedOllama | None = None
-
-    def post(self, path, body, **headers):
-        token = (self.home / "serve.token").read_text(encoding="utf-8")
-        headers = {"Authorization": f"Bearer {token}", **headers}
-        return httpx.post(self.url + path, json=body, headers=headers, trust_env=False, timeout=120)
-
-    def texts(self, query, **options):
-        return [hit["text"] for hit in self.post("/v1/search", {"query": query, **options}).json()["results"]]
-
-
-@contextmanager
-def serving(home, folder, *arguments, **settings):
-    environment = {**os.environ, "BRAIN_HOME": str(home), **settings}
-    command = [sys.executable, "-m", "brain", "serve", "--json", *arguments]
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield Service(home, folder, json.loads(process.stdout.readline())["url"], process)
-        finally:
-            process.terminate()
-
-
-@pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    home, folder = tmp_path_factory.mktemp("served-home"), tmp_path_factory.mktemp("served-notes")
-    (folder / "van.md").write_text(VAN, encoding="utf-8")
-    with Brain(home, "default") as brain:
-        brain.index(folder)
-    with ScriptedOllama() as ollama, serving(home, folder, OLLAMA_HOST=ollama.url) as service:
-        service.ollama = ollama
-        yield service
-
-
-@pytest.fixture
-def service(running, monkeypatch):
-    monkeypatch.setenv("BRAIN_HOME", str(running.home))
-    monkeypatch.setenv("OLLAMA_HOST", running.ollama.url)
-    return running
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+from tests.service.serving import VAN, eventually, serving
 
 
 def run_watching_imports(*arguments):
@@ -90,6 +33,47 @@ def test_commands_use_the_service_and_get_what_they_would_alone(service):
     answer, loaded_to_ask = run_watching_imports("ask", "What do tyres cost?")
     assert answer.startswith("Four tyres cost 640 euros. [1]\n\n[1] Van")
     assert not loaded and not loaded_to_ask
+
+
+@pytest.mark.parametrize("options", [(), ("-k", "1", "--explain", "--in", "."), ("--where", "colour=red"), ("-k", "0")])
+def test_a_served_search_prints_the_same_and_needs_no_click(service, cli, options):
+    served = cli("search", "tyers", *options, cwd=service.folder, code=None)
+    alone = cli("search", "tyers", *options, "--pipeline", "search", cwd=service.folder, code=None)
+    assert served == alone and (served.code or "No note has 'tyers'" in served.err)
+    command = [sys.executable, "-X", "importtime", "-m", "brain", "search", "tyres", *options]
+    imported = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, cwd=service.folder).stderr
+    assert (" click" in imported) == bool(served.code)
+
+
+def test_a_search_sees_a_note_that_was_saved_a_moment_ago(service):
+    for word in ("okapi", "tapir", "quokka"):
+        (service.folder / "zoo.md").write_text(f"The {word} is fed at noon.", encoding="utf-8")
+        found = service.post("/v1/search", {"query": word, "mode": "keyword"}).json()
+        # On a machine that is too busy it must at least say so.
+        assert found["results"] or "catching up" in found["notices"][0]
+    (service.folder / "zoo.md").unlink()
+    assert not service.texts("quokka", mode="keyword")
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_question_whose_client_has_gone_is_cancelled_and_search_does_not_wait(service, stream):
+    ollama, hung_up = service.ollama, []
+    ollama.chats.clear()
+    ollama.pieces = [lambda: hung_up.append(ollama.wait_for_hang_up())]
+    token, address = (service.home / "serve.token").read_text(encoding="utf-8"), httpx.URL(service.url)
+    body = json.dumps({"question": "What do tyres cost?", "stream": stream})
+    head = f"Host: {address.netloc.decode()}\r\nAuthorization: Bearer {token}\r\nContent-Length: {len(body)}"
+    with ExitStack() as clients:
+        for _ in range(45):
+            client = clients.enter_context(socket.create_connection((address.host, address.port)))
+            client.sendall(f"POST /v1/ask HTTP/1.1\r\n{head}\r\n\r\n{body}".encode())
+        eventually(lambda: len(ollama.chats) == 4)
+        assert service.texts("tyres") and not hung_up
+        assert service.post("/v1/ask", {"question": "What do tyres cost?", "use_model": False}).json()["found"]
+    eventually(lambda: len(hung_up) == len(ollama.chats))
+    ollama.pieces = ["Four tyres cost 640 euros."]
+    assert service.post("/v1/ask", {"question": "What do tyres cost?"}).json()["model"]
+    assert all(hung_up) and len(ollama.chats) < 15
 
 
 def test_errors_filters_and_settings_are_the_callers(service, monkeypatch, dead_address):

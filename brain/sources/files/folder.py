@@ -17,9 +17,10 @@ from brain.catalog.documents import file_id as file_id
 from brain.events import Progress
 from brain.sources.base import SyncRun
 from brain.sources.files import references
+from brain.sources.files.changes import FolderScan
 from brain.sources.files.contents import is_verbatim
 from brain.sources.files.embeds import EmbedFinder, tie
-from brain.sources.files.ignoring import erase_if_moved_out, patterns
+from brain.sources.files.ignoring import erase_if_moved_out, inner_places, patterns
 from brain.sources.files.nesting import missing
 from brain.sources.files.parts import PartsReader
 from brain.sources.files.states import States, by_file, edited, state_of
@@ -34,7 +35,7 @@ def sync(run: SyncRun) -> None:
     root = Path(run.source.location)
     if not root.exists():
         raise missing(root)
-    copies = run.catalog.copies(run.source)
+    copies, scan = run.catalog.copies(run.source), FolderScan(run.catalog, run.settings, run.source)
     known = by_file(copies.each_state())
     run.pause()
     listing = run.files.list(root, **left_out(run))
@@ -71,6 +72,10 @@ def sync(run: SyncRun) -> None:
         tie(copies, known, {file_id(file.path): notes for file, notes in embedders.items()})
         unread = {id: state for id, state in unread.items() if id in found}
         run.catalog.sources.set_state(run.source, {**place, "unread": unread})
+        put_off = set() if run.put_off is None else run.put_off
+        if run.files.has_deferred_ocr:
+            put_off.update(Path(one["path"]) for one in (*known.values(), *unread.values()) if not one.get("recipe"))
+        scan.record(put_off)
 
 
 def read_again(run: SyncRun, paths: Sequence[Path]) -> None:
@@ -110,10 +115,7 @@ def is_short_note(run: SyncRun, file: FoundFile) -> bool:
 
 def left_out(run: SyncRun) -> dict[str, Any]:
     """The finder's `ignore` and `exclude`: the source's patterns, the sources inside it, and the brain's own files."""
-    root = Path(run.source.location)
-    others = [Path(source.location) for source in run.catalog.sources.all() if source.id != run.source.id]
-    exclude = [path for path in (*others, *run.settings.private_paths) if root in path.parents]
-    return {"ignore": patterns(run.catalog, run.source), "exclude": exclude}
+    return {"ignore": patterns(run.catalog, run.source), "exclude": inner_places(run.catalog, run.settings, run.source)}
 
 
 def read_changed(files: dict[str, FoundFile], known: States, unread: States, run: SyncRun) -> None:
@@ -130,6 +132,8 @@ def read_changed(files: dict[str, FoundFile], known: States, unread: States, run
             run.skipped.append(Problem(str(file.path), IN_THE_CLOUD))
         elif run.files.is_too_large(file):
             run.failed.append(Problem(str(file.path), too_large(run.files.max_bytes)))
+        elif run.put_off is not None and (file.size > _QUICK_BYTES or run.files.is_slow(file)):
+            run.put_off.add(file.path)
         else:
             changed.append(file)
     done = 0

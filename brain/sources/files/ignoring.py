@@ -7,11 +7,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from pathspec import GitIgnoreSpec
-
 from brain.catalog import Catalog
 from brain.catalog.sources import SourceRecord
 from brain.errors import UnreadableError
+from brain.settings import Settings
 from brain.sources.files.contents import is_unchanged
 from brain.sources.files.nesting import FOLDER
 from brain_components.readers.folder_walk import IGNORE_FILE, FoundFile, walk
@@ -40,10 +39,18 @@ def patterns(catalog: Catalog, source: SourceRecord, *, with_files: bool = True)
     return found + own_patterns(source)
 
 
+def inner_places(catalog: Catalog, settings: Settings, source: SourceRecord) -> list[Path]:
+    """What lies in a source's folder and is no part of it: other sources, and the brain's own files."""
+    others = [Path(other.location) for other in catalog.sources.all() if other.id != source.id]
+    return [path for path in (*others, *settings.private_paths) if Path(source.location) in path.parents]
+
+
 def erase_if_moved_out(catalog: Catalog, source: SourceRecord, gone: Mapping[str, Mapping[str, Any]]) -> None:
     """Of the files that are gone, given by id with their states, erase those that now lie under a pattern."""
     if not gone or not (given := patterns(catalog, source, with_files=False)):
         return
+    from pathspec import GitIgnoreSpec
+
     root, rules, copies = Path(source.location), GitIgnoreSpec.from_lines(given), catalog.copies(source)
     files = (file for file in walk(root) if isinstance(file, FoundFile))
     covered = [file for file in files if rules.match_file(well_formed(file.path.relative_to(root).as_posix()))]

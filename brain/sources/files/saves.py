@@ -7,6 +7,7 @@ from typing import Any
 
 from brain.sources.base import PathsOutcome, SyncRun
 from brain.sources.files import folder
+from brain.sources.files.changes import forget_folders
 from brain.sources.files.ignoring import erase_if_moved_out
 from brain.sources.files.states import by_file
 from brain_components.readers.app_layouts import BUNDLE, JOPLIN_ITEM
@@ -43,6 +44,7 @@ def sync(run: SyncRun, paths: Collection[Path]) -> PathsOutcome:
     }
     gone = [id for id, state in before.items() if id not in found and not state.get("embedded_in")]
     erase_if_moved_out(run.catalog, run.source, {id: before[id] for id in gone})
+    forget_folders(run.catalog, run.source, [before[id]["path"] for id in gone])
     copies.remove_files(gone)
     run.skipped.extend(listing.gather("skipped"))
     folder.read_changed(quick, after, unread, run)

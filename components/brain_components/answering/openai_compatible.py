@@ -7,6 +7,7 @@ from haystack.dataclasses import ChatMessage, StreamingCallbackT, SyncStreamingC
 from haystack.tools import ToolsType
 from haystack.utils import Secret
 
+from brain_components.cancelling import cancellable
 from brain_components.errors import GeneratorError, NoToolsError
 from brain_components.parameters import check_count
 from brain_components.privacy import is_on_this_machine, without_credentials
@@ -91,7 +92,11 @@ class CompatibleGenerator:
             generation_kwargs={**(self.generation_kwargs or {}), **(options or {})},
             timeout=self.timeout,
             max_retries=1,
-            http_client_kwargs={"trust_env": not is_on_this_machine(self.url), "verify": trusted_certificates()},
+            http_client_kwargs={
+                "trust_env": not is_on_this_machine(self.url),
+                "verify": trusted_certificates(),
+                **cancellable(),
+            },
         )
         server = without_credentials(self.url)
         try:

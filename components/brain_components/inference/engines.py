@@ -49,6 +49,12 @@ def load(engine: str, model: str, model_file: str | None, pooling: str) -> Embed
         return _loaded[key]
 
 
+def unload() -> None:
+    """A model's memory is freed once the components that have used it are gone too."""
+    with _loading:
+        _loaded.clear()
+
+
 def check_runtime(error: Exception) -> None:
     """Raise if a model failed to load only because Windows lacks what onnxruntime needs and does not bring."""
     if isinstance(error, ImportError) and "DLL load failed" in str(error):

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from brain_components.cancelling import check_cancelled
 from brain_components.errors import ModelUnavailableError
 from brain_components.inference.engines import check_runtime
 from brain_components.inference.model_files import cached_folder, model_folder
@@ -73,6 +74,11 @@ def load_pair_model(model: str, model_file: str | None, purpose: str, outputs: S
         return _loaded[folder, model_file]
 
 
+def unload() -> None:
+    with _loading:
+        _loaded.clear()
+
+
 class PairModel:
     """Runs one pair a call, on one core each. In a batch, a quantized model's result would depend on its neighbours."""
 
@@ -97,6 +103,7 @@ class PairModel:
         self.outputs = [one.name for one in self._session.get_outputs()]
 
     def predict(self, pairs: Sequence[tuple[str, str]]) -> list[Prediction]:
+        check_cancelled()
         return list(_pool.map(self._predict, pairs))
 
     def _predict(self, pair: tuple[str, str]) -> Prediction:

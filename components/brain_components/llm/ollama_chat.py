@@ -11,6 +11,7 @@ from haystack_integrations.components.generators.ollama import OllamaChatGenerat
 from ollama import ChatResponse, Client, ResponseError
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
+from brain_components.cancelling import cancellable, check_cancelled
 from brain_components.errors import GeneratorError, NoToolsError
 from brain_components.llm.ollama_listing import client_options
 from brain_components.llm.ollama_server import OllamaServer
@@ -36,7 +37,8 @@ class StreamingOllamaChat(OllamaChatGenerator):
         self, server: OllamaServer, messages: list[ChatMessage], tools: ToolsType | None, callback: StreamingCallbackT
     ) -> ChatMessage:
         self._thinks = server.thinks(self.model)
-        self._client = _UntruncatedClient(host=self.url, timeout=self.timeout, **client_options(server.trust_env))
+        options = client_options(server.trust_env) | cancellable()
+        self._client = _UntruncatedClient(host=self.url, timeout=self.timeout, **options)
         try:
             return self.run(messages, tools=tools, streaming_callback=callback)["replies"][0]
         except httpx.TimeoutException as error:
@@ -95,6 +97,7 @@ class StreamingOllamaChat(OllamaChatGenerator):
 
 
 def _may_pass(error: BaseException) -> bool:
+    check_cancelled()
     if isinstance(error, ResponseError):
         return (
             error.status_code == httpx.codes.TOO_MANY_REQUESTS or error.status_code >= httpx.codes.INTERNAL_SERVER_ERROR

@@ -1,15 +1,16 @@
 """Reads OLLAMA_HOST as the `ollama` command does."""
 
 import os
-from contextlib import suppress
-from ipaddress import IPv6Address, ip_address
-from urllib.parse import urlsplit
 
 _DEFAULT_PORT = 11434
 
 
 def host_url(value: str) -> str:
     """The address to connect to. Raises `ValueError` if `value` is none."""
+    from contextlib import suppress
+    from ipaddress import ip_address
+    from urllib.parse import urlsplit
+
     value = _normalized(value)
     if value == "ollama.com":
         return "https://ollama.com"
@@ -36,6 +37,11 @@ def _normalized(value: str) -> str:
     """Without quotes around it, and with an IPv6 address in brackets."""
     scheme, separator, rest = value.strip().strip("\"'").strip().rpartition("://")
     host, slash, path = rest.partition("/")
-    with suppress(ValueError):
-        host = f"[{IPv6Address(host)}]"
+    if host.count(":") > 1:
+        # Every command comes here, so nothing is imported without need.
+        from contextlib import suppress
+        from ipaddress import IPv6Address
+
+        with suppress(ValueError):
+            host = f"[{IPv6Address(host)}]"
     return f"{scheme}{separator}{host}{slash}{path}"

@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from pathspec import GitIgnoreSpec
-
 from brain_components.errors import Problem, UnreadableError
 from brain_components.readers.file_status import changed_ns, is_placeholder
 from brain_components.readers.vault_exclusions import LOGSEQ_BACKUPS, OBSIDIAN_SETTINGS, exclusions
@@ -21,8 +19,8 @@ from brain_components.text.decoding import decode, well_formed
 IGNORE_FILE = ".brainignore"
 # Hidden files, dependency folders, and the lock and backup files of editors and systems.
 _NEVER = re.compile(
-    r"\..*|~\$.*|#.*#|.*(~|\.(tmp|swp|bak|crdownload))|node_modules|__pycache__|__MACOSX|\$RECYCLE\.BIN"
-    r"|System Volume Information|Thumbs\.db|desktop\.ini",
+    r"\..*|~\$.*|#.*#|.*+(?:(?<=~)|(?<=\.(?:tmp|swp|bak))|(?<=\.crdownload))|node_modules|__pycache__|__MACOSX"
+    r"|\$RECYCLE\.BIN|System Volume Information|Thumbs\.db|desktop\.ini",
     re.IGNORECASE | re.DOTALL,
 )
 
@@ -53,8 +51,12 @@ class FoundFile:
         return f"{self.size} {self.modified_ns} {self.changed_ns}"
 
     def is_fresh(self, now_ns: int) -> bool:
-        """Whether it could change and keep its signature. FAT keeps times to two seconds, others to a clock tick."""
-        return abs(now_ns - self.modified_ns) < (50_000_000 if self.modified_ns % 10**9 else 2 * 10**9)
+        return is_fresh(self.modified_ns, now_ns)
+
+
+def is_fresh(modified_ns: int, now_ns: int) -> bool:
+    """Whether a file could change and keep its times. FAT keeps them to two seconds, others to a clock tick."""
+    return abs(now_ns - modified_ns) < (50_000_000 if modified_ns % 10**9 else 2 * 10**9)
 
 
 def walk(
@@ -114,6 +116,52 @@ def walk(
                 yield Problem(str(path), f"cannot be read ({cause}); {remedy}, or ignore it")
 
 
+def listings(
+    root: Path, ignore: Sequence[str] = (), exclude: Collection[Path] = ()
+) -> Iterator[tuple[str, dict[str, os.stat_result | None]]]:
+    """Each folder that `walk` enters, with the status of its files by name, and None for each of its folders.
+
+    It is several times quicker, since it passes over what cannot be read, and may list a linked file twice.
+    """
+    if root.is_file():
+        yield str(root.parent), {root.name: root.stat()}
+        return
+    seen = {os.path.realpath(path) for path in exclude}
+    queue = deque([(str(root), os.path.realpath(root), "", (*_vault_around(root), *_given_rules(ignore)))])
+    while queue:
+        folder, real, relative, rules = queue.pop()
+        if real in seen:
+            continue
+        seen.add(real)
+        try:
+            with os.scandir(folder) as listing:
+                entries = {entry.name: entry for entry in listing}
+            if OBSIDIAN_SETTINGS.parts[0] in entries or "logseq" in entries:
+                with suppress(UnreadableError):
+                    rules = (*_vault_rules(Path(folder), len(relative)), *rules)
+            rules = _with_ignore_file(rules, Path(folder), relative) if IGNORE_FILE in entries else rules
+        except (OSError, UnreadableError):
+            continue
+        found: dict[str, os.stat_result | None] = {}
+        for name, entry in entries.items():
+            if _NEVER.fullmatch(name):
+                continue
+            try:
+                if entry.is_dir():
+                    inner = f"{relative}{well_formed(name)}/"
+                    if f"{Path(folder).name}/{name}/" not in LOGSEQ_BACKUPS and not _ignored(inner, rules):
+                        found[name] = None
+                        if entry.is_symlink() or os.name == "nt":
+                            queue.appendleft((entry.path, os.path.realpath(entry), inner, rules))
+                        else:
+                            queue.append((entry.path, f"{real}{os.sep}{name}", inner, rules))
+                elif entry.is_file() and not (rules and _ignored(relative + well_formed(name), rules)):
+                    found[name] = entry.stat()
+            except OSError:
+                continue
+        yield folder, found
+
+
 def is_ignored(root: Path, file: Path, ignore: Sequence[str] = ()) -> bool:
     """Whether the user's patterns leave out a file under `root`. That it is hidden does not count."""
     rules, folder, name = _given_rules(ignore), root, ""
@@ -141,6 +189,8 @@ def _given_rules(ignore: Sequence[str]) -> _Rules:
 
 def _patterns(lines: Sequence[str], base: int) -> _Rules:
     """`base` is the length of the path that they are relative to."""
+    from pathspec import GitIgnoreSpec
+
     patterns = GitIgnoreSpec.from_lines(lines)
     return (lambda name: patterns.check_file(name[base:]).include,)
 

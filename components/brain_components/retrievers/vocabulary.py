@@ -20,6 +20,7 @@ from brain_components.embedders.bm25 import (
     language_term,
     term_indices,
 )
+from brain_components.events import INDEX_IS_BEHIND
 from brain_components.inference.model_files import DEFAULT_MODEL, cached_folder
 from brain_components.stores.hybrid_store import HybridStore, check_hybrid
 from brain_components.text.keywords import is_unspaced, query_terms, search_form, telling_terms, words_of
@@ -37,6 +38,7 @@ class Vocabulary:
     """Weighs each word of a query by how rare it is in the store, and corrects a word that has one typo.
 
     A word is corrected only if no note has it and it is no everyday word, and never in keyword mode or in quotes.
+    While the index is behind the notes, no word counts as unknown.
 
     ```python
     Vocabulary(store).run(query="kuberentes ingress")["query"]  # 'kubernetes ingress'
@@ -70,7 +72,8 @@ class Vocabulary:
     def run(self, query: str, mode: str | None = None) -> dict[str, Any]:
         languages = self._languages() if self.language == AUTO else []
         terms, notices, corrections = self._terms(query, languages), [], []
-        if self.typos and mode != "keyword" and '"' not in query:
+        is_sure = not INDEX_IS_BEHIND.get()
+        if self.typos and is_sure and mode != "keyword" and '"' not in query:
             words = dict.fromkeys(word for word in _WORD.findall(query) if not is_unspaced(word))
             for word in [word for word in words if terms.lacks(word) and not self._is_everyday(word)][:_MOST_CORRECTED]:
                 if corrected := self._correct(word, query):
@@ -83,7 +86,7 @@ class Vocabulary:
                 f"Some notes are in {unread[0].title()}, and `language: english` in the search graph finds their words "
                 "less well. Run `brain pipelines edit search`, and make it `auto`."
             )
-        unknown = [*filter(terms.lacks, words_of(query))] if terms.unknown else []
+        unknown = [*filter(terms.lacks, words_of(query))] if terms.unknown and is_sure else []
         remarks = {"unknown_words": unknown, "corrections": corrections, "notices": notices}
         return {"query": query, "terms": terms, **remarks}
 
