@@ -232,16 +232,20 @@ class Brain:
             up_to_date = UpToDateCheck(self._settings, self._catalog, self.pipelines)
             if report := up_to_date.report(resolved, keyword_only=keyword_only):
                 return report
-        from brain.indexing.keeping_out import IgnoreChanges
+        from brain.indexing.parallel import helpers_for
 
-        return self._indexer(on_progress, pipeline).index(
-            resolved,
-            NotionOptions() if notion is True else notion or None,
-            IgnoreChanges(*ignoring),
-            keyword_only=keyword_only,
-            rebuild=rebuild,
-            refetch=refetch,
-        )
+        with helpers_for(set(resolved).difference(self.source_locations())) as helpers:
+            from brain.indexing.keeping_out import IgnoreChanges
+
+            return self._indexer(on_progress, pipeline).index(
+                resolved,
+                NotionOptions() if notion is True else notion or None,
+                IgnoreChanges(*ignoring),
+                keyword_only=keyword_only,
+                rebuild=rebuild,
+                refetch=refetch,
+                helpers=helpers,
+            )
 
     def refresh(
         self, *sources: str, give_way: Callable[[], bool] = lambda: False, meanwhile: Callable[[], None] = lambda: None

@@ -4,9 +4,13 @@ import os
 import sys
 
 CATALOG = "catalog.sqlite3"
+_USUAL = {"linux": "~/.local/share/brain", "darwin": "~/Library/Application Support/brain"}
 
 
 def default_root() -> str:
+    if sys.platform in _USUAL and not os.environ.get("XDG_DATA_HOME"):
+        # As platformdirs has it, whose import would add a fifth to a served search.
+        return os.path.expanduser(_USUAL[sys.platform])
     from platformdirs import user_data_dir
 
     usual, safe = user_data_dir("brain", appauthor=False), os.path.expanduser(os.path.join("~", ".brain"))

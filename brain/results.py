@@ -328,7 +328,7 @@ class Backlog(_Result):
     documents: int = 0
     #: The sources that need a sync.
     sources: list[str] = field(default_factory=list)
-    #: How long looking took.
+    #: The processor's time that looking took.
     seconds: float = 0.0
 
     def __bool__(self) -> bool:

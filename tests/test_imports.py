@@ -54,7 +54,7 @@ def test_the_library_gives_haystack_the_real_torch(tmp_path):
 def test_the_command_imports_torch_only_when_haystack_uses_it(tmp_path):
     script = """
 import sys
-from brain.cli.quick_start import speed_up_imports
+from brain.quick_start import speed_up_imports
 speed_up_imports()
 assert "haystack" not in sys.modules
 from haystack.utils import ComponentDevice

@@ -27,6 +27,8 @@ def source_of(path):
     ("path", "use"),
     [
         ("haystack.telemetry._telemetry", "if telemetry:"),
+        ("haystack.core.pipeline.base", "_deepcopy_with_exceptions("),
+        ("haystack.core.pipeline.pipeline", "inputs_copy = _deepcopy_with_exceptions(inputs)"),
         ("docling.backend.docx.drawingml.utils", "= get_libreoffice_cmd()"),
         ("docling.backend.msword_backend:MsWordDocumentBackend", "self._is_hidden_run("),
         ("docling.backend.msexcel_backend:MsExcelDocumentBackend", "self.workbook["),

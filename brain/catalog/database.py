@@ -16,10 +16,11 @@ from brain.settings import Settings
 
 _BUSY_SECONDS = 60
 _JSON_COLUMNS = ("body", "working", "detail", "options", "state", "meta", "value")
+_encode = json.JSONEncoder(default=str).encode
 
 
 def to_json(value: object) -> str:
-    return json.dumps(value, default=str)
+    return _encode(value)
 
 
 def among(sql: str, ids: Iterable[str] | None) -> tuple[str, *tuple[str, ...]]:

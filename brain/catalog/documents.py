@@ -182,7 +182,8 @@ class Copies:
 
     def remove(self, ids: Iterable[str]) -> None:
         """Drop these copies and their attachments. Another source's copy of the same document then counts."""
-        rows = [(self._source_id, id) for id in ids]
+        if not (rows := [(self._source_id, id) for id in ids]):
+            return
         with self._database.transaction():
             self._database.run_many("DELETE FROM copies WHERE source_id = ? AND id = ?", rows)
             self._database.run_many("DELETE FROM copies WHERE source_id = ? AND attached_to = ?", rows)

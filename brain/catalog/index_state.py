@@ -54,6 +54,10 @@ class IndexState:
             AND (revision IS NOT NULL OR EXISTS (SELECT 1 FROM chunk_hashes WHERE document_id = indexed.id))"""
         return {row[0]: row[1] for row in self._database.run(*among(sql, ids))}
 
+    def has_any(self, ids: Iterable[str]) -> bool:
+        """Whether the store may hold something of one of these documents."""
+        return bool(self._database.run(*among("SELECT 1 FROM indexed WHERE {among} LIMIT 1", ids)))
+
     def totals(self) -> Totals:
         sql = """SELECT count(*), total(chunks), total(NOT has_vectors) FROM indexed WHERE revision IS NOT NULL"""
         return Totals(*map(int, self._database.run(sql)[0]))

@@ -11,9 +11,9 @@ from typing import Any
 import click
 
 from brain.cli.options import Globals, global_options
-from brain.cli.quick_start import speed_up_imports
 from brain.cli.terminal import say, tell
 from brain.errors import UsageError, explained
+from brain.quick_start import speed_up_imports
 
 _INTERRUPTED = 130
 # Each command's module and function. Only the one that runs is imported.
@@ -115,6 +115,8 @@ def main() -> None:
     if not {"serve", "ui", "mcp", "chat"} & set(sys.argv[1:]):
         gc.set_threshold(200_000, 20, 20)
     atexit.register(gc.freeze)
+    # A thread that waits on a pipe or a socket gets its turn sooner, such as a search beside indexing.
+    sys.setswitchinterval(0.001)
     speed_up_imports()
     # Redirected output on Windows would otherwise be in a code page that most notes do not fit.
     for stream in (sys.stdout, sys.stderr):

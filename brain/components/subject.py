@@ -24,8 +24,8 @@ from brain.search.subjects import KINDS, Subject, SubjectFinder, SubjectWords
 from brain_components.grounding.markers import disarm
 from brain_components.parameters import check_count, check_texts
 from brain_components.summaries.passages import split_passages
-from brain_components.tables.wording import plural
 from brain_components.tables.words import plain_words
+from brain_components.text.counts import plural
 from brain_components.text.keywords import content_words
 from brain_components.text.periods import find_mentions
 

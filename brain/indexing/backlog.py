@@ -19,13 +19,13 @@ class Survey:
 
     def __init__(self, settings: Settings, catalog: Catalog) -> None:
         self._catalog = catalog
-        began = time.monotonic()
+        deadline, began = time.monotonic() + LOOKING_SECONDS, time.thread_time()
         self.found: list[tuple[SourceRecord, FolderScan, FolderChanges]] = []
         for source in catalog.sources.all():
             if source.kind in (FOLDER, FILE) and Path(source.location).exists() and is_mounted(source):
-                scan = FolderScan(catalog, settings, source, began + LOOKING_SECONDS)
+                scan = FolderScan(catalog, settings, source, deadline)
                 self.found.append((source, scan, scan.changes()))
-        self._seconds = time.monotonic() - began
+        self._seconds = time.thread_time() - began
 
     @property
     def has_changes(self) -> bool:

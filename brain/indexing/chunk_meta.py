@@ -1,10 +1,16 @@
 """What the index graph is told of a document, and so what its chunks carry. The rest is looked up in the catalog."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path, PurePath
 from typing import Any
 
+from haystack import Document
+
+from brain.catalog import Catalog
 from brain.catalog.documents import Entry, file_id, part_id
+from brain.sources import registry
+from brain_components.chunk import Chunk
 from brain_components.text.conflicts import original_name, original_place
 from brain_components.text.hidden import has_note_syntax
 
@@ -12,6 +18,12 @@ _COPIED = ("title", "name", "tags", "aliases", "date", "parents", "book", "body_
 # Every chunk carries so many tags, and so many aliases. With all, a note's index would grow as the square of its size.
 _MOST_LABELS = 40
 _INLINE_TAG = re.compile(r"#([\w/.-]+)")
+
+
+def documents_to_index(catalog: Catalog, ids: Iterable[str]) -> list[Document]:
+    roots = {one.id: one.location for one in catalog.sources.all() if registry.get(one.kind).holds_files}
+    entries = catalog.documents.get(ids, with_text=True)
+    return [Chunk(id=id, content=entry.text, meta=chunk_meta(entry, roots)) for id, entry in entries.items()]
 
 
 def chunk_meta(entry: Entry, roots: dict[int, str]) -> dict[str, Any]:

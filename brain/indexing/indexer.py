@@ -20,6 +20,7 @@ from brain.indexing.backlog import Survey
 from brain.indexing.choosing import SourceChooser
 from brain.indexing.keeping_out import IgnoreChanges
 from brain.indexing.languages import EmbedderChoice
+from brain.indexing.parallel import Helpers
 from brain.indexing.quick_sync import QuickSync
 from brain.indexing.store_writer import StoreWriter
 from brain.indexing.syncing import Syncer, printable
@@ -71,6 +72,7 @@ class Indexer:
         keyword_only: bool,
         rebuild: bool,
         refetch: bool,
+        helpers: Helpers | None = None,
     ) -> IndexReport:
         if ignore.add and not locations:
             raise UsageError("Ignore patterns belong to a folder. Name the folder too.")
@@ -91,7 +93,9 @@ class Indexer:
             now = {one.id: one if one.location == NOTION else sources.find(one.location) for one in (*others, *chosen)}
             return [*filter(None, now.values())]
 
-        return self._update(choose, named=locations, embed=not keyword_only, rebuild=rebuild, refetch=refetch)
+        return self._update(
+            choose, named=locations, embed=not keyword_only, rebuild=rebuild, refetch=refetch, helpers=helpers
+        )
 
     def catch_up(self) -> None:
         """Index what a move, a restore or a crash has left out, with the vectors that the catalog has."""
@@ -178,6 +182,7 @@ class Indexer:
         refetch: bool = False,
         give_way: Callable[[], bool] | None = None,
         meanwhile: Callable[[], None] = lambda: None,
+        helpers: Helpers | None = None,
     ) -> IndexReport:
         started = time.monotonic()
         up_to_date = UpToDateCheck(self._settings, self._catalog, self._graphs)
@@ -189,6 +194,7 @@ class Indexer:
         for notice in outbound_notices(index.definition):
             self._notice(notice)
         writer = self._writer()
+        writer.may_share, writer.spare_helpers = not give_way, helpers
         with writer.turn():
             before = self._catalog.index_state.revisions()
             if follow_renames(self._catalog, named, self._notice):
@@ -203,6 +209,9 @@ class Indexer:
 
             def progress(step: Progress) -> None:
                 self._progress(step)
+                if step.unit == "files":
+                    writer.expect(step.total or 0)
+                    writer.look_ahead()
                 pause()
 
             errors = self._syncer.sync(

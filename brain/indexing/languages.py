@@ -12,6 +12,8 @@ from brain_components.text.language import is_clearly_foreign, is_foreign_script
 
 _SWAP = "multilingual"
 _SAMPLE = 300
+# If a fifth are foreign, so many are all English once in 70,000 times.
+_FIRST_LOOK = 50
 _FOREIGN_SHARE = 0.2
 # Fewer may be an English list with a van and La Paz in it.
 _FEWEST_WORDS = 6
@@ -55,7 +57,8 @@ class EmbedderChoice:
     def _foreign_share(self) -> float:
         """0 unless it is a good share. One note is enough only if it is the only one."""
         texts = [text[front_matter_end(text) :] for text in self._catalog.documents.sample(_SAMPLE)]
-        foreign = sum(map(_is_foreign, texts))
+        foreign = sum(map(_is_foreign, texts[:_FIRST_LOOK]))
+        foreign += sum(map(_is_foreign, texts[_FIRST_LOOK:])) if foreign else 0
         return foreign / len(texts) if texts and foreign >= max(min(2, len(texts)), len(texts) * _FOREIGN_SHARE) else 0
 
     def _try_embedder(self) -> None:

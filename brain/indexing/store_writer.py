@@ -11,18 +11,20 @@ from haystack import Document
 
 from brain.batches import batches
 from brain.catalog import Catalog
+from brain.catalog.documents import file_id_of
 from brain.catalog.index_state import CONFIG_HASH, ENCODERS, Written
 from brain.errors import GraphError, ModelUnavailableError, StoreDamagedError
 from brain.events import OnNotice, OnProgress, Progress
-from brain.indexing.chunk_meta import chunk_meta
+from brain.indexing.chunk_meta import documents_to_index
+from brain.indexing.parallel import FEWEST_DOCUMENTS, Helpers, without_writer
 from brain.indexing.purging import erase_left_out, stop_recalling
 from brain.indexing.refused_chunks import lacking_vectors, refusal_problems
 from brain.pipelines.definition import class_name, fingerprint
-from brain.pipelines.graph import Graph
+from brain.pipelines.graph import Graph, Outputs
 from brain.pipelines.indexing_defaults import without_caches
+from brain.pipelines.tracing import is_followed
 from brain.pipelines.validation import encoders
 from brain.settings import ScratchSettings, Settings
-from brain.sources import registry
 from brain_components.embedders.refusals import TextRefusedError, check_working, refused_texts
 from brain_components.errors import Problem
 
@@ -72,10 +74,16 @@ class StoreWriter:
         self._failures_in_a_row = 0
         self.failed: list[Problem] = []
         self.chunks_embedded = 0
+        #: Whether it may use the other cores for keywords, which work in the background should not.
+        self.may_share = False
+        #: Started before the graph was known.
+        self.spare_helpers: Helpers | None = None
+        self._helpers: Helpers | None = None
         self.use(graph)
 
     def use(self, graph: Graph) -> None:
         """Write with this graph from now on."""
+        self._dismiss_helpers()
         self._graph = graph
         self._store = graph.store()
         self._encoders = encoders(graph.definition)
@@ -105,6 +113,7 @@ class StoreWriter:
             self._has_turn, self._was_dirty = True, self._index_state.mark_dirty()
             yield
         finally:
+            self._dismiss_helpers()
             self._has_turn, self._was_dirty = False, True
             self._lock.release()
 
@@ -152,7 +161,7 @@ class StoreWriter:
         if self._changed_chunks:
             self._catalog.database.set_fact(_SPARE_VECTORS, True)
         if ids is None and not (give_way and give_way()):
-            self._tidy()
+            self._tidy(embed)
 
     def _write_or_rebuild(self, rebuild: bool) -> None:
         built_by = self._catalog.database.fact(CONFIG_HASH)
@@ -222,13 +231,14 @@ class StoreWriter:
             if self._lock.lock_counter == (2 if self._has_turn else 1):
                 self._index_state.mark_clean(None if self._was_dirty else ids)
 
-    def _tidy(self) -> None:
+    def _tidy(self, embed: bool) -> None:
         # Outside its own turn a sync may be under way, and about to read the same text under another name.
         may_drop = self._has_turn and not self.failed and not self._keep_vectors
         if may_drop and self._catalog.database.fact(_SPARE_VECTORS):
             self._index_state.drop_unused_vectors()
             self._catalog.database.set_fact(_SPARE_VECTORS, False)
-        self._optimize(_OPTIMIZE_AFTER_CHUNKS)
+        # Embedding will write every chunk again, so until then a few are not worth compacting.
+        self._optimize(_OPTIMIZE_AFTER_CHUNKS if embed else _OPTIMIZE_EVERY_CHUNKS)
 
     def _optimize(self, after_chunks: int) -> None:
         if self._changed_chunks - self._optimized_at >= after_chunks and hasattr(self._store, "optimize"):
@@ -276,14 +286,55 @@ class StoreWriter:
         give_way: Callable[[], bool] | None = None,
     ) -> None:
         done = 0
-        for batch in batches(waiting, *limits, size=lambda document: document[2]):
+        for batch, outputs in self._shared(waiting, limits, embed):
             if give_way and give_way():
                 return
             self._progress(Progress(stage, done, len(waiting), "documents"))
-            self._write_or_split(batch, embed)
+            if not (outputs and self._write_made(batch, outputs)):
+                self._write_or_split(batch, embed)
             self._optimize(_OPTIMIZE_EVERY_CHUNKS)
             done += len(batch)
             self._progress(Progress(stage, done, len(waiting), "documents"))
+
+    def _shared(
+        self, waiting: Sequence[_Waiting], limits: tuple[int, int], embed: bool
+    ) -> Iterator[tuple[Sequence[_Waiting], Outputs | None]]:
+        # The notes of one large file are promised 500 MB, and each helper takes over 100.
+        if not embed:
+            self.expect(sum(file_id_of(id) == id for id, _, _ in waiting))
+        if embed or not self._helpers or not waiting:
+            yield from ((batch, None) for batch in batches(waiting, *limits, size=lambda document: document[2]))
+            return
+        try:
+            yield from self._helpers.share(waiting)
+        finally:
+            self._dismiss_helpers()
+
+    def expect(self, documents: int) -> None:
+        """Within a turn: start other processes now, if so many documents are worth sharing out."""
+        is_wanted = documents >= FEWEST_DOCUMENTS and self._has_turn and self.may_share and not self._helpers
+        if is_wanted and "store" in self._encoders and len(self._feeds) == 1 and not is_followed(self._settings):
+            definition = without_writer(self._graph.definition, self._encoders["store"][0])
+            if definition:
+                self._helpers, self.spare_helpers = self.spare_helpers or Helpers(), None
+                self._helpers.load(definition, self._settings)
+
+    def look_ahead(self) -> None:
+        """During a sync: let the helpers begin on the documents that it has saved so far."""
+        if self._helpers:
+            self._helpers.begin(self._index_state.outdated)
+
+    def _dismiss_helpers(self) -> None:
+        helpers, self._helpers = self._helpers, None
+        if helpers:
+            helpers.close()
+
+    def _write_made(self, batch: Sequence[_Waiting], outputs: Outputs) -> bool:
+        """After a fault that the graph would put in words, the batch is run through that."""
+        with suppress(GraphError, LookupError, TypeError, ValueError):
+            self._write({id: revision for id, revision, _ in batch}, embed=False, outputs=outputs)
+            return True
+        return False
 
     def _write_or_split(self, batch: Sequence[_Waiting], embed: bool) -> None:
         try:
@@ -326,23 +377,30 @@ class StoreWriter:
             return None
         return self._graph.pipeline.get_component(self._encoders["embedder"][0])
 
-    def _write(self, revisions: dict[str, str], embed: bool, refused: dict[str, str] | None = None) -> list[Document]:
+    def _write(
+        self,
+        revisions: dict[str, str],
+        embed: bool,
+        refused: dict[str, str] | None = None,
+        outputs: Outputs | None = None,
+    ) -> list[Document]:
         """New chunks go in before old ones go out, so a search never finds a document missing. Returns the new.
 
-        `refused` has the hashes of the texts that are not to be embedded, each with the reason.
+        `refused` has the hashes of the texts that are not to be embedded, each with the reason. With `outputs`, a
+        helper has run the graph up to its writer.
         """
-        roots = {s.id: s.location for s in self._catalog.sources.all() if registry.get(s.kind).holds_files}
-        entries = self._catalog.documents.get(revisions, with_text=True)
-        documents = [
-            Document(id=id, content=entry.text, meta=chunk_meta(entry, roots)) for id, entry in entries.items()
-        ]
+        is_new = not self._index_state.has_any(revisions)
         if not embed:
             # A document whose text is unchanged stays searchable while it is written again.
             held = self._index_state.revisions(revisions)
             self._index_state.begin([id for id, revision in revisions.items() if held.get(id) != revision])
-        watched = {*self._lookups, *(name for name, _ in self._feeds)}
-        inputs = {"documents": documents, "embed": embed} | ({"refused": [*refused]} if refused else {})
-        outputs = self._graph.run(inputs, include_outputs_from=watched)
+        if outputs:
+            made = [chunk for name, socket in self._feeds for chunk in outputs.by_component[name][socket]]
+            self._graph.pipeline.get_component(self._encoders["store"][0]).run(documents=made)
+        else:
+            inputs = {"documents": documents_to_index(self._catalog, revisions), "embed": embed}
+            inputs |= {"refused": [*refused]} if refused else {}
+            outputs = self._graph.run(inputs, include_outputs_from={*self._lookups, *(name for name, _ in self._feeds)})
         self.chunks_embedded += len(outputs.gather("missing"))
         for notice in outputs.gather("notices") if embed else ():
             self._notice(notice)
@@ -353,14 +411,16 @@ class StoreWriter:
                     raise GraphError(f"{self._graph.definition.file}: a component drops 'document_id' from the meta.")
                 chunks[chunk.meta["document_id"]][chunk.id] = chunk
         kept = {"field": "id", "operator": "not in", "value": [id for own in chunks.values() for id in own]}
-        self._store.delete_by_filter({"operator": "AND", "conditions": [_of_documents(list(revisions)), kept]})
+        if not is_new:
+            self._store.delete_by_filter({"operator": "AND", "conditions": [_of_documents(list(revisions)), kept]})
         written = [self._written(id, revisions[id], list(own.values())) for id, own in chunks.items()]
         if embed and not all(one.has_vectors for one in written) and (embedder := self._embedder()):
             # Some embedders raise nothing, and give no vectors.
             check_working(embedder)
             for place, one in enumerate(written):
                 if not one.has_vectors:
-                    problems = refusal_problems(entries[one.id], [*chunks[one.id].values()], refused or {})
+                    entry = self._catalog.documents.get([one.id], with_text=True)[one.id]
+                    problems = refusal_problems(entry, [*chunks[one.id].values()], refused or {})
                     written[place] = replace(one, has_vectors=True, refusals=tuple(problems))
                     self.failed += problems
         self._index_state.finish(written)

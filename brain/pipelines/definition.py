@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -106,9 +107,6 @@ class Definition:
 
 def read_graph(file: Path) -> Definition:
     """Read a graph and check its shape."""
-    # Importing pydantic would double the time of the commands that read no graph.
-    from brain.pipelines.schema import GraphFile, shape_problem
-
     definition = Definition(file, read_yaml(file))
     for graph in definition.walk():
         # A later version may have another shape, so this comes first.
@@ -118,7 +116,7 @@ def read_graph(file: Path) -> Definition:
                     f"{file}: it is a version {version} graph, and this program reads up to version {GRAPH_VERSION}. "
                     "Upgrade local-second-brain, or go back to the shipped graph with `brain pipelines reset`."
                 )
-        if problem := shape_problem(GraphFile, graph.data, graph.prefix):
+        if problem := not is_shipped(file) and _shape_problem(graph):
             raise GraphError(f"{file}: {problem}")
         for spec in graph.components.values():
             spec["init_parameters"] = spec.get("init_parameters") or {}
@@ -127,6 +125,17 @@ def read_graph(file: Path) -> Definition:
             if problem := unknown_name("component", names, graph.components):
                 raise graph.error(connection, problem)
     return definition
+
+
+def is_shipped(file: Path) -> bool:
+    """The tests check the shape of these, which spares a search the 40 ms that the schema takes to build."""
+    return any(file.is_relative_to(folder) for folder in import_module("brain.pipelines_yaml").__path__)
+
+
+def _shape_problem(graph: Definition) -> str | None:
+    from brain.pipelines.schema import GraphFile, shape_problem
+
+    return shape_problem(GraphFile, graph.data, graph.prefix)
 
 
 def class_name(spec: dict[str, Any]) -> str:

@@ -23,6 +23,13 @@ def follow(settings: Settings) -> None:
         enable_tracing(_Follower(wanted))
 
 
+def is_followed(settings: Settings) -> bool:
+    """Whether someone is told of each component's run, who would miss those in another process."""
+    return bool(Stopwatch.running or settings.get("BRAIN_TRACE_URL")) or not isinstance(
+        tracer.actual_tracer, NullTracer | _Follower
+    )
+
+
 def step_name(operation: str, tags: dict[str, Any]) -> str:
     if "haystack.tool.name" in tags:
         return f"tool {tags['haystack.tool.name']}"

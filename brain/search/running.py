@@ -14,7 +14,7 @@ from brain.pipelines.graph import Graph, Outputs
 from brain.pipelines.outbound import outbound_notices
 from brain.pipelines.validation import encoders
 from brain.search.freshness import Drift, drifted
-from brain_components.tables.wording import plural
+from brain_components.text.counts import plural
 
 T = TypeVar("T")
 

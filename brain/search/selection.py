@@ -21,7 +21,7 @@ from brain.search.build_results import day_of
 from brain.search.conditions import Condition, members, normalized, parse_day, sort_key, with_dates_read
 from brain.search.embeds import DEPTH, Embedded, follow_embeds
 from brain_components.notion.ids import page_id
-from brain_components.tables.wording import plural
+from brain_components.text.counts import plural
 from brain_components.text.dates import Order, number_order
 from brain_components.text.front_matter import without_keys
 from brain_components.text.wanted_words import has_word

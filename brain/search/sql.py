@@ -21,7 +21,7 @@ from brain.search.running import Reindex, current_documents, with_repairs
 from brain.search.tables import TableFinder
 from brain.search.tasks import gather
 from brain_components.tables.table import Column, Table
-from brain_components.tables.wording import plural
+from brain_components.text.counts import plural
 
 _TYPES = {"text": "TEXT", "number": "NUMERIC", "date": "TEXT", "boolean": "INTEGER"}
 

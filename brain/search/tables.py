@@ -16,7 +16,7 @@ from brain.search.conflicts import copies_beside_notes
 from brain.search.embeds import Embedded
 from brain_components.tables.markdown import find_tables
 from brain_components.tables.table import Column, Row, Table
-from brain_components.tables.wording import plural
+from brain_components.text.counts import plural
 from brain_components.text.dates import parse_moment
 from brain_components.text.keywords import search_form
 from brain_components.text.struck import without_struck

@@ -1,6 +1,7 @@
 """A `Document` that is quick to copy."""
 
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any, Self
 
 from haystack import Document
@@ -23,6 +24,15 @@ class Chunk(Document):
             sparse_embedding=sparse and SparseEmbedding(list(sparse.indices), list(sparse.values)),
         )
         return copy
+
+
+def changed(document: Document, **fields: Any) -> Document:
+    """`dataclasses.replace`, which for a chunk spares the checks that it has passed already."""
+    if type(document) is not Chunk:
+        return replace(document, **fields)
+    copy = object.__new__(Chunk)
+    vars(copy).update(vars(document), **fields)
+    return copy
 
 
 def _copied(value: Any) -> Any:

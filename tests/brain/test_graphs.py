@@ -331,3 +331,9 @@ def test_diff_needs_a_shipped_graph(brain):
         brain.pipelines.diff("mine")
     with pytest.raises(NotFoundError, match="Did you mean 'search'"):
         brain.pipelines.diff("serch")
+
+
+def test_the_shipped_graphs_have_the_shape_that_a_copy_must_have(brain):
+    for graph in (one for one in brain.pipelines.list() if one.kind == "graph"):
+        brain.pipelines.edit(graph.name)
+    assert brain.pipelines.diff() == [] and len([*brain.pipelines.folder.glob("*.yaml")]) > 5

@@ -1,13 +1,14 @@
 """Keyword vectors: Qdrant Edge's BM25 behind our own tokenizer. The store supplies the inverse document frequency."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import qdrant_edge as edge
 from haystack import Document, component
 from haystack.dataclasses import SparseEmbedding
 
+from brain_components.chunk import changed
 from brain_components.parameters import check_count, check_share
 from brain_components.text.front_matter import split_keys
 from brain_components.text.keywords import compound_terms, document_terms, query_terms, stemmer, without_stop_words
@@ -124,7 +125,7 @@ class Bm25DocumentEncoder:
             ]
         named = {} if language in ("english", None) else {"language": language}
         return [
-            replace(
+            changed(
                 chunk,
                 meta=_stored(chunk, place) | named,
                 sparse_embedding=SparseEmbedding([*vector], [*vector.values()]),

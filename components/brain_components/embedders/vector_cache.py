@@ -3,11 +3,11 @@
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Protocol
 
 from haystack import Document, component
 
+from brain_components.chunk import changed
 from brain_components.embedders.refusals import is_usable
 from brain_components.text.plain import plain
 
@@ -65,7 +65,7 @@ class VectorLookup:
         cached = vector_cache.get(hashes) if vector_cache else {}
         outputs = {
             "documents": [
-                replace(document, meta={**document.meta, "text_hash": hash}, embedding=cached.get(hash))
+                changed(document, meta={**document.meta, "text_hash": hash}, embedding=cached.get(hash))
                 for document, hash in zip(documents, hashes, strict=True)
             ]
         }
@@ -98,6 +98,6 @@ class VectorJoiner:
             vector_cache.put(vectors)
         return {
             "documents": [
-                replace(d, embedding=vectors.get(d.meta.get("text_hash", ""), d.embedding)) for d in documents
+                changed(d, embedding=vectors.get(d.meta.get("text_hash", ""), d.embedding)) for d in documents
             ]
         }

@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from brain_components.errors import ModelUnavailableError
@@ -88,12 +89,14 @@ def _onnxruntime(folder: Path, file: Path, pooling: str) -> Embed:
     from tokenizers import Tokenizer
 
     longest = json.loads((folder / "tokenizer_config.json").read_bytes()).get("model_max_length") or _MOST_TOKENS
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(min(int(longest), MOST_POSITIONS) if longest < 100_000 else _MOST_TOKENS)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+    with ThreadPoolExecutor(1) as beside:
+        starting = beside.submit(onnxruntime.InferenceSession, file, options, providers=["CPUExecutionProvider"])
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    session = starting.result()
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(min(int(longest), MOST_POSITIONS) if longest < 100_000 else _MOST_TOKENS)
     names = [given.name for given in session.get_inputs()]
 
     def embed(text: str) -> list[float]:

@@ -1,5 +1,6 @@
 """The first step of file ingest."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -83,7 +84,7 @@ class FileFinder:
 
     def route(self, name: str, read_as: str = "") -> str | None:
         """The output for a file of this name, or else of the type `read_as`, if there is one."""
-        return self._route_of.get(read_as or Path(name).suffix.lower())
+        return self._route_of.get(read_as or os.path.splitext(name)[1].lower())  # noqa: PTH122
 
     def is_too_large(self, route: str | None, size: int) -> bool:
         return size > self.max_bytes and route not in self.any_size

@@ -46,6 +46,9 @@ class FoundFile:
     def of(cls, path: Path, status: os.stat_result) -> Self:
         return cls(path, status.st_size, status.st_mtime_ns, changed_ns(path, status), is_placeholder(status))
 
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self
+
     @property
     def signature(self) -> str:
         return f"{self.size} {self.modified_ns} {self.changed_ns}"

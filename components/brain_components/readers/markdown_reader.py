@@ -1,5 +1,6 @@
 """Reads Markdown notes."""
 
+import hashlib
 import re
 from datetime import date, datetime
 from pathlib import Path
@@ -85,7 +86,8 @@ class MarkdownReader:
                 text = resolved(text, blocks | meta.pop("referenced", {}))
                 if guessed_encoding:
                     meta["guessed_encoding"] = guessed_encoding
-                documents.append(Document(content=text, meta=meta))
+                id = hashlib.sha256(f"{path}\n{text}".encode(errors="replace")).hexdigest()
+                documents.append(Document(id=id, content=text, meta=meta))
             else:
                 skipped.append(Problem(path, "the file is empty"))
         return {"documents": documents, "skipped": skipped, "failed": failed}

@@ -1,12 +1,12 @@
 """Retrieval by keywords and meaning together."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 from haystack import Document, component
 from haystack.dataclasses import SparseEmbedding
 
+from brain_components.chunk import changed
 from brain_components.parameters import check_choice, check_count, check_share
 from brain_components.retrievers.parsed_query import ParsedQuery, of_notes
 from brain_components.retrievers.sections import Sections, chunks_outside, clipped
@@ -128,7 +128,7 @@ class HybridRetriever:
             matching = sorted(filter(_keyword_score, chunks), key=_keyword_score, reverse=True)
             best = self._best(matching, _KEYWORD_GROUPS) | best
         scored = (
-            replace(one, score=sum(parts[id].values()), meta={**one.meta, "parts": parts[id]})
+            changed(one, score=sum(parts[id].values()), meta={**one.meta, "parts": parts[id]})
             for id, one in best.items()
         )
         places = {chunk.id: place for place, chunk in enumerate(chunks)}
@@ -152,12 +152,15 @@ class HybridRetriever:
 
     def _with_notes(self, chunks: list[Document], query: SparseEmbedding | None) -> list[Document]:
         notes = {chunk.meta["document_id"] for chunk in chunks if "document_id" in chunk.meta}
-        if not query or not notes or not (self.note_share or self.hybrid_note_share):
+        if not query or not notes or not self._note_share(any(MEANING in chunk.meta["scores"] for chunk in chunks)):
             return chunks
         scores = self.document_store.note_scores(query, list(notes))
         for chunk in chunks if scores else ():
             chunk.meta["scores"][NOTE] = scores.get(chunk.meta.get("document_id", ""), 0.0)
         return chunks
+
+    def _note_share(self, has_meaning: bool) -> float:
+        return self.hybrid_note_share if has_meaning and self.hybrid_note_share is not None else self.note_share
 
     def _group(self, chunk: Document) -> Any:
         return chunk.meta.get(self.group_by, chunk.id) if self.group_by else chunk.id
@@ -177,8 +180,7 @@ class HybridRetriever:
     ) -> dict[str, dict[str, float]]:
         terms = terms if any(MEANING in chunk.meta["scores"] for chunk in chunks) else None
         scaled = {side: self._scaled(chunks, side, terms) for side in (KEYWORDS, NOTE, MEANING)}
-        share = self.hybrid_note_share if scaled[MEANING] and self.hybrid_note_share is not None else self.note_share
-        note_weight = keyword_weight * share if scaled[NOTE] else 0
+        note_weight = keyword_weight * self._note_share(bool(scaled[MEANING])) if scaled[NOTE] else 0
         weights = {KEYWORDS: keyword_weight - note_weight, NOTE: note_weight, MEANING: 1 - keyword_weight}
         parts = {}
         for chunk in chunks:

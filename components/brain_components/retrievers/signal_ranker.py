@@ -166,10 +166,10 @@ def _held(present: frozenset[str], terms: Terms) -> float:
 
 def _title(chunk: Document, terms: Terms) -> float:
     names = (chunk.meta.get("title"), chunk.meta.get("name"), *(chunk.meta.get("aliases") or ()))
-    is_name = any(
-        _read(str(name), terms.language)[1] == tuple(terms.weights) for name in names if name and terms.weights
-    )
-    return _held(_read(_labels(chunk), terms.language)[0], terms) + is_name
+    present = _read(_labels(chunk), terms.language)[0]
+    may_be_name = terms.weights and (present.issuperset(terms.weights) or not "".join(terms.weights).isascii())
+    is_name = may_be_name and any(_read(str(one), terms.language)[1] == tuple(terms.weights) for one in names if one)
+    return _held(present, terms) + bool(is_name)
 
 
 def _closeness(chunk: Document, terms: Terms) -> tuple[float, float]:

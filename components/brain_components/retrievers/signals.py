@@ -1,9 +1,10 @@
 """A chunk's score is a sum of parts, and the chunk keeps the account."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from haystack import Document
+
+from brain_components.chunk import changed
 
 
 def with_signals(chunk: Document, signals: Mapping[str, tuple[float, float]]) -> Document:
@@ -11,4 +12,4 @@ def with_signals(chunk: Document, signals: Mapping[str, tuple[float, float]]) ->
     scores = {**chunk.meta.get("scores", {}), **{name: value for name, (value, _) in signals.items()}}
     parts = {name: part for name, (_, part) in signals.items()}
     meta = {**chunk.meta, "scores": scores, "parts": {**chunk.meta.get("parts", {}), **parts}}
-    return replace(chunk, score=(chunk.score or 0) + sum(parts.values()), meta=meta)
+    return changed(chunk, score=(chunk.score or 0) + sum(parts.values()), meta=meta)

@@ -94,7 +94,10 @@ class Vocabulary:
         self.document_store.close()
 
     def _languages(self) -> list[str]:
-        scores = self.document_store.best_scores(term_indices([*map(language_term, LANGUAGES)]))
+        markers = term_indices([*map(language_term, LANGUAGES)])
+        if not self.document_store.search(None, SparseEmbedding(sorted(markers), [1.0] * len(markers)), None, 1):
+            return []
+        scores = self.document_store.best_scores(markers)
         return [language for language, score in zip(LANGUAGES, scores, strict=True) if score]
 
     def _terms(self, query: str, languages: list[str]) -> Terms:

@@ -28,6 +28,7 @@ from brain_components.stores.hybrid_store import KEYWORDS, MEANING
 from brain_components.stores.shared_shard import SharedShard
 
 _PAGE = 1000
+_NOTE = "meta.document_id"
 # With its vectors, in the log and in its segment, and with room to spare.
 _BYTES_PER_POINT = 20_000
 # Optimizing holds a segment in memory twice and keeps everyone else waiting, but each segment adds 9 ms to opening.
@@ -74,7 +75,7 @@ class EdgeDocumentStore:
         if not isinstance(path, str | Path):
             raise ValueError("path must name the store's folder.")
         self.path = str(path)
-        self.indexed_fields = ["meta.document_id"] if indexed_fields is None else indexed_fields
+        self.indexed_fields = [_NOTE] if indexed_fields is None else indexed_fields
         self.timeout = timeout
         check_texts("indexed_fields", self.indexed_fields)
         self._shared = SharedShard.at(Path(path), _config())
@@ -111,7 +112,7 @@ class EdgeDocumentStore:
             raise ValueError("documents must be a list of Documents.")
         first = max(time.time_ns(), self._order)
         self._order = first + len(documents)
-        points = [to_point(document, first + number) for number, document in enumerate(documents)]
+        points = [to_point(document, first + number, self.indexed_fields) for number, document in enumerate(documents)]
         with self._shared.operation(self.timeout) as shard:
             self._shared.check_room(sum(_BYTES_PER_POINT + 8 * len(document.content or "") for document in documents))
             if policy != DuplicatePolicy.OVERWRITE:
@@ -214,7 +215,9 @@ class EdgeDocumentStore:
         """See `HybridStore.best_scores`."""
         with self._shared.operation(self.timeout, exact_counts=True) as shard:
             queries = (edge.Query.Nearest(edge.SparseVector([term], [1.0]), using=KEYWORDS) for term in terms)
-            return [max(_nearest(shard, query, None, 1).values(), default=0.0) for query in queries]
+            requests = [edge.QueryRequest(1, query=query, with_payload=False, with_vector=False) for query in queries]
+            found = shard.query_batch(edge.QueryBatchRequest(requests)) if requests else []
+        return [best[0].score if best else 0.0 for best in found]
 
     def _count(self, shard: edge.EdgeShard) -> int:
         if self._shared.count is None:
@@ -240,7 +243,9 @@ class EdgeDocumentStore:
     def _filter(self, shard: edge.EdgeShard, filters: dict[str, Any] | None) -> edge.Filter | None:
         if not filters:
             return None
-        if (native := native_filter(filters, self.indexed_fields)) is not None:
+        # The store that wrote the documents may have been given other fields.
+        indexed = [one for one in self.indexed_fields if one == _NOTE or one in shard.info().payload_schema]
+        if (native := native_filter(filters, indexed)) is not None:
             return native
         records = _scroll(shard, None, payload=True, vectors=False)
         ids = {record.id for record in records if document_matches_filter(filters, to_document(record))}

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import date
 from typing import Any
 from uuid import UUID
@@ -17,13 +18,21 @@ from brain_components.chunk import Chunk
 from brain_components.stores.hybrid_store import KEYWORDS, MEANING
 from brain_components.text.decoding import well_formed
 
+_pack = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+
 
 def point_id(document_id: str) -> UUID:
     return UUID(bytes=hashlib.sha256(document_id.encode(errors="replace")).digest()[:16])
 
 
-def to_point(document: Document, order: int) -> edge.Point:
+def to_point(document: Document, order: int, indexed_fields: Collection[str] = ()) -> edge.Point:
     payload = {"id": document.id, "content": document.content, "meta": document.meta, "order": order}
+    if isinstance(document, Chunk):
+        # The engine takes longer over each value than over the whole as text, so it gets only those that it indexes.
+        with suppress(ValueError, TypeError):
+            payload["packed"] = _pack(document.meta)
+            keys = (field.removeprefix("meta.").partition(".")[0] for field in ("document_id", *indexed_fields))
+            payload["meta"] = {key: document.meta[key] for key in keys if key in document.meta}
     if document.blob:
         payload["blob"] = document.blob.to_dict()
     vectors: dict[str, Any] = {}
@@ -44,7 +53,7 @@ def to_document(point: edge.Record | edge.ScoredPoint, kind: type[Document] = Do
     return kind(
         id=payload["id"],
         content=payload["content"],
-        meta=payload["meta"],
+        meta=json.loads(payload["packed"]) | payload["meta"] if "packed" in payload else payload["meta"],
         blob=ByteStream.from_dict(payload["blob"]) if "blob" in payload else None,
         embedding=json.loads(payload["embedding"]) if embedding and "embedding" in payload else embedding,
         sparse_embedding=SparseEmbedding(sparse.indices, sparse.values) if sparse else None,
@@ -63,7 +72,7 @@ def unit_vector(embedding: list[float]) -> list[float]:
 def sparse_vector(embedding: SparseEmbedding) -> edge.SparseVector:
     # A malformed one makes the engine panic, and can leave the shard unopenable.
     indices, values = embedding.indices, embedding.values
-    if not len(indices) == len(values) == len(set(indices)) or not all(map(math.isfinite, values)):
+    if not len(indices) == len(values) == len(set(indices)) or not math.isfinite(sum(values)):
         raise ValueError("A sparse embedding needs distinct indices, and one finite value for each.")
     return edge.SparseVector(indices, values)
 

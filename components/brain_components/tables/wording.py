@@ -6,6 +6,7 @@ from typing import Any
 
 from brain_components.tables.query import Filter, Query, Result, Total
 from brain_components.tables.table import Column
+from brain_components.text.counts import plural
 from brain_components.text.dates import MONTHS
 from brain_components.text.numbers import is_currency, written
 
@@ -14,10 +15,6 @@ _MOST_NAMED = 6
 _LONGEST_CELL = 120
 _NUMBER_WORDS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
 _DATE_WORDS = {"<": "before", "<=": "on or before", ">": "after", ">=": "on or after"}
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def headline(result: Result) -> str:

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
-from typing import Literal
-
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from brain_components.text.front_matter import front_matter_end
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 Kind = Literal["front_matter", "heading", "prose", "fence", "indented_code", "table"]
 
@@ -35,8 +35,7 @@ class Block:
     level: int = 0
 
 
-@dataclass(frozen=True)
-class _Lines:
+class _Lines(NamedTuple):
     kind: Kind
     first: int
     stop: int
@@ -47,23 +46,34 @@ class _Lines:
 def parse_blocks(text: str, *, front_matter: bool = True) -> list[Block]:
     """The blocks of `text`, in order. Together they cover every line that is not blank."""
     lines = text.split("\n")
-    offsets = [0, *accumulate(len(line) + 1 for line in lines)]
+    offsets = [0, *accumulate([len(line) + 1 for line in lines])]
     end = front_matter_end(text) if front_matter else 0
     head = text.count("\n", 0, end - 1) + 1 if end else 0
     found, covered = [_Lines("front_matter", 0, head)], head
     for block in _parse(lines, head):
-        found += [_Lines("prose", covered, block.first), block]
+        if any(lines[covered : block.first]):
+            found.append(_Lines("prose", covered, block.first))
+        found.append(block)
         covered = block.stop
     found.append(_Lines("prose", covered, len(lines)))
+    if "|" in text:
+        found = [part for whole in found for part in _with_tables(whole, lines)]
     blocks = []
-    for block in (part for whole in found for part in _with_tables(whole, lines)):
-        if filled := [number for number in range(block.first, block.stop) if lines[number].strip()]:
-            blocks.append(Block(block.kind, offsets[filled[0]], offsets[filled[-1] + 1] - 1, block.label, block.level))
+    for block in found:
+        kind, first, stop, label, level = block
+        while first < stop and not lines[first].strip():
+            first += 1
+        while first < stop and not lines[stop - 1].strip():
+            stop -= 1
+        if first < stop:
+            blocks.append(Block(kind, offsets[first], offsets[stop] - 1, label, level))
     return blocks
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
     # An HTML block would swallow a fence that follows its tag directly, as in <details>.
     return MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference", "normalize", "text_join"])
 
@@ -78,11 +88,11 @@ def _parse(lines: list[str], first: int) -> Iterator[_Lines]:
             yield _Lines("heading", first, stop, heading[2], len(heading[1]))
         elif fence := _PLAIN_FENCE.fullmatch(line):
             closes = re.compile(rf" {{0,3}}{fence[1]}`*[ \t]*").fullmatch
-            stop = next((number + 1 for number in range(stop, len(lines)) if closes(lines[number])), len(lines))
+            stop = next((n + 1 for n in range(stop, len(lines)) if "`" in lines[n] and closes(lines[n])), len(lines))
             yield _Lines("fence", first, stop, fence[1])
         else:
             stop = next((n for n in range(stop, len(lines)) if not lines[n - 1] and _ends_all(lines[n])), len(lines))
-            if any("```" in one or "~~~" in one for one in lines[first:stop]):
+            if "```" in (run := "\n".join(lines[first:stop])) or "~~~" in run:
                 yield from _parse_fully(lines, first)
                 return
             yield from _plain_run(lines, first, stop) or _moved(_parse_fully(lines[first:stop], 0), first)
@@ -105,7 +115,7 @@ def _plain_run(lines: list[str], first: int, stop: int) -> list[_Lines] | None:
 
 
 def _moved(blocks: Iterator[_Lines], offset: int) -> Iterator[_Lines]:
-    return (replace(block, first=block.first + offset, stop=block.stop + offset) for block in blocks)
+    return (block._replace(first=block.first + offset, stop=block.stop + offset) for block in blocks)
 
 
 def _parse_fully(lines: list[str], first: int) -> Iterator[_Lines]:
@@ -117,7 +127,7 @@ def _parse_fully(lines: list[str], first: int) -> Iterator[_Lines]:
             # The last block or list item may go on past the window, so the next window begins with it.
             outer = (t for t in reversed(tokens) if t.level == 0 or (t.level == 1 and t.type == "list_item_open"))
             settled = next((token.map[0] for token in outer if token.map), size)
-        for token, following in pairwise([*tokens, Token("end", "", 0)]):
+        for token, following in pairwise([*tokens, *tokens[-1:]]):
             if token.map and token.map[0] < settled:
                 span = first + token.map[0], first + token.map[1]
                 if token.type == "heading_open" and token.level == 0:

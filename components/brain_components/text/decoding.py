@@ -46,7 +46,7 @@ def without_fence(text: str) -> str:
 
 def well_formed(text: str) -> str:
     """`text` composed and without lone surrogates, which file names and JSON can hold but UTF-8 cannot."""
-    return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text))
+    return text if text.isascii() else unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text))
 
 
 def _characters(data: bytes) -> tuple[str, str | None]:

@@ -64,12 +64,7 @@ def content_words(text: str, language: str = "english") -> set[str]:
 
 def telling_terms(text: str, language: str = "english") -> list[str]:
     """One term for each word that is no stop word, in order, for judging how near words stand to each other."""
-    return [
-        term
-        for token in _tokens(text, language)
-        if not is_stop_word(token, language)
-        for term in (_pairs(without_particle(token)) if is_unspaced(token) else _expand(token, language, False)[:1])
-    ]
+    return list(chain.from_iterable(map(_remembered_telling(language).__getitem__, _tokens(text, language))))
 
 
 def compound_terms(text: str, language: str, shortest: int = 7) -> set[str]:
@@ -119,14 +114,39 @@ class _Expansions(dict[str, tuple[str, ...]]):
 
     def __init__(self, language: str) -> None:
         self._language = language
+        self._stemmer = stemmer(language)
 
     def __missing__(self, token: str) -> tuple[str, ...]:
+        terms: tuple[str, ...]
         if len(self) > _MOST_REMEMBERED:
             self.clear()
+        if token.isascii() and token.isalnum() and len(token) <= _LONGEST and token[1:].islower() and self._stemmer:
+            # Most words are of this kind.
+            terms = self[token] = (self._stemmer.stem_word(token.lower()) or token.lower(),)
+            return terms
         terms = _expand(token, self._language, True)
         if len(token) <= _LONGEST and not is_unspaced(token):
             self[token] = terms
         return terms
+
+
+class _Telling(_Expansions):
+    """The same for the one term that stands for a token."""
+
+    def __missing__(self, token: str) -> tuple[str, ...]:
+        if is_unspaced(token):
+            return () if is_stop_word(token, self._language) else _pairs(without_particle(token))
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        terms = () if is_stop_word(token, self._language) else _remembered(self._language)[token][:1]
+        if len(token) <= _LONGEST:
+            self[token] = terms
+        return terms
+
+
+@cache
+def _remembered_telling(language: str) -> _Telling:
+    return _Telling(language)
 
 
 @cache
@@ -173,8 +193,7 @@ def _parts(token: str, language: str) -> tuple[str, ...]:
 
 
 def _stems(words: list[str], language: str) -> list[str]:
-    stems: list[str] = stemmer(language).stem_words(words) if stemmer(language) else words
-    return [stem or word for stem, word in zip(stems, words, strict=True)]
+    return [own.stem_word(word) or word for word in words] if (own := stemmer(language)) else words
 
 
 @lru_cache(maxsize=100_000)

@@ -23,7 +23,9 @@ _OTHER = frozenset(
     że jak ve bir bu için ile yang dan untuk tidak và của là không""".split()  # noqa: SIM905
 )
 _CAPITALISED = re.compile(r"(?<=[^.!?\s]) +[A-ZÀ-Þ]\w*")
-_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|\S+://\S+", re.DOTALL)
+_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
+_ADDRESS = re.compile(r"(?<!\S)\S+://\S+")
+_ASCII_LETTERS = str.maketrans({code: " " for code in range(128) if not chr(code).isalpha()})
 _SCRIPTS = {"russian": re.compile("[а-яё]"), "greek": re.compile("[α-ω]"), "arabic": re.compile("[\u0621-\u064a]")}
 _LETTERS = {
     language: frozenset(letters)
@@ -40,6 +42,7 @@ _LETTERS = {
         "spanish": "ñ",
     }.items()
 }
+_LONGER_STOP_WORDS = frozenset(word for word in STOP_WORDS if len(word) > 1)
 _SAMPLE = 2000
 # Small words are at least one in so many of a language's running text.
 _WORDS_PER_STOP_WORD = 12
@@ -47,11 +50,13 @@ _WORDS_PER_STOP_WORD = 12
 
 def language_of(text: str, among: Collection[str] = LANGUAGES) -> str | None:
     """English, or one of `among`. None if it is in another language or has too few small words, as a list may."""
-    sample = _CODE.sub(" ", text[: 4 * _SAMPLE])[:_SAMPLE].lower()
-    words = Counter(_WORD.findall(sample))
-    english = sum(count for word, count in words.items() if word in STOP_WORDS and len(word) > 1)
-    if english * 4 > words.total() and not words.keys() & _OTHER:
+    sample = _CODE.sub(" ", text[: 4 * _SAMPLE])
+    sample = (_ADDRESS.sub(" ", sample) if "://" in sample else sample)[:_SAMPLE].lower()
+    listed_words = sample.translate(_ASCII_LETTERS).split() if sample.isascii() else _WORD.findall(sample)
+    english = sum(map(_LONGER_STOP_WORDS.__contains__, listed_words))
+    if english * 4 > len(listed_words) and _OTHER.isdisjoint(listed_words):
         return "english"
+    words = Counter(listed_words)
     if not sample.isascii() and is_foreign_script(sample):
         counts = {language: len(letters.findall(sample)) for language, letters in _SCRIPTS.items() if language in among}
         return next((language for language, count in counts.items() if count * 4 > sum(map(len, words))), None)

@@ -4,13 +4,17 @@ import html
 import re
 
 _IMAGE_DATA = re.compile(r"(data:[\w.+/-]{1,80}(?:;[\w=.-]{1,40}){0,3};base64,)[A-Za-z0-9+/=%]{40,}+")
-_LINK = re.compile(r"!?\[((?:[^\[\]\\]|\\.){0,500}+)\]\((?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}+\)")
+# Where each branch of a pattern begins with a literal, `re` skips ahead to those, and is several times quicker.
+_LINK = re.compile(r"(?:!\[|\[)((?:[^\[\]\\]|\\.){0,500}+)\]\((?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}+\)")
 _WIKILINK = re.compile(r"!?\[\[([^\[\]\n]{1,300})\]\]")
 _WEB_TARGET = re.compile(r"\]\(<?https?://(?:www\.)?([^\s()<>?#]{1,200})")
 _CODE_OR_ESCAPE = re.compile(
     r"(```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|^(?: {4}|\t)[^\n]*|`[^`\n]*`)|\\(?=[-.()_+!#])", re.DOTALL | re.MULTILINE
 )
-_MARKUP = re.compile(r"</?(?:a|br|div|span|img|p|iframe|details|summary)\b[^<>]{0,1000}>|\\(?=[^\w\s])|\*\*|[-=_]{4,}")
+_MARKUP = re.compile(
+    r"</?(?:a|br|div|span|img|p|iframe|details|summary)\b[^<>]{0,1000}>|\\(?=[^\w\s])|\*\*"
+    r"|-[-=_]{3,}|=[-=_]{3,}|_[-=_]{3,}"
+)
 _UNSEEN = re.compile(
     r"</?[a-zA-Z][^<>\n]{0,300}>|<!--[^\n]{0,300}?-->|%%[^%\n]{0,300}%%|\[\^[^\]\n]{1,40}\]"
     r"|(?<=\])\[[^\[\]\n]{0,80}\]|==|~~|\^\^|[*`]"

@@ -87,7 +87,7 @@ def score(address, cache):
     )
     env = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
     env |= {"HF_ENDPOINT": address, "HF_HOME": str(cache), "NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
-    prelude = "from brain.cli.quick_start import speed_up_imports; speed_up_imports();"
+    prelude = "from brain.quick_start import speed_up_imports; speed_up_imports();"
     done = subprocess.run([sys.executable, "-c", prelude + script], env=env, capture_output=True, text=True, check=True)
     *notices, relevance = done.stdout.splitlines()
     return None if relevance == "None" else float(relevance), notices
