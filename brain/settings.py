@@ -19,7 +19,10 @@ from brain_components.text.decoding import decode
 _PROFILE = re.compile(r"\w[\w-]{0,63}")
 _SECRET_NAME = re.compile(r"TOKEN|KEY|SECRET|PASSWORD")
 # The settings that hold neither a secret nor an address, which may have a password in it.
-_SHAREABLE = ("BRAIN_MEMORY", "JUDGE_MODEL", "OLLAMA_MODEL", "OLLAMA_VISION_MODEL", "OPENAI_MODEL")
+_SHAREABLE = (
+    *("BRAIN_AUTO_SERVE", "BRAIN_AUTO_SERVE_MINUTES", "BRAIN_MEMORY"),
+    *("JUDGE_MODEL", "OLLAMA_MODEL", "OLLAMA_VISION_MODEL", "OPENAI_MODEL"),
+)
 
 SOURCE_LIST = "sources.json"
 SCRATCH = "scratch"

@@ -20,11 +20,11 @@ from brain.errors import BrainError
 from brain.pipelines.definition import Definition, typed_specs
 from brain.quick_start import speed_up_imports
 from brain.settings import Settings
-from brain_components.extraction.worker import Worker
 from brain_components.readers.folder_walk import listings
 
 if TYPE_CHECKING:
     from brain.pipelines.graph import Graph, Outputs
+    from brain_components.extraction.worker import Worker
 
 #: Fewer documents are done before a process has started.
 FEWEST_DOCUMENTS = 500
@@ -60,6 +60,8 @@ class Helpers:
     """
 
     def __init__(self) -> None:
+        from brain_components.extraction.worker import Worker
+
         self._workers = [Worker() for _ in range(min(_usable_cores() - 1, _MOST_PROCESSES))]
         self._graph: Future[tuple[Definition, Settings]] = Future()
         #: None tells a helper to end.
@@ -109,7 +111,7 @@ class Helpers:
         self._room.release()
         return made
 
-    def _serve(self, worker: Worker) -> None:
+    def _serve(self, worker: "Worker") -> None:
         batch = None
         try:
             with suppress(BrainError, CancelledError, OSError, ValueError):

@@ -52,9 +52,9 @@ def measure(home: Path, module: str, *arguments: str | Path, python: str = sys.e
 
 
 @contextmanager
-def served(home: Path, python: str = sys.executable) -> Iterator[int]:
+def served(home: Path, python: str = sys.executable, *options: str) -> Iterator[int]:
     """The process id of `brain serve`, once it answers."""
-    command = [python, "-m", "brain", "serve"]
+    command = [python, "-m", "brain", "serve", *options]
     with subprocess.Popen(
         command, env=_environment(home), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as process:

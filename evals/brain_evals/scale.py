@@ -1,7 +1,7 @@
 """Indexing and search on a generated corpus of a given size. The vectors are random, so no time goes to embedding."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -22,11 +22,13 @@ _VOCABULARY = 60_000
 _DIMENSIONS = 384
 
 
-def measure_scale(chunks: int, on_progress: OnProgress = lambda _: None) -> dict[str, Cost]:
+def measure_scale(chunks: int, on_progress: OnProgress = lambda _: None, swaps: Sequence[str] = ()) -> dict[str, Cost]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         notes, home = Path(name, "notes"), Path(name, "home")
         queries = write_corpus(notes, chunks)
         costs = {}
+        if swaps:
+            measure(home, "brain", "pipelines", "use", *swaps)
 
         def note(task: str, cost: Cost) -> None:
             costs[task] = cost
@@ -36,7 +38,7 @@ def measure_scale(chunks: int, on_progress: OnProgress = lambda _: None) -> dict
         invent_vectors(home)
         note("write vectors", measure(home, "brain", "index"))
         note("index, nothing changed", Cost.typical([measure(home, "brain", "index") for _ in range(3)]))
-        note("search, cold", searches(home, queries[:3]))
+        note("search, cold", searches(home, queries[:5]))
         with served(home):
             saving = save_to_found(home, notes)
             note("search, served", searches(home, queries))
@@ -45,19 +47,29 @@ def measure_scale(chunks: int, on_progress: OnProgress = lambda _: None) -> dict
 
 
 def write_corpus(folder: Path, chunks: int) -> Sequence[str]:
-    """Notes of made-up words with Zipf's frequencies. Returns queries that mix common and rare ones."""
+    """Returns queries."""
+    notes, queries = made_up_notes(chunks)
+    for number, (title, sections) in enumerate(notes):
+        file = folder / f"folder{number // 500}" / f"note{number}.md"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("\n\n".join([f"# {title}", *sections]), encoding="utf-8")
+    return queries
+
+
+def made_up_notes(chunks: int) -> tuple[Iterator[tuple[str, list[str]]], Sequence[str]]:
+    """Titles and sections of made-up words with Zipf's frequencies, and queries that mix common and rare ones."""
     random = np.random.default_rng(0)
     syllables = [consonant + vowel for consonant in "bdfghklmnprstvz" for vowel in "aeiou"]
     # Frequent words are short, as in a real language.
     words = np.array(["".join(syllables[digit] for digit in _digits(n, len(syllables))) for n in range(_VOCABULARY)])
     limits = np.cumsum(1 / np.arange(1, _VOCABULARY + 1))
-    for number in range(chunks // _CHUNKS_PER_NOTE):
+
+    def note() -> tuple[str, list[str]]:
         drawn = words[np.searchsorted(limits, random.random((_CHUNKS_PER_NOTE, _WORDS_PER_CHUNK)) * limits[-1])]
-        sections = (f"## {row[0]} {row[1]}\n\n{' '.join(row[2:])}." for row in drawn)
-        file = folder / f"folder{number // 500}" / f"note{number}.md"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text("\n\n".join([f"# {' '.join(drawn[:3, 5])}", *sections]), encoding="utf-8")
-    return [" ".join(words[[20 + n, 300 + n, 4000 + n]]) for n in range(15)]
+        return " ".join(drawn[:3, 5]), [f"## {row[0]} {row[1]}\n\n{' '.join(row[2:])}." for row in drawn]
+
+    notes = (note() for _ in range(chunks // _CHUNKS_PER_NOTE))
+    return notes, [" ".join(words[[20 + n, 300 + n, 4000 + n]]) for n in range(15)]
 
 
 def invent_vectors(home: Path) -> None:

@@ -18,6 +18,7 @@ def chunks_of(brain):
 
 @pytest.mark.parametrize("fault", [None, "killed", "edited"])
 def test_the_index_is_the_same_and_no_process_stays(brain, notes, tmp_path, monkeypatch, fault):
+    brain.index(notes({"first.md": "The index exists."}), keyword_only=True)
     monkeypatch.setattr(parallel, "_usable_cores", lambda: 2)
     children, made, write, take = psutil.Process().children(), [], StoreWriter._write_made, parallel.Helpers._next
 
@@ -40,7 +41,7 @@ def test_the_index_is_the_same_and_no_process_stays(brain, notes, tmp_path, monk
     monkeypatch.setattr(parallel.Helpers, "_next", patient)
     monkeypatch.setattr(StoreWriter, "_write_made", counted)
     assert not brain.index(notes(NOTES), keyword_only=True, on_progress=edit).failed
-    assert brain.status().documents == 700 and (made[1:] or fault == "edited")
+    assert brain.status().documents == 701 and (made[1:] or fault == "edited")
     assert set(psutil.Process().children()) <= set(children)
     monkeypatch.setattr(Worker, "run", lambda *_, **__: (_ for _ in ()).throw(OSError()))
     monkeypatch.setattr(parallel.Helpers, "_next", take)

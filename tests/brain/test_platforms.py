@@ -8,6 +8,7 @@ import threading
 from pathlib import Path
 from types import SimpleNamespace
 
+import platformdirs
 import pytest
 
 from brain.errors import BrainError, StoreDamagedError, StoreError
@@ -80,11 +81,18 @@ def test_another_spelling_of_a_folder_is_the_same_source(brain, notes, tmp_path)
 def test_the_stores_python_gets_a_home_that_outlives_it(monkeypatch, tmp_path):
     monkeypatch.delenv("BRAIN_HOME")
     monkeypatch.setattr(sys, "base_prefix", r"C:\Program Files\WindowsApps\PythonSoftwareFoundation.Python.3.13_x64")
-    monkeypatch.setattr(Path, "home", lambda: tmp_path)
-    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "AppData")
+    for name in ("HOME", "USERPROFILE", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setattr("platformdirs.user_data_dir", lambda *_, **__: str(tmp_path / "AppData"))
     assert Settings.locate().root == tmp_path / ".brain"
     (tmp_path / "AppData").mkdir()
     assert Settings.locate().root == tmp_path / "AppData"
+
+
+def test_the_usual_home_is_that_of_platformdirs(monkeypatch):
+    for name in ("BRAIN_HOME", "XDG_DATA_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    assert Settings.locate().root == platformdirs.user_data_path("brain", appauthor=False).resolve()
 
 
 def test_a_phrase_needs_no_quotes(cli, brain, notes):

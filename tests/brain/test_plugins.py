@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from brain.errors import NotFoundError
 
@@ -122,7 +123,6 @@ def test_each_part_of_a_file_is_a_document_that_follows_its_edits(cli, brain, no
     assert brain.search("slates") and counts(brain.index(keyword_only=True)) == (0, 0, 0, 3)
 
     notes({"all.enex": enex(Soup="Simmer leeks.", Van="Tyres cost 700 euros.")})
-    assert brain.search("tyres") == []
     assert counts(brain.index(keyword_only=True)) == (0, 1, 1, 1)
     assert [(hit.id, hit.text) for hit in brain.search("tyres slates")] == [(cited.id, "Tyres cost 700 euros.")]
 
@@ -182,4 +182,6 @@ def test_a_changed_file_with_a_failed_part_is_not_taken_for_unreadable(brain, no
     report = brain.index(notes({"a.enex": enex(Van="Tyres cost 22.").replace("</en-export>", bad)}), keyword_only=True)
     assert (report.added, len(report.failed)) == (1, 1)
     notes({"a.enex": enex(Van="Tyres cost 25 euros.")})
-    assert brain.search("tyres") == []
+    with FileLock(brain.home / "index.lock"):
+        assert brain.search("tyres") == []
+    assert "25" in brain.search("tyres")[0].text

@@ -37,13 +37,13 @@ def test_a_recorded_note_is_listed_at_once_and_found_later(finish, brain, catalo
     assert [hit.id for hit in brain.search("tyres")] == [note.id]
 
     save("# Van\n\nA new clutch.")
-    assert "clutch" in brain.show("Van").text
+    assert "clutch" in catalog.documents.get([note.id], with_text=True)[note.id].text
     assert catalog.index_state.outdated_in_store() == {note.id}
     catch_up()
     assert "clutch" in brain.search("clutch")[0].text
 
     save(None)
-    assert brain.documents() == [] and catalog.index_state.outdated_in_store() == {note.id}
+    assert [*catalog.documents] == [] and catalog.index_state.outdated_in_store() == {note.id}
     catch_up()
 
 

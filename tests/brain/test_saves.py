@@ -75,8 +75,9 @@ def test_only_the_named_paths_are_looked_at_and_old_vectors_go_with_the_next_run
     notes({"van.md": "A heron.", "roof.md": "Slates."})
     report, _ = brain.refresh_paths({str(folder): [folder / "van.md"]})
     assert (report.added, report.updated, report.unchanged, report.chunks_embedded) == (0, 1, 0, 1)
-    assert brain.search("bird", mode="semantic")[0].text == "A heron." and len(brain.documents()) == 2
+    assert brain.status().documents == 2
     (folder / "roof.md").unlink()
+    assert brain.search("bird", mode="semantic")[0].text == "A heron."
     brain.index()
     database = Catalog(home / "catalog.sqlite3").database
     assert len(database.run("SELECT 1 FROM vectors")) == 2

@@ -40,8 +40,9 @@ def speed(folder: Path) -> None:
 
 @click.command()
 @click.argument("sizes", nargs=-1, required=True, type=click.IntRange(100, 2_000_000), metavar="CHUNKS...")
+@click.option("--swap", "swaps", multiple=True, metavar="NAME", help="Turn this on first, such as pgvector.")
 @global_options
-def scale(sizes: tuple[int, ...]) -> None:
+def scale(sizes: tuple[int, ...], swaps: tuple[str, ...]) -> None:
     """Time indexing and search on generated notes of each size.
 
     The vectors are random, so this measures everything but the embedder.
@@ -49,7 +50,7 @@ def scale(sizes: tuple[int, ...]) -> None:
     from brain_evals.scale import measure_scale
 
     with progress_display() as show:
-        results = {size: measure_scale(size, show) for size in sizes}
+        results = {size: measure_scale(size, show, swaps) for size in sizes}
     if wants_json():
         say_json({"sizes": {size: {task: asdict(c) for task, c in costs.items()} for size, costs in results.items()}})
         return
