@@ -27,6 +27,8 @@ def measure_scale(chunks: int, on_progress: OnProgress = lambda _: None, swaps: 
         notes, home = Path(name, "notes"), Path(name, "home")
         queries = write_corpus(notes, chunks)
         costs = {}
+        # The made-up words are not English, and another embedder would not use the invented vectors.
+        measure(home, "brain", "pipelines", "use", "--off", "multilingual")
         if swaps:
             measure(home, "brain", "pipelines", "use", *swaps)
 
