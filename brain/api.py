@@ -2,11 +2,13 @@
 
 import os
 import re
+import sys
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -540,14 +542,14 @@ class Brain:
             notice(f"This may be out of date: {backlog}. {self.backlog_remedy}")
         return bool(backlog)
 
-    def _up_to_date(self, notice: OnNotice) -> AbstractContextManager[None]:
+    def _up_to_date(self, notice: OnNotice, *, has_looked: bool = False) -> AbstractContextManager[None]:
         """Bring the index up to date, for the graph that runs in the block."""
         if self._catalog.index_state.behind():
             try:
                 self._indexer(None, None, notice).catch_up()
             except BrainError as error:
                 notice(f"The index lacks some documents: {error} Then run `brain index`.")
-        return index_behind(self._look(notice))
+        return index_behind(not has_looked and self._look(notice))
 
     def _select(self, filters: Filters | None) -> "Selection":
         from brain.search.selection import Selection
@@ -557,10 +559,16 @@ class Brain:
 
     @contextmanager
     def _searching(self, notice: OnNotice, pipeline: StrPath | None, options: dict[str, Any]) -> Iterator["Searcher"]:
+        from brain.indexing.backlog import is_current_meanwhile
+
+        # A first search spends longer on imports than on looking at the files.
+        has_looked = "haystack" not in sys.modules and is_current_meanwhile(
+            self._settings, self._catalog, lambda: import_module("brain.search.searcher")
+        )
         from brain.search.searcher import Request, Searcher
 
         request = Request(pipeline=_name(pipeline), **options)
-        with self._up_to_date(notice):
+        with self._up_to_date(notice, has_looked=has_looked):
             yield Searcher(self._catalog, self.pipelines, request, notice, lambda ids: self._reindex(ids, notice))
 
     def _reindex(self, ids: Sequence[str] | None, notice: OnNotice) -> bool:

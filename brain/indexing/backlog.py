@@ -1,17 +1,22 @@
 """What the index lacks of the files on disk. It is worked out before every search, so it loads no graph."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 from brain.catalog import Catalog
 from brain.catalog.sources import SourceRecord
+from brain.errors import BrainError
 from brain.results import Backlog
 from brain.settings import Settings
-from brain.sources.files.changes import FolderChanges, FolderScan
+from brain.sources.files.changes import FolderChanges, FolderScan, listed_entries
 from brain.sources.files.nesting import FILE, FOLDER, is_mounted
 
 LOOKING_SECONDS = 1.0
+# Fewer files are looked at before another process has started.
+_FEWEST_FOR_A_PROCESS = 15_000
 
 
 class Survey:
@@ -42,3 +47,29 @@ class Survey:
             sources=[location for location, one in left.items() if one.paths or one.put_off or not one.is_complete],
             seconds=self._seconds,
         )
+
+
+def is_current_meanwhile(settings: Settings, catalog: Catalog, meanwhile: Callable[[], object]) -> bool:
+    """With many files: whether another process finds no backlog, while this one does `meanwhile`. Else False."""
+    if listed_entries(catalog) < _FEWEST_FOR_A_PROCESS:
+        return False
+    from brain_components.extraction.worker import Worker
+
+    worker = Worker()
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            verdicts = pool.submit(list, worker.run(_is_current, settings, timeout=5 * LOOKING_SECONDS))
+            meanwhile()
+            try:
+                return verdicts.result() == [True]
+            except BrainError:
+                return False
+    finally:
+        worker.stop()
+
+
+def _is_current(settings: Settings) -> Iterator[bool]:
+    catalog = Catalog(settings.catalog_file)
+    with closing(catalog.database):
+        backlog = Survey(settings, catalog).backlog()
+    yield not backlog

@@ -12,7 +12,7 @@ from filelock import Timeout
 from brain.catalog import Catalog
 from brain.catalog.left_out import PURGING
 from brain.catalog.sources import SourceRecord
-from brain.errors import BrainError, NotFoundError, StoreDamagedError, UsageError
+from brain.errors import NotFoundError, StoreDamagedError, UsageError
 from brain.events import OnNotice, OnProgress, Progress
 from brain.indexing import keeping_out, purging, source_list
 from brain.indexing.advice import name_guessed_encodings, offer_present_embedder
@@ -205,7 +205,7 @@ class Indexer:
             snapshot = (
                 up_to_date.snapshot(sources) if is_plain and isinstance(index.store(), EdgeDocumentStore) else None
             )
-            pause = meanwhile if rebuild else self._publishing(meanwhile)
+            pause = meanwhile if rebuild else self._publishing(writer, meanwhile)
 
             def progress(step: Progress) -> None:
                 self._progress(step)
@@ -215,7 +215,7 @@ class Indexer:
                 pause()
 
             errors = self._syncer.sync(
-                sources, known, refetch, progress, pause, meanwhile if rebuild else self._publish
+                sources, known, refetch, progress, pause, meanwhile if rebuild else writer.publish
             )
             meanwhile()
             source_list.save(self._settings, self._catalog)
@@ -338,7 +338,7 @@ class Indexer:
             self._chosen[role] = self._graphs.graph(role)
         return self._chosen[role]
 
-    def _publishing(self, meanwhile: Callable[[], None]) -> Callable[[], None]:
+    def _publishing(self, writer: StoreWriter, meanwhile: Callable[[], None]) -> Callable[[], None]:
         """What a sync does between its steps: `meanwhile`, and now and then indexing the keywords read so far."""
         due = time.monotonic() + _FIRST_PUBLISH_SECONDS
 
@@ -346,12 +346,7 @@ class Indexer:
             nonlocal due
             meanwhile()
             if time.monotonic() >= due:
-                self._publish()
+                writer.publish()
                 due = time.monotonic() + _PUBLISH_SECONDS
 
         return pause
-
-    def _publish(self) -> None:
-        # Whatever goes wrong here is met again, and reported, at the end of the run.
-        with suppress(BrainError):
-            self._writer().run(embed=False)

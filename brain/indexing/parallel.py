@@ -62,7 +62,7 @@ class Helpers:
     def __init__(self) -> None:
         from brain_components.extraction.worker import Worker
 
-        self._workers = [Worker() for _ in range(min(_usable_cores() - 1, _MOST_PROCESSES))]
+        self._workers = [Worker(keeps_state=True) for _ in range(min(_usable_cores() - 1, _MOST_PROCESSES))]
         self._graph: Future[tuple[Definition, Settings]] = Future()
         #: None tells a helper to end.
         self._waiting: SimpleQueue[Batch | None] = SimpleQueue()

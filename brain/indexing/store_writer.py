@@ -13,7 +13,7 @@ from brain.batches import batches
 from brain.catalog import Catalog
 from brain.catalog.documents import file_id_of
 from brain.catalog.index_state import CONFIG_HASH, ENCODERS, Written
-from brain.errors import GraphError, ModelUnavailableError, StoreDamagedError
+from brain.errors import BrainError, GraphError, ModelUnavailableError, StoreDamagedError
 from brain.events import OnNotice, OnProgress, Progress
 from brain.indexing.chunk_meta import documents_to_index
 from brain.indexing.parallel import FEWEST_DOCUMENTS, Helpers, without_writer
@@ -39,6 +39,8 @@ _FAILURES_IN_A_ROW = 3
 # The store is compacted at the end of a run that changed so many chunks, and during a long one to bound its memory.
 _OPTIMIZE_AFTER_CHUNKS = 1000
 _OPTIMIZE_EVERY_CHUNKS = 6000
+# Each time costs more in a large store, so there it waits for a tenth of the chunks, but for no more than so many.
+_OPTIMIZE_AT_LATEST = 25_000
 # Set when chunks change, until a full run has dropped the vectors of the old text.
 _SPARE_VECTORS = "spare vectors"
 # Set until every document has been through a changed graph. Meanwhile the store serves what the old graph made.
@@ -71,10 +73,11 @@ class StoreWriter:
         self._progress = progress
         self._notice = notice
         self._changed_chunks = self._optimized_at = 0
+        self._optimize_every = _OPTIMIZE_EVERY_CHUNKS
         self._failures_in_a_row = 0
         self.failed: list[Problem] = []
         self.chunks_embedded = 0
-        #: Whether it may use the other cores for keywords, which work in the background should not.
+        #: Whether it may use the other cores for keywords and hold the store for long, unlike work in the background.
         self.may_share = False
         #: Started before the graph was known.
         self.spare_helpers: Helpers | None = None
@@ -237,12 +240,26 @@ class StoreWriter:
         if may_drop and self._catalog.database.fact(_SPARE_VECTORS):
             self._index_state.drop_unused_vectors()
             self._catalog.database.set_fact(_SPARE_VECTORS, False)
+        if embed and self.may_share and self._is_large_import() and hasattr(self._store, "merge_segments"):
+            self._store.merge_segments()
+            self._optimized_at = self._changed_chunks
         # Embedding will write every chunk again, so until then a few are not worth compacting.
         self._optimize(_OPTIMIZE_AFTER_CHUNKS if embed else _OPTIMIZE_EVERY_CHUNKS)
 
+    def _is_large_import(self) -> bool:
+        changed = self._changed_chunks
+        return changed >= _OPTIMIZE_EVERY_CHUNKS and changed * 5 >= self._index_state.totals().chunks
+
+    def _optimize_now_and_then(self) -> None:
+        if self._changed_chunks - self._optimized_at >= self._optimize_every:
+            tenth = self._index_state.totals().chunks // 10
+            self._optimize_every = min(max(tenth, _OPTIMIZE_EVERY_CHUNKS), _OPTIMIZE_AT_LATEST)
+            self._optimize(self._optimize_every)
+
     def _optimize(self, after_chunks: int) -> None:
-        if self._changed_chunks - self._optimized_at >= after_chunks and hasattr(self._store, "optimize"):
-            self._store.optimize()
+        if self._changed_chunks - self._optimized_at >= after_chunks:
+            if hasattr(self._store, "optimize"):
+                self._store.optimize()
             self._optimized_at = self._changed_chunks
 
     def _remove_orphans(self, among: Collection[str] | None = None) -> None:
@@ -292,7 +309,7 @@ class StoreWriter:
             self._progress(Progress(stage, done, len(waiting), "documents"))
             if not (outputs and self._write_made(batch, outputs)):
                 self._write_or_split(batch, embed)
-            self._optimize(_OPTIMIZE_EVERY_CHUNKS)
+            self._optimize_now_and_then()
             done += len(batch)
             self._progress(Progress(stage, done, len(waiting), "documents"))
 
@@ -323,6 +340,17 @@ class StoreWriter:
         """During a sync: let the helpers begin on the documents that it has saved so far."""
         if self._helpers:
             self._helpers.begin(self._index_state.outdated)
+
+    def publish(self) -> None:
+        """During a sync: make what it has saved so far searchable by keyword."""
+        # Another writer, since whatever goes wrong here is met again, and reported, at the end of the run.
+        early = StoreWriter(self._settings, self._catalog, self._graph, self._progress, self._notice)
+        early._helpers, self._helpers = self._helpers, None
+        try:
+            with suppress(BrainError):
+                early.run(embed=False)
+        finally:
+            early._dismiss_helpers()
 
     def _dismiss_helpers(self) -> None:
         helpers, self._helpers = self._helpers, None

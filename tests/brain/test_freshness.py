@@ -166,3 +166,21 @@ def test_a_question_searches_once_when_its_files_are_current(brain, folder, monk
     monkeypatch.setattr(HybridRetriever, "run", counted)
     assert brain.ask("What do tyres cost?", mode="keyword", use_model=False).found
     assert len(runs) == 1
+
+
+def test_another_process_looks_at_many_files_while_a_first_search_imports(brain, folder, notes, monkeypatch):
+    def is_current():
+        return backlog.is_current_meanwhile(brain.settings, brain._catalog, lambda: done.append(1))
+
+    done = []
+    assert not is_current() and not done
+    monkeypatch.setattr(backlog, "_FEWEST_FOR_A_PROCESS", len(FILES))
+    assert is_current() and done
+    notes({"wifi.md": "# Wifi\n\nThe router is in the hall."})
+    assert not is_current()
+    code = (
+        "import brain.indexing.backlog as backlog; from brain import Brain; backlog._FEWEST_FOR_A_PROCESS = 1;"
+        "print(Brain().search('router', mode='keyword')[0].title)"
+    )
+    for _ in ("changed", "current"):
+        assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b"Wifi"

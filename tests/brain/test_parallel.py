@@ -4,8 +4,9 @@ import psutil
 import pytest
 
 from brain import Brain
-from brain.indexing import parallel
+from brain.indexing import indexer, parallel
 from brain.indexing.store_writer import StoreWriter
+from brain_components.extraction import worker
 from brain_components.extraction.worker import Worker
 
 NOTES = {f"{n % 7}/note {n}.md": f"# Note {n}\n\n" + f"Word{n} and tyres. " * (n % 90) for n in range(700)}
@@ -16,10 +17,12 @@ def chunks_of(brain):
     return sorted((one.id, one.content, one.meta, one.sparse_embedding) for one in found)
 
 
-@pytest.mark.parametrize("fault", [None, "killed", "edited"])
+@pytest.mark.parametrize("fault", [None, "killed", "edited", "published", "idle"])
 def test_the_index_is_the_same_and_no_process_stays(brain, notes, tmp_path, monkeypatch, fault):
     brain.index(notes({"first.md": "The index exists."}), keyword_only=True)
     monkeypatch.setattr(parallel, "_usable_cores", lambda: 2)
+    monkeypatch.setattr(indexer, "_FIRST_PUBLISH_SECONDS", 0 if fault == "published" else 600)
+    monkeypatch.setattr(worker, "_IDLE_SECONDS", 0 if fault == "idle" else 30)
     children, made, write, take = psutil.Process().children(), [], StoreWriter._write_made, parallel.Helpers._next
 
     def patient(helpers):

@@ -128,6 +128,12 @@ class FolderScan:
         return False
 
 
+def listed_entries(catalog: Catalog) -> int:
+    """How many files and folders the last scans found."""
+    saved = (listing for source in catalog.sources.all() for listing in catalog.sources.listings(source).values())
+    return sum(map(len, saved)) // len(_packed([0]))
+
+
 def forget_folders(catalog: Catalog, source: SourceRecord, files: Collection[str]) -> None:
     """Call it for files whose copies are dropped. A folder that is moved back looks just as it did."""
     gone = (folder for folder in {Path(file).parent for file in files} if not folder.exists())

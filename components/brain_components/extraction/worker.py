@@ -34,7 +34,9 @@ class WorkerError(BrainError):
 class Worker:
     """One process, started by the first job and kept for the next. Jobs take turns."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, keeps_state: bool = False) -> None:
+        """With `keeps_state`, a job relies on the earlier ones, so the process stays however long it is idle."""
+        self._keeps_state = keeps_state
         self._turn = threading.RLock()
         self._process: subprocess.Popen[bytes] | None = None
         self._replies: SimpleQueue[tuple[str, Any]] = SimpleQueue()
@@ -60,12 +62,12 @@ class Worker:
                 if kind != "done":
                     raise self._error(kind, value, timeout)
             finally:
-                if kind in ("done", "refused"):
+                if kind not in ("done", "refused"):
+                    self.stop()
+                elif not self._keeps_state:
                     self._idle = threading.Timer(_IDLE_SECONDS, self._retire)
                     self._idle.daemon = True
                     self._idle.start()
-                else:
-                    self.stop()
 
     def stop(self) -> None:
         process, self._process = self._process, None

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -31,9 +31,12 @@ _PAGE = 1000
 _NOTE = "meta.document_id"
 # With its vectors, in the log and in its segment, and with room to spare.
 _BYTES_PER_POINT = 20_000
-# Optimizing holds a segment in memory twice and keeps everyone else waiting, but each segment adds 9 ms to opening.
+# Optimizing holds a segment in memory twice and keeps everyone else waiting, but opening reads each one's vocabulary.
 _SEGMENTS = 6
 _SEGMENT_POINTS = 10_000, 50_000
+_MERGED_POINTS = 150_000
+# Merging more would keep a search waiting for over a minute.
+_MOST_MERGED = 400_000
 # A segment is measured by its larger kind of vector.
 _KEYWORD_BYTES = 640
 # A smaller segment is left as it is, and has its keywords indexed anew at each opening.
@@ -43,10 +46,13 @@ _EXACT = edge.SearchParams(quantization=edge.QuantizationSearchParams(ignore=Tru
 _QUANTIZED = edge.SearchParams(quantization=edge.QuantizationSearchParams(rescore=True, oversampling=1.5))
 
 
-def _config(limits: edge.EdgeOptimizersConfig | None = None) -> edge.EdgeConfig:
-    """All is left on the disk until it is needed, so that opening costs little at any size."""
+def _config(limits: edge.EdgeOptimizersConfig | None = None, cold_vector_size: int | None = None) -> edge.EdgeConfig:
+    """All is left on the disk until it is needed. The full vectors are only once a search no longer reads them all."""
     cold = edge.Memory.Cold
     return edge.EdgeConfig(
+        vectors={MEANING: edge.EdgeVectorParams(cold_vector_size, edge.Distance.Dot, memory=cold)}
+        if cold_vector_size
+        else None,
         sparse_vectors={KEYWORDS: edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf, memory=cold)},
         payload_memory=cold,
         id_tracker_memory=cold,
@@ -156,17 +162,34 @@ class EdgeDocumentStore:
 
     def optimize(self) -> None:
         """Compact the files after many writes, which makes the store quicker to open, if the disk has room."""
+        self._compact(lambda count: min(max(count // _SEGMENTS, _SEGMENT_POINTS[0]), _SEGMENT_POINTS[1]))
+
+    def merge_segments(self) -> None:
+        """`optimize` for the end of a large import. It takes more time and memory, and the store then opens sooner."""
+        self._compact(lambda count: _MERGED_POINTS if count <= _MOST_MERGED else _SEGMENT_POINTS[1])
+
+    def _compact(self, segment_points: Callable[[int], int]) -> None:
         with self._shared.operation(self.timeout) as shard:
             count = self._count(shard)
-            points = min(max(count // _SEGMENTS, _SEGMENT_POINTS[0]), _SEGMENT_POINTS[1])
             try:
-                self._shared.check_room(min(count, points) * _BYTES_PER_POINT)
+                self._shared.check_room(min(count, _MERGED_POINTS) * _BYTES_PER_POINT)
             except StoreError:
                 return
             shard.flush()
-            kilobytes = points * max(_KEYWORD_BYTES, 4 * (self._vector_size() or 0)) // 1024
-            limits = edge.EdgeOptimizersConfig(max_segment_size=kilobytes, indexing_threshold=_INDEXED_KILOBYTES)
-            self._shared.reopen(_config(limits)).optimize()
+            size = self._vector_size()
+            limits: dict[str, Any] = {
+                "max_segment_size": segment_points(count) * max(_KEYWORD_BYTES, 4 * (size or 0)) // 1024,
+                "indexing_threshold": _INDEXED_KILOBYTES,
+                "default_segment_number": 2,
+            }
+            saved = self._saved_config()
+            is_cold = saved["vectors"].get(MEANING, {}).get("memory") == "cold"
+            turns_cold = bool(size) and count > _MOST_SEARCHED_EXACTLY and not is_cold
+            if turns_cold or not limits.items() <= (saved.get("optimizers") or {}).items():
+                config = _config(edge.EdgeOptimizersConfig(**limits), size if turns_cold else None)
+                self._shared.reopen(config).optimize()
+            else:
+                shard.optimize()
         # Closing gives back the memory of the segments that were replaced.
         self._shared.release()
 
@@ -187,6 +210,8 @@ class EdgeDocumentStore:
                 queries[MEANING] = edge.Query.Nearest(unit_vector(embedding), using=MEANING)
             allowed = self._filter(shard, filters)
             how = _QUANTIZED if MEANING in queries and self._count(shard) > _MOST_SEARCHED_EXACTLY else _EXACT
+            if how is _QUANTIZED:
+                self._shared.read_ahead(f"segments/*/vector_storage-{MEANING}/quantized.data")
             scores = {name: _nearest(shard, query, allowed, limit, how) for name, query in queries.items()}
             found = {id for side in scores.values() for id in side}
             for name, query in queries.items():
@@ -235,10 +260,12 @@ class EdgeDocumentStore:
             shard.update(edge.UpdateOperation.create_dense_vector(MEANING, min(sizes), edge.Distance.Dot))
 
     def _vector_size(self) -> int | None:
-        # The Python binding has no call for this.
-        config = json.loads((self._shared.data / "edge_config.json").read_bytes())
-        size: int | None = config.get("vectors", {}).get(MEANING, {}).get("size")
+        size: int | None = self._saved_config().get("vectors", {}).get(MEANING, {}).get("size")
         return size
+
+    def _saved_config(self) -> Any:
+        # The Python binding has no call for this.
+        return json.loads((self._shared.data / "edge_config.json").read_bytes())
 
     def _filter(self, shard: edge.EdgeShard, filters: dict[str, Any] | None) -> edge.Filter | None:
         if not filters:

@@ -57,6 +57,7 @@ class SharedShard:
         self._shard: edge.EdgeShard | None = None
         self._released = threading.Event()
         self._opened_at = 0.0
+        self._read_ahead: set[str] = set()
 
     @contextmanager
     def operation(self, timeout: float, *, exact_counts: bool = False) -> Iterator[edge.EdgeShard]:
@@ -80,6 +81,19 @@ class SharedShard:
         """Within an operation: the shard with these settings from now on. Those that are not given stay."""
         self._close()
         return self._open(config)
+
+    def read_ahead(self, pattern: str) -> None:
+        """Within an operation: read these files into the system's cache, once for each opening.
+
+        The engine drops its files from that cache when it closes, and would fetch them again a page at a time.
+        """
+        if pattern not in self._read_ahead:
+            self._read_ahead.add(pattern)
+            buffer = bytearray(1 << 20)
+            for file in self.data.glob(pattern):
+                with suppress(OSError), file.open("rb", buffering=0) as opened:
+                    while opened.readinto(buffer):
+                        pass
 
     def check_room(self, needed: int = 0) -> None:
         """The engine writes to sparse files that it maps into memory, so on a full disk it would die without a word."""
@@ -137,6 +151,7 @@ class SharedShard:
             rename(draft, self.data)
         self._shard = edge.EdgeShard.load(str(self.data), config)
         self.counts_deleted_points = False
+        self._read_ahead.clear()
         self._opened_at = time.monotonic()
         return self._shard
 

@@ -2,7 +2,9 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from pathlib import Path
 
+import numpy as np
 import pytest
 from filelock import FileLock
 from haystack import Document
@@ -11,6 +13,7 @@ from haystack.document_stores.errors import DuplicateDocumentError
 from haystack.testing import document_store as haystack_tests
 
 from brain_components.errors import StoreBusyError, StoreDamagedError
+from brain_components.stores import edge
 from brain_components.stores.edge import EdgeDocumentStore
 
 
@@ -125,3 +128,32 @@ def test_deleted_documents_do_not_weigh_on_keyword_scores(store, tmp_path):
     fresh.write_documents(documents[:1])
     assert store.search(None, word) == fresh.search(None, word)
     fresh.close()
+
+
+def test_a_merged_store_with_its_vectors_on_disk_finds_the_same_and_takes_changes(store, monkeypatch):
+    def best(vector):
+        found = store.search(vector.tolist(), SparseEmbedding([7], [1.0]), limit=5)
+        return sorted((one.id, round(one.meta["scores"]["meaning"], 4)) for one in found)
+
+    monkeypatch.setattr(edge, "_SEGMENT_POINTS", (1000, 1000))
+    monkeypatch.setattr(edge, "_INDEXED_KILOBYTES", 100)
+    vectors = np.random.default_rng(0).standard_normal((4000, 256))
+    for first in range(0, 4000, 1000):
+        store.write_documents(
+            [
+                Document(id=str(n), embedding=vectors[n].tolist(), sparse_embedding=SparseEmbedding([n], [1.0]))
+                for n in range(first, first + 1000)
+            ]
+        )
+        store.optimize()
+    segments, exact = Path(store.path, "shard", "segments"), dict(best(vectors[3]))
+    before = len([*segments.iterdir()])
+    monkeypatch.setattr(edge, "_MOST_SEARCHED_EXACTLY", 100)
+    store.merge_segments()
+    assert len([*segments.iterdir()]) < before and [*segments.glob("*/vector_storage-meaning/quantized.data")]
+    assert store._saved_config()["vectors"]["meaning"]["memory"] == "cold"
+    assert {("3", 1.0), ("7", exact["7"])} <= set(best(vectors[3])) and store.count_documents() == 4000
+    store.delete_embeddings()
+    store.write_documents([Document(id="new", embedding=[0.6, 0.8])])
+    store.optimize()
+    assert [one.id for one in store.search([0.6, 0.8], None)] == ["new"]
