@@ -3,6 +3,7 @@
 import logging
 import math
 import threading
+from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -69,7 +70,7 @@ class PgvectorStore(PgvectorDocumentStore):
             if not documents:
                 return 0
             written = super().write_documents([replace(one, sparse_embedding=None) for one in documents], policy)
-            vectors = {document.id: document.sparse_embedding for document in documents}
+            vectors = self._changed_terms({document.id: document.sparse_embedding for document in documents})
             with connection.transaction(), connection.cursor() as cursor:
                 cursor.execute(self._sql("DELETE FROM {terms} WHERE id = ANY(%s)"), [list(vectors)])
                 with cursor.copy(self._sql("COPY {terms} FROM STDIN")) as copy:
@@ -121,6 +122,14 @@ class PgvectorStore(PgvectorDocumentStore):
         """See `HybridStore.best_scores`."""
         known = self._statistics(terms)
         return [math.prod(known[term]) if term in known else 0.0 for term in terms]
+
+    def _changed_terms(self, vectors: dict[str, SparseEmbedding | None]) -> dict[str, SparseEmbedding | None]:
+        """Embedding writes each chunk again with the same terms, and reading their rows costs far less than writing."""
+        sql = "SELECT id, array_agg(term), array_agg(weight) FROM {terms} WHERE id = ANY(%s) GROUP BY id"
+        held = {id: _as_stored(terms, weights) for id, terms, weights in self._rows(sql, [*vectors])}
+        return {
+            id: one for id, one in vectors.items() if not one or held.get(id) != _as_stored(one.indices, one.values)
+        }
 
     def _statistics(self, terms: Sequence[int]) -> dict[int, tuple[float, float]]:
         """The inverse document frequency and the highest weight of each term that occurs."""
@@ -177,3 +186,7 @@ class PgvectorStore(PgvectorDocumentStore):
                 raise StoreError(
                     f"PostgreSQL cannot be used ({cause[:160]}). Check PG_CONN_STR, and that it runs with pgvector."
                 ) from (None if malformed else error)
+
+
+def _as_stored(terms: Sequence[int], weights: Sequence[float]) -> dict[int, float]:
+    return dict(zip(terms, array("f", weights), strict=True))
