@@ -16,6 +16,7 @@ from brain.client.wire import installed_build
 from brain.events import OnNotice
 
 _CHECK_SECONDS = 2
+_QUICK_JOB_SECONDS = 0.2
 # An installer must have finished before the new version is imported.
 _SETTLED_SECONDS = 6
 _UNINSTALLED_SECONDS = 120
@@ -50,9 +51,12 @@ class Lifetime:
         with self._mutex:
             self._jobs += 1
             self.holds_models = True
+        began = time.monotonic()
         try:
             yield
         finally:
+            if time.monotonic() - began > _QUICK_JOB_SECONDS:
+                _return_freed_memory()
             with self._mutex:
                 self._jobs -= 1
                 self._last_work = time.monotonic()
@@ -94,9 +98,13 @@ class Lifetime:
                 for brain in self._brains:
                     brain.free_models()
                 gc.collect()
-                if sys.platform == "linux":
-                    # glibc keeps freed memory for itself. musl does not, and lacks the call.
-                    getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
+                _return_freed_memory()
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what the models free, in gaps that add up over many answers. musl lacks the call."""
+    if sys.platform == "linux":
+        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
 
 
 def _shorten(log: Path) -> None:

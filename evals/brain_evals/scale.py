@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ _DIMENSIONS = 384
 
 
 def measure_scale(chunks: int, on_progress: OnProgress = lambda _: None, swaps: Sequence[str] = ()) -> dict[str, Cost]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, ExitStack() as cleanup:
         notes, home = Path(name, "notes"), Path(name, "home")
         queries = write_corpus(notes, chunks)
         costs = {}
@@ -31,6 +32,7 @@ def measure_scale(chunks: int, on_progress: OnProgress = lambda _: None, swaps: 
         measure(home, "brain", "pipelines", "use", "--off", "multilingual")
         if swaps:
             measure(home, "brain", "pipelines", "use", *swaps)
+            cleanup.callback(_empty_store, home)
 
         def note(task: str, cost: Cost) -> None:
             costs[task] = cost
@@ -85,6 +87,12 @@ def invent_vectors(home: Path) -> None:
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         Vectors(catalog.database, model).put(dict(zip(batch, vectors.tolist(), strict=True)))
     catalog.database.close()
+
+
+def _empty_store(home: Path) -> None:
+    """A store on a server would outlive the folder, and may hold many gigabytes."""
+    with Brain(home, "default") as brain:
+        brain.pipelines.graph("index").store().delete_all_documents()
 
 
 def _digits(number: int, base: int) -> list[int]:
