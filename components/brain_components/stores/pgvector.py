@@ -70,8 +70,10 @@ class PgvectorStore(PgvectorDocumentStore):
             if not documents:
                 return 0
             written = super().write_documents([replace(one, sparse_embedding=None) for one in documents], policy)
-            vectors = self._changed_terms({document.id: document.sparse_embedding for document in documents})
             with connection.transaction(), connection.cursor() as cursor:
+                # The planner overrates how many terms a chunk has, and would scan a large table for each batch.
+                cursor.execute("SET LOCAL enable_seqscan = off")
+                vectors = self._changed_terms({document.id: document.sparse_embedding for document in documents})
                 cursor.execute(self._sql("DELETE FROM {terms} WHERE id = ANY(%s)"), [list(vectors)])
                 with cursor.copy(self._sql("COPY {terms} FROM STDIN")) as copy:
                     for id, vector in vectors.items():
