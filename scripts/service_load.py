@@ -45,14 +45,14 @@ def seconds_of(client: httpx.Client, query: str) -> float:
 
 
 def growth(client: httpx.Client, service: psutil.Process, questions: list[str], answers: int) -> None:
-    sizes, written = [], 0
+    sizes, written = {}, 0
     for number, question in enumerate(islice(cycle(questions), WARM_UP + answers * 2), 1):
         written += bool(client.post("/v1/ask", json={"question": question}).json()["model"]) and number > WARM_UP
-        if number >= WARM_UP:
-            sizes.append(service.memory_info().rss / 1e6)
+        if number >= WARM_UP and (written % 100 == 0 or written == answers):
+            sizes.setdefault(written, f"{service.memory_info().rss / 1e6:.0f} MB")
         if written == answers:
             break
-    print(f"After {WARM_UP} questions {sizes[0]:.0f} MB; after {written} more answers by a model {sizes[-1]:.0f} MB")
+    print(f"Memory by the count of answers that a model has written, after {WARM_UP} questions to warm up: {sizes}")
 
 
 def leaving(client: httpx.Client, ollama: ScriptedOllama, question: str) -> None:
