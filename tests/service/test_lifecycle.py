@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 import brain as package
+from brain import pipelines_yaml
 from brain.client import control, login
 from brain.client.discovery import ServiceDiscovery
 from tests.service.serving import VAN, eventually, serving
@@ -98,7 +99,7 @@ def test_it_frees_its_models_and_later_leaves(brain, home, discovery):
 def older(tmp_path):
     """Another installation of the package, from earlier."""
     copy = shutil.copytree(Path(package.__file__).parent, tmp_path / "older" / "brain")
-    shutil.copytree(Path(package.__file__).parent.with_name("pipelines_yaml"), copy / "pipelines_yaml")
+    shutil.copytree(Path(pipelines_yaml.__file__).parent, copy / "pipelines_yaml", dirs_exist_ok=True)
     os.utime(copy / "api.py", (1e9, 1e9))
     return copy
 
