@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from brain.client.service_client import ServiceClient
 from brain.errors import BrainError, CatalogError, NotFoundError
@@ -26,7 +26,10 @@ from brain.results import (
     Group,
     Hit,
     IndexReport,
+    Links,
+    LinkTarget,
     Note,
+    Picture,
     Rows,
     SourceInfo,
     Status,
@@ -195,6 +198,8 @@ class Brain:
         if catalog := self._open:
             self._open = None
             catalog.database.close()
+        if cache := sys.modules.get("brain.connections.cache"):
+            cache.forget(self._settings.catalog_file)
 
     def free_models(self) -> None:
         """Let go of the graphs, the store and every model in this process. The next search loads them again."""
@@ -432,11 +437,46 @@ class Brain:
         id = notion_id(reference)
         return build_results.full_note(notion.read_page(self.pipelines.graph("ingest_notion"), id))
 
+    def links(self, reference: str) -> Links:
+        """What a document links to, what links to it, and its links that lead nowhere."""
+        from brain.connections.links import links_of
+
+        self._look(self._notice)
+        return links_of(self._catalog, reference)
+
+    def resolve_links(self, id: str, written: Sequence[str]) -> dict[str, LinkTarget]:
+        """Where links in this document lead. Each is a wikilink with its brackets, or a Markdown destination.
+
+        One that leads to no document is left out.
+        """
+        from brain.connections.links import resolve_links
+
+        self._look(self._notice)
+        return resolve_links(self._catalog, id, written)
+
     def connect_notion(self, token: str) -> str:
         """Check a token with Notion, save it in this profile's `.env`, and return the workspace's name."""
         from brain.sources.notion.token import connect
 
         return connect(token, self._settings, self.pipelines.graph("ingest_notion"))
+
+    def notion_token(self) -> Literal["saved", "elsewhere"] | None:
+        """Where the token is: "saved" in this profile, "elsewhere" such as in the environment, or None."""
+        from brain.sources.notion.token import place
+
+        return place(self._settings)
+
+    def disconnect_notion(self) -> None:
+        """Delete the token that this profile has saved. The pages that were synced stay."""
+        from brain.sources.notion.token import disconnect
+
+        disconnect(self._settings)
+
+    def picture(self, id: str, target: str | None = None) -> Picture:
+        """The picture that a document shows as `target`, or that it is. Only its own source is looked in."""
+        from brain.sources.pictures import find_picture
+
+        return find_picture(self._settings, self._catalog, id, target)
 
     def sources(self) -> list[SourceInfo]:
         from brain.search import status

@@ -88,6 +88,62 @@ class Citation(Hit):
 
 
 @dataclass(frozen=True)
+class Related(Hit):
+    """A note that is worth seeing beside another, with its most telling passage."""
+
+    #: One short phrase, such as "Links to this note".
+    reason: str
+
+
+@dataclass(frozen=True)
+class Links(_Result):
+    #: The documents that a note links to, in the order of its text, and those that link to it, by title.
+    links: list[Note]
+    backlinks: list[Note]
+    #: What its other links name, if that is no document, file or web address.
+    broken: list[str]
+
+
+@dataclass(frozen=True)
+class LinkTarget(_Result):
+    """The document that a link leads to."""
+
+    id: str
+    title: str
+    #: A wikilink's label, if it has one.
+    label: str | None
+    #: The first and last line, from 1, of the heading's section or the block that the link names.
+    lines: list[int] | None
+
+
+@dataclass(frozen=True)
+class MapGroup(_Result):
+    id: int
+    label: str
+    #: How many of the map's points are in it.
+    count: int
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class MapPoint(_Result):
+    id: str
+    title: str
+    x: float
+    y: float
+    group: int
+
+
+@dataclass(frozen=True)
+class NoteMap(_Result):
+    """The notes on a plane, grouped by subject. Coordinates lie from -1 to 1, on one scale for both axes."""
+
+    groups: list[MapGroup]
+    points: list[MapPoint]
+
+
+@dataclass(frozen=True)
 class Answer(_Result):
     answer: str
     found: bool
@@ -190,6 +246,12 @@ class Draft(_Result):
     text: str
     #: The vision model that read it, or None for OCR.
     model: str | None
+
+
+@dataclass(frozen=True)
+class Picture:
+    media_type: str
+    data: bytes
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from pathlib import Path
 from brain.catalog.changes import Journal
 from brain.catalog.conversions import Conversions
 from brain.catalog.database import Database
+from brain.catalog.derived import Derived
 from brain.catalog.documents import Copies, Documents
 from brain.catalog.index_state import IndexState
 from brain.catalog.left_out import LeftOut
@@ -17,6 +18,7 @@ class Catalog:
         self.database = Database(file, back_up=back_up)
         self.sources = Sources(self.database)
         self.documents = Documents(self.database)
+        self.derived = Derived(self.database)
         self.index_state = IndexState(self.database)
         self.conversions = Conversions(self.database)
         self.journal = Journal(self.database)

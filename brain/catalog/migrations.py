@@ -93,4 +93,28 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         )""",
     ),
     ("CREATE INDEX copies_by_path ON copies (source_id, json_extract(state, '$.path'))",),
+    (
+        # What was worked out from a copy. Saving the copy again replaces its row, and so deletes these.
+        """CREATE TABLE derived (
+            id TEXT NOT NULL,
+            source_id INTEGER NOT NULL,
+            kind TEXT NOT NULL,
+            version TEXT NOT NULL,
+            value BLOB NOT NULL,
+            PRIMARY KEY (id, source_id, kind),
+            FOREIGN KEY (id, source_id) REFERENCES copies ON DELETE CASCADE ON UPDATE CASCADE
+        )""",
+        # Random and not counted, so that a restored catalog cannot reach the same number with other documents.
+        "CREATE TABLE generation (documents INTEGER NOT NULL, indexed INTEGER NOT NULL)",
+        "INSERT INTO generation VALUES (random(), random())",
+        *(
+            f"""CREATE TRIGGER {table}_{event.split()[0].lower()} AFTER {event} ON {table}
+                BEGIN UPDATE generation SET {column} = random(); END"""
+            for table, column, update in (
+                ("copies", "documents", "UPDATE OF id, source_id, precedence, revision, modified, meta, text"),
+                ("indexed", "indexed", "UPDATE"),
+            )
+            for event in ("INSERT", "DELETE", update)
+        ),
+    ),
 )

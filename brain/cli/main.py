@@ -28,6 +28,7 @@ _COMMANDS = {
     "show": ("documents", "show"),
     "summarize": ("summarize", "summarize"),
     **{name: ("tables", name) for name in ("sql", "tasks")},
+    **{name: ("connections", name) for name in ("links",)},
 }
 _ALIASES = {"summarise": "summarize"}
 

@@ -1,19 +1,14 @@
 """Follows the embeds of some notes to the lines that they show of others."""
 
-import os
-import posixpath
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.events import OnNotice
+from brain.search.link_resolver import LinkResolver
 from brain_components.text.anchors import Anchors, Lines, only_lines
-from brain_components.text.conflicts import original_place
-from brain_components.text.folding import normalized
 from brain_components.text.hidden import has_note_syntax, visible_text
 from brain_components.text.note_embeds import MARKS, Embed, find_embeds, is_media, may_embed_notes
 
@@ -109,6 +104,7 @@ class _Vault:
     def __init__(self, catalog: Catalog, entries: Sequence[Entry], read: Sequence[Entry]) -> None:
         self._catalog = catalog
         self._entries = {entry.id: entry for entry in (*entries, *read)}
+        self._resolver = LinkResolver(catalog, self._entries.values())
         self._texts = {entry.id: entry.text for entry in read}
         self._anchors: dict[str, Anchors] = {}
         self._embeds: dict[str, list[Embed]] = {}
@@ -126,12 +122,13 @@ class _Vault:
         """The documents in `whole` are read anyway, so no section is looked for in them."""
         note = self._entries[embedder]
         if embed.block:
-            holders = (one for one in self._blocks.get(embed.block, ()) if one.source_id == note.source_id)
-            for entry in sorted(holders, key=_is_copy):
-                if lines := self._anchors_of(entry.id).logseq_block(embed.block):
+            for entry in self._resolver.with_block(self._catalog, embed.block, note):
+                lines = self._anchors_of(entry.id).logseq_block(embed.block)
+                if lines and entry.source_id == note.source_id:
                     return [(entry.id, lines)]
         for name, anchor in embed.targets:
-            if entries := self._named(name, note, embed.vault) if name else [note]:
+            named = self._resolver.named(name, note, embed.vault) if name else [note]
+            if entries := [one for one in named if one.source_id == note.source_id or embed.vault]:
                 return [shown for entry in entries for shown in self._part(entry, "" if entry.id in whole else anchor)]
         return []
 
@@ -140,32 +137,6 @@ class _Vault:
             yield entry.id, None
         elif lines := self._anchors_of(entry.id).find(anchor):
             yield entry.id, lines
-
-    def _named(self, name: str, note: Entry, vault: str) -> list[Entry]:
-        """By path or file name, or else by title or alias. Of several, the nearest to the note counts."""
-        wanted, folder = normalized(name).replace("\\", "/"), posixpath.dirname(_path(note))
-
-        def reachable(entries: Sequence[Entry]) -> list[Entry]:
-            return [one for one in entries if one.source_id == note.source_id or vault]
-
-        if wanted.endswith(".*"):
-            return reachable(self._children.get(wanted[:-2], []))
-        beside = posixpath.normpath(posixpath.join(folder, wanted))
-        ending = "/" + posixpath.normpath(wanted).lstrip("/")
-        namesakes = reachable(self._by_file.get(posixpath.basename(wanted), []))
-        matches = [one for one in namesakes if any(path == beside or path.endswith(ending) for path in _paths(one))]
-
-        def distance(entry: Entry) -> tuple[bool, bool, bool, bool, int, str]:
-            path = _path(entry)
-            is_elsewhere = bool(vault) and f"/{normalized(vault)}/" not in path
-            is_other = entry.source_id != note.source_id
-            return is_elsewhere, is_other, _is_copy(entry), beside not in _paths(entry), path.count("/"), path
-
-        if matches:
-            path = _path(min(matches, key=distance))
-            return [one for one in matches if _path(one) == path]
-        titled = reachable(self._by_title.get(normalized(name), []))
-        return [min(titled, key=distance)] if titled else []
 
     def _text(self, id: str) -> str:
         if id not in self._texts:
@@ -176,50 +147,3 @@ class _Vault:
         if id not in self._anchors:
             self._anchors[id] = Anchors(self._text(id))
         return self._anchors[id]
-
-    @cached_property
-    def _by_file(self) -> dict[str, list[Entry]]:
-        named: dict[str, list[Entry]] = {}
-        for entry in self._entries.values():
-            for path in _paths(entry):
-                named.setdefault(posixpath.basename(path), []).append(entry)
-        return named
-
-    @cached_property
-    def _by_title(self) -> dict[str, list[Entry]]:
-        named: dict[str, list[Entry]] = {}
-        for entry in (one for one in self._entries.values() if has_note_syntax(one.meta)):
-            for name in (entry.meta.get("title") or "", *(entry.meta.get("aliases") or ())):
-                named.setdefault(normalized(name), []).append(entry)
-        return named
-
-    @cached_property
-    def _children(self) -> dict[str, list[Entry]]:
-        """The notes one level below each name of a Dendron hierarchy."""
-        below: dict[str, list[Entry]] = {}
-        for entry in (one for one in self._entries.values() if has_note_syntax(one.meta)):
-            below.setdefault(posixpath.basename(_paths(entry)[-1]).rpartition(".")[0], []).append(entry)
-        return below
-
-    @cached_property
-    def _blocks(self) -> dict[str, list[Entry]]:
-        """The pages that have each Logseq id."""
-        pages: dict[str, list[Entry]] = {}
-        for entry in self._catalog.documents.holding(("id:: ", ":id: ", ":ID: ")):
-            for id in re.findall(r"(?i)id::? ++([\w-]{1,64})", entry.text) if entry.id in self._entries else ():
-                pages.setdefault(id.lower(), []).append(self._entries[entry.id])
-        return pages
-
-
-def _path(entry: Entry) -> str:
-    return normalized(entry.meta.get("file_path") or "").replace(os.sep, "/")
-
-
-def _paths(entry: Entry) -> list[str]:
-    """A note may be named without its extension."""
-    path = _path(entry)
-    return [path, posixpath.splitext(path)[0]] if has_note_syntax(entry.meta) else [path]
-
-
-def _is_copy(entry: Entry) -> bool:
-    return original_place(entry.meta) is not None

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import PurePosixPath
 from typing import Any
 
 from brain.catalog import Catalog
@@ -16,8 +15,9 @@ from brain.errors import UsageError
 from brain.events import OnNotice
 from brain.results import Rows
 from brain.search.build_results import day_of
-from brain.search.conditions import normalized
+from brain.search.link_resolver import LinkResolver
 from brain.search.running import Reindex, current_documents, with_repairs
+from brain.search.stored_links import NO_LINKS, stored_links
 from brain.search.tables import TableFinder
 from brain.search.tasks import gather
 from brain_components.tables.table import Column, Table
@@ -46,7 +46,7 @@ def _tables(catalog: Catalog, entries: list[Entry]) -> list[SqlTable]:
     tables = [
         _built_in("documents", "id title path url date modified tags properties", partial(_documents, entries)),
         _built_in("tasks", "text done due line document_id document", partial(_tasks, catalog, entries)),
-        _built_in("links", "document_id document target target_id", partial(_links, entries)),
+        _built_in("links", "document_id document target target_id", partial(_links, catalog, entries)),
     ]
     taken = Counter(table.names[0] for table in tables)
     titles = {entry.id: entry.meta.get("file_path") or " > ".join(entry.meta.get("parents") or ()) for entry in entries}
@@ -99,17 +99,13 @@ def _tasks(catalog: Catalog, entries: Sequence[Entry]) -> Iterator[list[Any]]:
         yield [item.text, item.done, item.due and item.due.isoformat(), item.line, entry.id, entry.meta.get("title")]
 
 
-def _links(entries: Sequence[Entry]) -> Iterator[list[Any]]:
-    """Wikilinks and Notion's links between pages. A target that names no document, or several, has no id."""
-    ids: dict[str, set[str]] = {}
+def _links(catalog: Catalog, entries: Sequence[Entry]) -> Iterator[list[Any]]:
+    """A target that names no document has no id."""
+    resolver, stored = LinkResolver(catalog, entries), stored_links(catalog)
     for entry in entries:
-        for name in (entry.id, entry.meta.get("name"), entry.meta.get("title"), *(entry.meta.get("aliases") or ())):
-            ids.setdefault(normalized(name), set()).add(entry.id)
-    for entry in entries:
-        for target in entry.meta.get("links") or ():
-            name = PurePosixPath(target).name.removesuffix(".md")
-            found = ids.get(normalized(target)) or ids.get(normalized(name)) or set()
-            yield [entry.id, entry.meta.get("title"), target, next(iter(found)) if len(found) == 1 else None]
+        resolved = (resolver.resolve(catalog, link, entry) for link in stored.get(entry.id, NO_LINKS).links)
+        targets = {one.name: one.entries[0].id if one.entries else None for one in resolved if one.is_listed}
+        yield from ([entry.id, entry.meta.get("title"), name, id] for name, id in targets.items())
 
 
 def _rows(table: Table) -> Iterator[list[Any]]:

@@ -1,0 +1,1 @@
+"""What belongs together: links, near copies, and the map of all notes."""
