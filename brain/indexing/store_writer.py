@@ -25,6 +25,7 @@ from brain.pipelines.indexing_defaults import without_caches
 from brain.pipelines.tracing import is_followed
 from brain.pipelines.validation import encoders
 from brain.settings import ScratchSettings, Settings
+from brain_components.cancelling import check_cancelled
 from brain_components.embedders.refusals import TextRefusedError, check_working, refused_texts
 from brain_components.errors import Problem
 
@@ -111,7 +112,10 @@ class StoreWriter:
             if not wait:
                 raise
             self._notice("Another `brain index` is running; waiting for it to finish.")
-            self._lock.acquire()
+            while not self._lock.is_locked:
+                check_cancelled()
+                with suppress(Timeout):
+                    self._lock.acquire(timeout=0.5)
         try:
             self._has_turn, self._was_dirty = True, self._index_state.mark_dirty()
             yield

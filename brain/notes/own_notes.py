@@ -62,6 +62,10 @@ class Notes:
             raise ConflictError(f"{made.outcome} Your text is saved as {kept.path}.")
         return made
 
+    def body(self, reference: str) -> str:
+        """What the note's file holds below its front matter, which is what `edit` replaces."""
+        return body_of(decode(self._opened(reference)[2]))
+
     def delete(self, reference: str) -> Change:
         return self._changes.make(lambda: self.propose_delete(reference))
 

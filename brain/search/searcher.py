@@ -22,6 +22,7 @@ from brain_components.text.decoding import well_formed
 
 MAX_QUERY_CHARACTERS = 20_000
 MAX_K = 10_000
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,11 @@ class Searcher:
     def search(self, query: str) -> list[Hit]:
         inputs = _inputs(query, self._request)
         graph = self._graphs.choose(self._request.pipeline, "search", swaps=self._swaps)[1]
-        return build_results.hits(self._catalog, self._run(graph, inputs).gather("documents"))[: self._request.k]
+        outputs = self._run(graph, inputs)
+        hits = build_results.hits(self._catalog, outputs.gather("documents"))[: self._request.k]
+        if hits and self._request.mode != "semantic" and (unknown := outputs.gather("unknown_words")):
+            self._notice(f"No note has {' or '.join(map(repr, unknown[:_MOST_NAMED]))}.")
+        return hits
 
     def summarize(self, references: list[str], use_model: bool) -> Answer:
         graph = self._graphs.choose(self._request.pipeline, "summarize")[1]

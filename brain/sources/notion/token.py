@@ -3,8 +3,10 @@
 import copy
 import io
 import os
+from collections.abc import Iterator
+from typing import Literal
 
-from dotenv.parser import parse_stream
+from dotenv.parser import Binding, parse_stream
 from haystack.utils import Secret
 
 from brain import home_files
@@ -31,9 +33,26 @@ def connect(token: str, settings: Settings, graph: Graph) -> str:
     trial.token = Secret.from_token(token)
     workspace = trial.workspace_name()
     settings.create_home()
-    file = settings.home / ".env"
-    entries = parse_stream(io.StringIO(decode(home_files.read(file) or b"")))
-    others = "".join(entry.original.string for entry in entries if entry.key != _NAME).rstrip()
-    # This writes a new file that only its owner can read, so the token is at no moment open to others.
-    home_files.write(file, f"{others}\n{_NAME}={token}\n".lstrip().encode())
+    _save(settings, f"{_NAME}={token}\n")
     return workspace
+
+
+def disconnect(settings: Settings) -> None:
+    if place(settings) == "saved":
+        _save(settings, "")
+
+
+def place(settings: Settings) -> Literal["saved", "elsewhere"] | None:
+    if any(entry.key == _NAME and entry.value for entry in _entries(settings)):
+        return "saved"
+    return "elsewhere" if settings.get(_NAME) else None
+
+
+def _entries(settings: Settings) -> Iterator[Binding]:
+    return parse_stream(io.StringIO(decode(home_files.read(settings.home / ".env") or b"")))
+
+
+def _save(settings: Settings, line: str) -> None:
+    others = "".join(entry.original.string for entry in _entries(settings) if entry.key != _NAME).rstrip()
+    # This writes a new file that only its owner can read, so the token is at no moment open to others.
+    home_files.write(settings.home / ".env", f"{others}\n{line}".lstrip().encode())

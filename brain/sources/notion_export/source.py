@@ -3,6 +3,7 @@
 from contextlib import closing
 from dataclasses import astuple
 from pathlib import Path
+from typing import Any
 
 from brain.catalog.documents import Entry
 from brain.errors import GraphError, NotFoundError
@@ -13,6 +14,7 @@ from brain.sources.base import SyncRun
 from brain.sources.notion_export.attachments import sync_attachments
 from brain.sources.notion_export.replacement import Extent, replace_earlier
 from brain.sources.notion_export.rows import identify_rows, known_rows
+from brain.sources.pictures import pictures_by_page
 from brain_components.errors import Problem, TemporaryProblem
 from brain_components.events import NOTION_PROGRESS, listening
 from brain_components.notion.export.contents import OpenedExport
@@ -20,7 +22,7 @@ from brain_components.notion.export.folders import export_signature
 from brain_components.notion.export.reader import NotionExportReader
 
 # Raise this when the reader changes what it makes of the same export; every export is then read again.
-_READER_VERSION = 1
+_READER_VERSION = 2
 
 
 def sync(run: SyncRun) -> None:
@@ -79,7 +81,7 @@ def _sync_pages(run: SyncRun, graph: Graph, reader: NotionExportReader) -> tuple
     # With no signature, a run that is killed is begun again, and a later export can still take this one's place.
     run.catalog.sources.set_state(run.source, extent.to_state())
     copies = run.catalog.copies(run.source)
-    present = set()
+    present, pictures = set(), pictures_by_page(export.attachments)
     while True:
         run.skipped.extend(outputs.gather("skipped"))
         run.failed.extend(outputs.gather("failed"))
@@ -87,7 +89,9 @@ def _sync_pages(run: SyncRun, graph: Graph, reader: NotionExportReader) -> tuple
             for document in outputs.gather("documents"):
                 # A row with no page lasts as long as its table does.
                 above = document.meta.get("parent_ids") or [None]
-                state = {} if document.id in coverage.ids else {"table": above[-1]}
+                state: dict[str, Any] = {} if document.id in coverage.ids else {"table": above[-1]}
+                if document.id in pictures:
+                    state["pictures"] = pictures[document.id]
                 copies.put(Entry(document.id, document.meta, document.content or ""), state)
                 present.add(document.id)
         start = outputs.first("next_start")

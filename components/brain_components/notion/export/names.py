@@ -48,6 +48,11 @@ def is_part(name: str) -> bool:
     return bool(_PART.search(name))
 
 
+def without_part(name: str) -> str:
+    """The name that all parts of an export share."""
+    return _PART.sub("", name)
+
+
 def is_download(name: str) -> bool:
     """Whether Notion gave this name to a whole export: to its zip, a part, or the folder that wraps its pages."""
     return bool(_DOWNLOAD.fullmatch(name[:-4] if is_zip(name) else name))
