@@ -11,6 +11,24 @@ def shown_text(note: FullNote) -> str:
     return visible_text(note.text, {"file_path": note.path})
 
 
+def body_lines(note: FullNote) -> list[str]:
+    """The lines of `shown_text`, with those emptied that hold the front matter or only repeat the title."""
+    from brain_components.text.front_matter import front_matter_end
+
+    text = shown_text(note)
+    end = front_matter_end(text)
+    lines = ("\n" * text.count("\n", 0, end) + text[end:]).split("\n")
+    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    if lines[first].strip() == f"# {note.title}":
+        lines[first] = ""
+    return lines
+
+
+def page_unit(note: FullNote) -> str:
+    """What the form feeds in its text separate."""
+    return {".pptx": "slide", ".xlsx": "sheet"}.get((note.path or "").lower()[-5:], "page")
+
+
 def find_passage(note: FullNote, hit: Hit) -> Span | None:
     return passage_span(note.text, hit) or _around_hidden(note, hit, quote=None)
 

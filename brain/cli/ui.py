@@ -15,11 +15,11 @@ from brain.events import Notices
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @global_options
 def ui(port: int | None, no_browser: bool) -> None:
-    """Open the web page: chat, search, sources and memory.
+    """Open the web page, to read, ask and manage your notes.
 
-    It is served to this machine only, until Ctrl-C.
+    It is served to this machine only, until Ctrl-C. The address holds a token that lets you in, so do not share it.
     """
-    if not find_spec("streamlit"):
+    if not all(map(find_spec, ("bokeh", "mdit_py_plugins", "nh3", "python_multipart"))):
         raise MissingExtraError.of("`brain ui`", "ui")
     import logging
     import threading
@@ -33,8 +33,10 @@ def ui(port: int | None, no_browser: bool) -> None:
 
     def on_ready(url: str) -> None:
         say_json({"url": url}) if wants_json() else say(f"The page is at {url} until you press Ctrl-C.")
+
+    def open_browser(url: str) -> None:
         if not no_browser:
             # Some ways of starting a browser return only when it closes.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
-    serve(brain, notices, port, on_ready)
+    serve(brain, notices, port, on_ready, open_browser)

@@ -1,80 +1,88 @@
-"""The three ways to add a source."""
+"""The three ways to add a source: a path, an upload, and Notion."""
 
-from collections.abc import Callable
+import os
+from contextlib import ExitStack
 from pathlib import Path
 
-import streamlit as st
+from starlette.responses import Response
 
 from brain import IndexReport, NotionOptions
-from brain.errors import UsageError
-from brain.ui.feedback import attempt
-from brain.ui.host import Host, Sync
+from brain.errors import NotFoundError, UsageError
+from brain.options import NOTION
+from brain.ui import syncing
+from brain.ui.filters import mistakes
+from brain.ui.host import Sync
+from brain.ui.web import Call, action, view
+
+_MOST_FOLDERS = 1000
 
 
-def draw(host: Host) -> None:
-    folder, upload, notion = st.tabs(["Add a folder", "Upload an export", "Connect Notion"])
-    # New keys give empty widgets, which is also how Streamlit lets go of an upload and of a token.
-    sent = st.session_state.setdefault("sources sent", 0)
-
-    def submit(title: str, add: Callable[[Host, str], None], key: str) -> None:
-        st.form_submit_button(title, on_click=add, args=(host, key), type="primary", disabled=host.is_syncing)
-
-    with folder, st.form("folder", border=False):
-        st.text_input("Path of a folder or a file", key="path", placeholder="~/Documents/Notes")
-        st.caption("Markdown, text, PDF and more. Your files are only read, never changed.")
-        submit("Add and sync", _add_path, "path")
-    with upload, st.form("upload", border=False):
-        st.file_uploader("An export, or any documents", accept_multiple_files=True, key=f"files-{sent}")
-        st.caption(
-            "From Notion, Evernote, Google Keep, Bear, Joplin or a mail program, as the app gave it. "
-            "The brain keeps a copy in its own folder, until you remove the source."
-        )
-        submit("Upload and sync", _add_uploads, f"files-{sent}")
-    with notion, st.form("notion", border=False):
-        st.markdown(
-            "1. Create an internal connection in [Notion's settings](https://www.notion.so/profile/integrations).\n"
-            "2. On each top page that you want here, choose ••• > Connections and add it.\n"
-            "3. Paste its token. It is checked, and then saved in a file that only you can read."
-        )
-        st.text_input(
-            "Token", key=f"token-{sent}", type="password", autocomplete="off", placeholder="Empty if one is set already"
-        )
-        st.text_input("Only this page and what is under it (optional)", key="root", placeholder="A Notion link")
-        submit("Connect and sync", _add_notion, f"token-{sent}")
-
-
-def _add_path(host: Host, key: str) -> None:
+def add_path(call: Call) -> Response:
     # Windows copies a path with quotes around it.
-    path = st.session_state[key].strip().strip('"')
-    with attempt(host):
-        if not path:
-            raise UsageError("No path was given. Type or paste that of a folder or a file.")
-        host.start_sync(
-            f"Adding {Path(path).name or path}", lambda job: host.brain.index(path, on_progress=job.advance)
-        )
+    if not (given := call.get("path").strip('"')):
+        raise UsageError("No path was given. Type or paste that of a folder or a file.")
+    if "://" not in given and not os.path.exists(_absolute(given)):  # noqa: PTH110
+        raise NotFoundError(f"{given} does not exist. Check the path, or browse for the folder.")
+    return syncing.start(call, f"Adding {Path(given).name or given}", given if "://" in given else _absolute(given))
 
 
-def _add_uploads(host: Host, key: str) -> None:
-    uploads = [(file.name, file.getvalue()) for file in st.session_state.get(key) or ()]
+def browse(call: Call) -> Response:
+    """A browser tells a page no folder's path, but this process can list them."""
+    folder, names = _absolute(call.get("path").strip('"')), []
+    with mistakes() as errors:
+        try:
+            with os.scandir(folder) as entries:
+                names = [one.name for one in entries if not one.name.startswith((".", "$")) and one.is_dir()]
+        except (OSError, ValueError) as error:
+            raise NotFoundError(f"{folder} cannot be opened. Check the path, or go up.") from error
+    inner = [folder / name for name in sorted(names, key=str.casefold)[:_MOST_FOLDERS]]
+    return call.page("browse", folder=folder, inner=inner, errors=errors)
+
+
+def upload(call: Call) -> Response:
+    brain, files = call.brain, call.files("files")
+    if not files:
+        raise UsageError("No file was given. Choose one to upload.")
 
     def work(job: Sync) -> IndexReport:
-        with host.brain.uploads.kept(uploads) as paths:
-            return host.brain.index(*paths, on_progress=job.advance)
+        with ExitStack() as held:
+            uploads = [(str(one.filename), held.enter_context(one.file)) for one in files]
+            return brain.index(*held.enter_context(brain.uploads.kept(uploads)), on_progress=job.advance)
 
-    with attempt(host):
-        host.start_sync("Adding the upload", work)
-        st.session_state["sources sent"] += 1
+    call.host.start_sync(f"Adding {files[0].filename}" if len(files) == 1 else f"Adding {len(files)} files", work)
+    return call.go("/sources")
 
 
-def _add_notion(host: Host, key: str) -> None:
-    token, root = (st.session_state.get(name, "").strip() for name in (key, "root"))
-    with attempt(host):
-        options = NotionOptions(roots=[root] if root else None)
+def connect_notion(call: Call) -> Response:
+    brain = call.brain
+    options = NotionOptions(roots=call.listed("roots", "\n"), exclude=call.listed("exclude", "\n"))
+    if known := next((one for one in brain.sources() if one.source == NOTION and one.documents), None):
+        old, new = known.options, options.remembered({})
+        loses_roots = new["roots"] and not (old.get("roots") and set(old["roots"]) <= set(new["roots"]))
+        if loses_roots or not set(new["exclude"]) <= set(old.get("exclude") or ()):
+            call.confirm("Pages outside the new limits leave the brain. They stay in Notion.", "Change the limits")
+    if call.get("token"):
+        call.notices.append(f"Connected to {brain.connect_notion(call.get('token'))}.")
+    elif not brain.notion_token():
+        raise UsageError("No token was given. Paste the one from your connection's page in Notion.")
+    return syncing.start(call, "Syncing Notion", notion=options)
 
-        def work(job: Sync) -> IndexReport:
-            if token:
-                job.notices.append(f"Connected to {host.brain.connect_notion(token)}.")
-            return host.brain.index(notion=options, on_progress=job.advance)
 
-        host.start_sync("Connecting Notion", work)
-        st.session_state["sources sent"] += 1
+def forget_token(call: Call) -> Response:
+    call.confirm("Forget the token? The pages that were synced stay, and go out of date.", "Forget it")
+    call.brain.disconnect_notion()
+    return call.go(".", "The token is forgotten. To revoke it too, delete the connection in Notion.")
+
+
+def _absolute(path: str) -> Path:
+    """A relative path starts from the home folder, since the person does not know where the page was started."""
+    return Path(os.path.normpath(Path.home() / os.path.expanduser(path)))  # noqa: PTH111
+
+
+ROUTES = [
+    action("/sources/path", add_path),
+    view("/sources/browse", browse),
+    action("/sources/upload", upload),
+    action("/sources/notion", connect_notion),
+    action("/sources/notion/forget", forget_token),
+]

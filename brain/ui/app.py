@@ -1,47 +1,68 @@
-"""The frame around every view."""
+"""All the page's routes."""
 
-from functools import partial
 from importlib.resources import files
-from urllib.parse import quote
 
-import streamlit as st
+from starlette.applications import Starlette
+from starlette.responses import Response
+from starlette.routing import Route
 
-from brain.errors import explained
-from brain.ui import chat, databases, memory, reader, search, sources, syncing
+from brain.errors import NotFoundError
+from brain.ui import (
+    adding,
+    backup,
+    chat,
+    connections,
+    databases,
+    editing,
+    home,
+    memory,
+    reader,
+    search,
+    sources,
+    summary,
+    syncing,
+)
 from brain.ui.host import Host
-from brain.ui.text import show
+from brain.ui.web import Call, view
 
-_STYLE = files(__package__).joinpath("style.css").read_text("utf-8")
-# Streamlit would fetch an emoji or a Material icon for the tab from a CDN.
-_ICON = "data:image/svg+xml," + quote(
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" fill="#0f766e"/>'
-    '<path d="M4 5h8M4 8h8M4 11h5" stroke="#fff" stroke-width="1.4" stroke-linecap="round"/></svg>'
-)
 _VIEWS = (
-    ("Chat", "chat_bubble", chat.draw),
-    ("Search", "search", search.draw),
-    ("Databases", "table", databases.draw),
-    ("Sources", "folder", sources.draw),
-    ("Memory", "bookmark", memory.draw),
+    home,
+    chat,
+    search,
+    reader,
+    editing,
+    summary,
+    connections,
+    databases,
+    sources,
+    adding,
+    syncing,
+    memory,
+    backup,
 )
+# Named here, because Windows takes a file's type from the registry, where scripts are often plain text.
+_STATIC = {
+    "style.css": "text/css",
+    "page.js": "text/javascript",
+    "map.js": "text/javascript",
+    "icon.svg": "image/svg+xml",
+}
 
 
-def draw(host: Host) -> None:
-    st.set_page_config(page_title="Second brain", page_icon=_ICON)
-    st.html(f"<style>{_STYLE}</style>")
-    pages = [
-        st.Page(partial(view, host), title=title, icon=f":material/{icon}:", url_path=title.lower())
-        for title, icon, view in _VIEWS
-    ]
-    current = st.navigation(pages, position="top")
-    with st.container():
-        if host.brain.profile:
-            show(f"Profile: {host.brain.profile}", "faint")
-        syncing.draw_progress(host)
-    current.run()
-    reader.draw(host)
+def application(host: Host) -> Starlette:
+    routes: list[Route] = [route for module in _VIEWS for route in module.ROUTES]
+    app = Starlette(
+        routes=[*routes, view("/static/{name}", _static, needs_brain=False), view("/{rest:path}", _unknown)]
+    )
+    app.state.host = host
+    return app
 
 
-def show_error(error: Exception) -> bool:
-    show(explained(error), "error")
-    return True
+def _static(call: Call) -> Response:
+    if (name := call.get("name")) not in _STATIC:
+        return _unknown(call)
+    return Response(files("brain.ui").joinpath("static", name).read_bytes(), media_type=_STATIC[name])
+
+
+def _unknown(_: Call) -> Response:
+    raise NotFoundError("There is nothing at this address.")

@@ -1,160 +1,119 @@
-"""The conversation, and the list of earlier ones."""
+"""Conversations, and the changes that they propose."""
 
-from contextlib import nullcontext
+import secrets
+from contextlib import ExitStack
+from typing import Any
 
-import streamlit as st
+from starlette.responses import JSONResponse, Response
 
-from brain import Turn
-from brain.errors import NotFoundError
-from brain.ui import adding, syncing
-from brain.ui.feedback import attempt, show_told, tell
-from brain.ui.host import Host, Job
-from brain.ui.text import counted, label, show
-from brain.ui.turns import bubble, draw_turn, show_answer
+from brain import Change, Turn
+from brain.errors import UsageError
+from brain.ui import turns
+from brain.ui.host import Job
+from brain.ui.web import Call, action, address, view
 
-_PICTURES = ("png", "jpg", "jpeg", "webp", "tif", "tiff", "bmp")
+_TURNS_AT_FIRST = 30
+_CHATS_AT_FIRST = 15
 _PICTURE_MEGABYTES = 50
-_AT_FIRST = 20
+# As the whole of a message under a proposal, each of these answers its question.
+_YES = ("y", "yes", "yes please", "yes, please", "ok", "okay", "sure", "approve")
+_NO = ("n", "no", "no thanks", "no, thanks", "cancel", "reject")
 
 
-def draw(host: Host) -> None:
-    state = st.session_state
-    # The address names the conversation, so that reloading the page keeps it.
-    state.setdefault("conversation", st.query_params.get("conversation"))
-    reply = _reply_under_way()
-    turns = _turns(host)
-    if st.query_params.get("conversation") != state["conversation"]:
-        st.query_params.from_dict({"conversation": state["conversation"]} if state["conversation"] else {})
-    with st.sidebar:
-        _draw_list(host, is_locked=reply is not None)
-    with st.container():
-        if not (turns or reply):
-            _draw_welcome(host)
-        hidden = max(0, len(turns) - state.get("turns shown", _AT_FIRST))
-        if hidden:
-            st.button(f"Show {counted(hidden, 'earlier turn')}", on_click=state.update, args=({"turns shown": 10**9},))
-        told: set[str] = set()
-        for number, turn in enumerate(turns[hidden:], hidden):
-            draw_turn(host, turn, number, told)
-        if reply:
-            _draw_reply(reply)
-    show_told()
-    st.chat_input(
-        "Ask your notes, or say “note that …”",
-        key="message",
-        accept_file=True,
-        file_type=_PICTURES,
-        max_upload_size=_PICTURE_MEGABYTES,
-        on_submit=_send,
-        args=(host,),
+def chat(call: Call) -> Response:
+    conversations = call.brain.conversations
+    id = call.get("id") and conversations.resolve(call.get("id"))
+    said = conversations.turns(id) if id else []
+    job: Job[Turn] | None = call.host.latest(_key(id or call.get("reply")))
+    hidden = 0 if call.get("all") else max(0, len(said) - _TURNS_AT_FIRST)
+    checks = [check for check in call.host.check_model() if check.status != "ok"]
+    known, listed = conversations.all(), call.number("n") or _CHATS_AT_FIRST
+    return call.page(
+        "chat",
+        id=id,
+        title=said[0].question if said else "Ask",
+        turns=[turns.shown(call, turn, [check.detail for check in checks]) for turn in said[hidden:]],
+        hidden=hidden,
+        # A reply that ended before this page was drawn still has to lead to its new conversation.
+        job=job if job and (job.is_running or not job.outcome or not id) else None,
+        checks=checks,
+        conversations=known[:listed],
+        more=len(known) > listed and call.address(n=listed * 4),
     )
-    # Last, since it waits for Ollama.
-    with st.sidebar:
-        st.space("small")
-        for check in host.check_model():
-            show(check.detail.replace("`brain ask`", "the page"), "faint" if check.status == "ok" else "warning")
-        if not host.brain.memory.is_on:
-            show("Memory is off: this conversation is not stored.", "note")
 
 
-def _send(host: Host) -> None:
-    state, brain = st.session_state, host.brain
-    if not (given := state.get("message")):
-        return
-    text, conversation = given.text, state.get("conversation")
-    picture = (given.files[0].name, given.files[0].getvalue()) if given.files else None
-    if "reply" in state:
-        tell(f"This was not sent, because the last message is still being answered:\n\n{text}", "warning")
-        return
+def send(call: Call) -> Response:
+    brain, message, pictures = call.brain, call.get("message"), call.files("picture")
+    id = call.get("id") and brain.conversations.resolve(call.get("id"))
+    if not (message or pictures):
+        raise UsageError("The message is empty. Type a question or a note.")
+    if pictures and (pictures[0].size or 0) > _PICTURE_MEGABYTES * 10**6:
+        raise UsageError(f"The picture is over {_PICTURE_MEGABYTES} MB. Choose a smaller copy.")
+    reply = message.casefold().rstrip(".! ")
+    if id and not pictures and reply in (*_YES, *_NO) and (pending := brain.changes.pending(id)):
+        if len(pending) > 1 and reply in _YES:
+            raise UsageError("Several changes are waiting. Approve or reject each with its buttons.")
+        return call.go(".", " ".join(_decide(call, one, approves=reply in _YES).outcome for one in pending))
 
     def work(job: Job[Turn]) -> Turn:
-        with brain.uploads.lent(picture) if picture else nullcontext() as image:
-            return brain.conversations.send(text, conversation, image=image, on_text=job.write, on_progress=job.advance)
+        with ExitStack() as held:
+            image = None
+            for picture in pictures[:1]:
+                image = held.enter_context(
+                    brain.uploads.lent((str(picture.filename), held.enter_context(picture.file)))
+                )
+            listeners: dict[str, Any] = {"on_text": job.write, "on_progress": job.advance}
+            return brain.conversations.send(message, id or None, image=image, **listeners)
 
-    state["reply"] = host.start(text or (f"Transcribe {picture[0]}" if picture else ""), work)
-
-
-def _reply_under_way() -> Job[Turn] | None:
-    """A reply that has ended is taken in here, once."""
-    reply: Job[Turn] | None = st.session_state.get("reply")
-    if reply is None or reply.is_running:
-        return reply
-    if reply.outcome:
-        st.session_state["conversation"] = reply.outcome.conversation
-    else:
-        tell(f"{reply.error}\n\nYour message was: {reply.title}", "error")
-    del st.session_state["reply"]
-    return None
+    key = id or secrets.token_hex(6)
+    call.host.start(message or f"Transcribe {pictures[0].filename}", _key(key), work)
+    return call.go(f"/chat/{id}" if id else address("/chat", reply=key))
 
 
-@st.fragment(run_every=0.3)
-def _draw_reply(reply: Job[Turn]) -> None:
-    if not reply.is_running:
-        st.rerun()
-    with bubble("user"):
-        show(reply.title)
-    with bubble("assistant"):
-        show_answer(f"{reply.text} …") if reply.text else show(f"{reply.progress or 'Working on it'} …", "faint")
+def progress(call: Call) -> Response:
+    """Of a reply or a summary."""
+    job = call.host.job(call.get("id"))
+    if job and job.is_running:
+        return JSONResponse({"html": call.html("progress", job=job)})
+    turn = job and job.outcome
+    return JSONResponse({"done": True, "go": f"/chat/{turn.conversation}" if isinstance(turn, Turn) else "."})
 
 
-def _turns(host: Host) -> list[Turn]:
-    conversation = st.session_state["conversation"]
-    try:
-        return host.brain.conversations.turns(conversation) if conversation else []
-    except NotFoundError:
-        tell("That conversation is no longer stored. This is a new one.", "note")
-        _switch(None)
-        return []
+def stop(call: Call) -> Response:
+    if job := call.host.job(call.get("id")):
+        job.stop()
+    return call.go("")
 
 
-def _draw_welcome(host: Host) -> None:
-    if not host.brain.source_locations():
-        st.subheader("Start with your notes", anchor=False)
-        st.write("Add a source, and then ask about it below. It is read and indexed on this machine.")
-        syncing.draw_outcome(host)
-        adding.draw(host)
-        return
-    st.subheader("Ask your notes", anchor=False)
-    st.write("Each answer cites its passages: click one to see it in its document.")
-    st.caption(
-        "You can also say “note that …”, “remember: …”, “delete the note about …”, “undo” or “redo”, "
-        "and attach a photo of a page to have it transcribed."
-    )
-    if not host.brain.conversations.all():
-        syncing.draw_outcome(host)
+def decide(call: Call) -> Response:
+    _decide(call, call.brain.changes.get(call.get("id")), approves=call.get("decision") == "approve")
+    return call.go(".")
 
 
-def _draw_list(host: Host, *, is_locked: bool) -> None:
-    state = st.session_state
-    st.button("New chat", icon=":material/add:", on_click=_switch, args=(None,), disabled=is_locked, width="stretch")
-    known, shown = host.brain.conversations.all(), state.get("conversations shown", _AT_FIRST)
-    with st.container(gap="xxsmall"):
-        if known:
-            st.caption("Conversations")
-        for one in known[:shown]:
-            st.button(
-                label(one.title, 34),
-                f"past-{one.id}",
-                on_click=_switch,
-                args=(one.id,),
-                type="secondary" if one.id == state["conversation"] else "tertiary",
-                disabled=is_locked,
-                width="stretch",
-            )
-        if len(known) > shown:
-            st.button("Show older", on_click=state.update, args=({"conversations shown": shown * 3},))
-    with st.container():
-        if (id := state["conversation"]) and not is_locked:
-            with st.popover("Delete this chat", type="tertiary", icon=":material/delete:", key=f"drop-{id}"):
-                st.write("Its notes and the daily logs stay.")
-                st.button("Delete it", f"delete-{id}", on_click=_delete, args=(host, id), type="primary")
+def delete(call: Call) -> Response:
+    call.confirm("Delete this chat? Its notes and the daily logs stay.", "Delete it")
+    call.brain.conversations.delete(call.get("id"))
+    return call.go("/chat", "The chat was deleted.")
 
 
-def _switch(conversation: str | None) -> None:
-    st.session_state.update({"conversation": conversation, "turns shown": _AT_FIRST})
+def _decide(call: Call, change: Change, *, approves: bool) -> Change:
+    if not approves:
+        return call.brain.changes.reject(change.id)
+    is_corrected = "draft" in call.form and change.action == "add" and call.raw("draft") != change.text
+    return call.brain.changes.approve(change.id, text=call.raw("draft") if is_corrected else None)
 
 
-def _delete(host: Host, conversation: str) -> None:
-    with attempt(host):
-        host.brain.conversations.delete(conversation)
-        _switch(None)
+def _key(conversation: str) -> str:
+    return f"chat {conversation}"
+
+
+ROUTES = [
+    view("/chat", chat),
+    view("/chat/{id}", chat),
+    action("/chat", send),
+    action("/chat/{id}", send),
+    action("/chat/{id}/delete", delete),
+    action("/changes/{id}", decide),
+    view("/jobs/{id}", progress, needs_brain=False),
+    action("/jobs/{id}/stop", stop),
+]

@@ -1,62 +1,62 @@
-"""A Notion database as a table."""
+"""A Notion database as a table, and SQL over all tables."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
-import streamlit as st
+from starlette.responses import Response
 
-from brain import Filters, Note, Table
-from brain.ui.feedback import attempt, show_told
-from brain.ui.host import Host
-from brain.ui.reader import open_document
-from brain.ui.search import conditions
-from brain.ui.text import counted, show, value
+from brain import Filters, Table
+from brain.errors import NotFoundError, UsageError
+from brain.ui.filters import mistakes
+from brain.ui.web import Call, view
 
-
-def draw(host: Host) -> None:
-    st.subheader("Databases", anchor=False)
-    tables = {table.id: table for table in host.brain.tables()}
-    if not tables:
-        st.write("No Notion database is indexed. Connect Notion or upload an export under Sources.")
-        return
-    left, right = st.columns(2)
-    names = _names([*tables.values()])
-    table = tables[left.selectbox("Database", [*tables], format_func=names.__getitem__)]
-    with right:
-        where = conditions("Only rows where")
-    rows: list[Note] | None = None
-    with attempt(host):
-        passing = {note.id for note in host.brain.documents(Filters(where=where))} if where else None
-        rows = [row for row in table.rows if passing is None or row.id in passing]
-    show_told()
-    if rows is not None:
-        show(f"{len(rows):,} of {counted(len(table.rows), 'row')}. Tick one to open it.", "faint")
-        _draw_rows(table, rows, f"rows-{table.id}-{where}")
+_AT_FIRST = 300
+_OF_EVERY_ROW = ("title", "date", "tags", "tag", "created", "modified")
 
 
-def _draw_rows(table: Table, rows: Sequence[Note], key: str) -> None:
-    """The grid paints its cells and headers on a canvas, as plain text."""
-
-    def open_row() -> None:
-        for number in st.session_state[key].selection.rows:
-            open_document(rows[number])
-
-    title = next(
-        name for name in ("Title" + " " * n for n in range(len(table.columns) + 1)) if name not in table.columns
-    )
-    columns = {name: _cells([row.properties.get(name) for row in rows]) for name in table.columns}
-    data = {title: [row.title for row in rows], **columns}
-    st.dataframe(data, hide_index=True, key=key, on_select=open_row, selection_mode="single-row", placeholder="")
+def databases(call: Call) -> Response:
+    listed, shown = call.brain.sql(), call.number("n") or _AT_FIRST
+    result = None
+    with mistakes() as errors:
+        result = call.brain.sql(call.get("sql")) if call.get("sql") else None
+    more = result and len(result.rows) > shown and call.address(n=shown * 3)
+    found = {"tables": call.brain.tables(), "listed": listed, "result": result}
+    return call.page("databases", **found, errors=errors, shown=shown, more=more)
 
 
-def _cells(values: list[Any]) -> list[Any]:
-    """Numbers and ticks keep their type, so that they sort as such, if the whole column has it."""
-    kinds = {type(one) for one in values if one is not None}
-    is_numeric = kinds <= {int, float} and all(abs(one or 0) < 2**53 for one in values)
-    return values if kinds and (is_numeric or kinds == {bool}) else [*map(value, values)]
+def database(call: Call) -> Response:
+    table = next((one for one in call.brain.tables() if one.id == call.get("id")), None)
+    if table is None:
+        raise NotFoundError("This database is not in the brain now. Tables lists those that are.")
+    where, sort, shown = call.listed("where", ";"), call.get("sort") or "title", call.number("n") or _AT_FIRST
+    found: dict[str, Any] = {"rows": None, "figures": None}
+    with mistakes() as errors:
+        named = [
+            re.split(r"[!<>=~]", condition)[0].strip(" \"'") for condition in where if re.search("[<>=~]", condition)
+        ]
+        _check_columns(table, [*named, sort, *filter(None, map(call.get, ("of", "by")))])
+        filters, ids = Filters(within=table.id, where=where), {row.id for row in table.rows}
+        rows = [
+            row for row in call.brain.documents(filters, sort=sort, descending=bool(call.get("desc"))) if row.id in ids
+        ]
+        # Titles that are dates are in order as dates.
+        if sort == "title" and all(row.caption.startswith("@") and row.date for row in rows):
+            rows.sort(key=lambda row: row.date or "", reverse=bool(call.get("desc")))
+        found["rows"] = rows
+        if call.get("of"):
+            function, by = call.get("function") or "sum", call.get("by") or None
+            found["figures"] = call.brain.aggregate(function, call.get("of"), filters, by=by)
+    more = len(found["rows"] or ()) > shown and call.address(n=shown * 3)
+    return call.page("database", table=table, errors=errors, sort=sort, shown=shown, more=more, **found)
 
 
-def _names(tables: Sequence[Table]) -> dict[str, str]:
-    """A select box tells its options apart by their text."""
-    titles = [table.title for table in tables]
-    return {one.id: one.title if titles.count(one.title) == 1 else f"{one.title} ({one.id[-6:]})" for one in tables}
+def _check_columns(table: Table, names: Sequence[str]) -> None:
+    """A column that only another table has would match no row, and look like an answer."""
+    known = {" ".join(name.casefold().split()) for name in (*table.columns, *_OF_EVERY_ROW)}
+    for name in names:
+        if " ".join(name.casefold().split()) not in known:
+            raise UsageError(f"This table has no column “{name}”. It has: {', '.join(['Title', *table.columns])}.")
+
+
+ROUTES = [view("/databases", databases), view("/databases/{id}", database)]

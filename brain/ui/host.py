@@ -1,36 +1,42 @@
-"""What all tabs share: the one brain, and the work that outlasts a run of the page.
-
-Streamlit stops a run at any click and starts it again from the top. So nothing that acts is done in a run: a callback,
-which is called once, starts a job in a thread, and the runs only look at it.
-"""
+"""What all tabs share: the one brain, and the work that outlasts a request."""
 
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
+from datetime import datetime
 from typing import Any, Generic, TypeVar
 
 from brain import Brain, BrainError, Check, IndexReport, Progress
 from brain.errors import explained
-from brain.events import Notices
+from brain.events import Cancellation, Cancelled, Notices, OnNotice, cancelled_by
+from brain.results import Backlog
 
 Outcome = TypeVar("Outcome")
 
-# A sync that finds nothing new is over before the second click of a double click.
-_DOUBLE_CLICK_SECONDS = 1.0
 _MODEL_CHECK_SECONDS = 15
+_FINISHED_JOBS_KEPT = 30
 
 
 class Job(Generic[Outcome]):
-    def __init__(self, title: str, work: Callable[["Job[Outcome]"], Outcome], notices: Notices) -> None:
+    """Work in a thread of its own, which goes on when its tab is closed."""
+
+    def __init__(self, title: str, key: str, work: Callable[["Job[Outcome]"], Outcome], notices: Notices) -> None:
+        self.id = secrets.token_hex(6)
         self.title = title
-        self.started = time.monotonic()
+        #: What it works on, such as a conversation.
+        self.key = key
+        self.started = datetime.now()
         #: The answer so far.
         self.text = ""
         self.progress: Progress | None = None
         self.notices: list[str] = []
         self.outcome: Outcome | None = None
         self.error: str | None = None
+        self.was_stopped = False
+        self._cancellation = Cancellation()
         self._thread = threading.Thread(target=self._run, args=(work, notices), daemon=True)
         self._thread.start()
 
@@ -38,24 +44,42 @@ class Job(Generic[Outcome]):
     def is_running(self) -> bool:
         return self._thread.is_alive()
 
+    @property
+    def is_stopping(self) -> bool:
+        return self.is_running and self._cancellation.is_cancelled
+
+    def stop(self) -> None:
+        self._cancellation.cancel()
+
+    def wait(self, seconds: float) -> None:
+        self._thread.join(seconds)
+
     def write(self, piece: str) -> None:
         self.text += piece
 
     def advance(self, progress: Progress) -> None:
         self.progress = progress
+        if threading.current_thread() is self._thread:
+            self._cancellation.check()
 
     def _run(self, work: Callable[["Job[Outcome]"], Outcome], notices: Notices) -> None:
-        with notices.collect(self.notices):
+        with notices.collect(self.notices), cancelled_by(self._cancellation):
             try:
                 self.outcome = work(self)
+            except Cancelled:
+                self.was_stopped = True
             except Exception as error:
-                if not isinstance(error, BrainError):
-                    logging.getLogger(__name__).warning("%s failed", self.title, exc_info=True)
-                self.error = explained(error)
+                self.error = described(error)
 
 
 #: Its outcome is a report, or a sentence on what was done.
 Sync = Job[IndexReport | str]
+
+
+def described(error: Exception) -> str:
+    if not isinstance(error, BrainError | OSError):
+        logging.getLogger(__name__).warning("The page met an error", exc_info=error)
+    return explained(error)
 
 
 class Host:
@@ -64,11 +88,20 @@ class Host:
         self.notices = notices
         #: The latest change to the sources, by any tab.
         self.sync: Sync | None = None
+        #: While it is set, the brain's files are being replaced, and no view may open them.
+        self.is_restoring = False
+        #: What is to be deleted when the page stops.
+        self.temporary = ExitStack()
+        #: Its `has_looked` is False in a thread whose request has not looked for changed files yet.
+        self.request = threading.local()
         self._jobs: list[Job[Any]] = []
         self._lock = threading.RLock()
-        #: What was last found out about the language model.
-        self.model_checks: list[Check] = []
-        self._checked: float | None = None
+        self._model_checks: tuple[float, list[Check]] | None = None
+        brain.before_reading = self._look_once
+        brain.backlog_remedy = "Sync under Sources to catch up."
+
+    def close(self) -> None:
+        self.temporary.close()
 
     @property
     def is_busy(self) -> bool:
@@ -76,25 +109,39 @@ class Host:
 
     @property
     def is_syncing(self) -> bool:
-        sync = self.sync
-        return sync is not None and (sync.is_running or time.monotonic() - sync.started < _DOUBLE_CLICK_SECONDS)
+        return bool(self.sync and self.sync.is_running)
 
-    def start(self, title: str, work: Callable[[Job[Outcome]], Outcome]) -> Job[Outcome]:
+    def job(self, id: str) -> Job[Any] | None:
+        return next((job for job in self._jobs if job.id == id), None)
+
+    def latest(self, key: str) -> Job[Any] | None:
+        return next((job for job in reversed(self._jobs) if job.key == key), None)
+
+    def start(self, title: str, key: str, work: Callable[[Job[Outcome]], Outcome]) -> Job[Outcome]:
+        """One at a time for each key."""
         with self._lock:
-            job = Job(title, work, self.notices)
-            self._jobs = [*(other for other in self._jobs if other.is_running), job]
+            if (other := self.latest(key)) and other.is_running:
+                raise BrainError(f"“{other.title[:80]}” is still under way. Wait for it, or stop it.")
+            job = Job(title, key, work, self.notices)
+            old = [one for one in self._jobs if not one.is_running][:-_FINISHED_JOBS_KEPT]
+            self._jobs = [*(one for one in self._jobs if one not in old), job]
         return job
 
     def start_sync(self, title: str, work: Callable[[Sync], IndexReport | str]) -> None:
-        """One at a time. Asking again for the one that is under way does nothing."""
         with self._lock:
-            if not (self.sync and self.is_syncing):
-                self.sync = self.start(title, work)
-            elif self.sync.title != title:
-                raise BrainError(f"{self.sync.title} is still under way. Try again when it has finished.")
+            self.sync = self.start(title, "sync", work)
+            # A summary that was kept may quote what this sync removes.
+            self._jobs = [job for job in self._jobs if job.is_running or job is self.sync]
 
     def check_model(self) -> list[Check]:
-        if self._checked is None or time.monotonic() - self._checked > _MODEL_CHECK_SECONDS:
-            self.model_checks = [check for check in self.brain.doctor("Ollama") if check.name == "Ollama"]
-            self._checked = time.monotonic()
-        return self.model_checks
+        if not self._model_checks or time.monotonic() - self._model_checks[0] > _MODEL_CHECK_SECONDS:
+            checks = [check for check in self.brain.doctor("Ollama") if check.name == "Ollama"]
+            self._model_checks = time.monotonic(), checks
+        return self._model_checks[1]
+
+    def _look_once(self, notice: OnNotice) -> Backlog:
+        """A view calls the brain many times, and one look at the files is enough."""
+        if getattr(self.request, "has_looked", False):
+            return Backlog()
+        self.request.has_looked = True
+        return self.brain.read_changes(notice)

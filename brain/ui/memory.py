@@ -1,47 +1,29 @@
 """Long-term memory to edit, and the daily logs to read."""
 
-import streamlit as st
+from starlette.responses import Response
 
-from brain.errors import ConflictError
-from brain.ui.feedback import attempt, show_told, tell
-from brain.ui.host import Host
-from brain.ui.text import block, escaped
+from brain.ui.editing import version
+from brain.ui.web import Call, action, view
 
 _DAYS = 30
 
 
-def draw(host: Host) -> None:
-    memory, state = host.brain.memory, st.session_state
-    st.subheader("Memory", anchor=False)
-    st.write("What the brain knows about you in every conversation. Write one fact a line.")
-    state["memory is on"] = is_on = memory.is_on
-    st.toggle("Recall and store memories", key="memory is on", on_change=_switch, args=(host,))
-    show_told()
-    if "memory text" not in state:
-        state["memory text"] = state["memory as opened"] = memory.text()
-    with st.form("memory", border=False):
-        st.text_area("MEMORY.md", key="memory text", height=320, placeholder="- I live in Leeds.", disabled=not is_on)
-        st.form_submit_button("Save", on_click=_save, args=(host,), type="primary", disabled=not is_on)
-    if logs := memory.logs(_DAYS):
-        day = st.selectbox("Daily log", [*logs])
-        with st.container(border=True):
-            block(escaped(logs[day]), "document")
+def memory(call: Call) -> Response:
+    text, logs = call.brain.memory.text(), call.brain.memory.logs(_DAYS)
+    day = call.get("day") if call.get("day") in logs else next(iter(logs), "")
+    return call.page("memory", text=text, version=version(text), logs=logs, day=day)
 
 
-def _switch(host: Host) -> None:
-    with attempt(host):
-        host.brain.memory.switch(st.session_state["memory is on"])
+def save(call: Call) -> Response:
+    if version(now := call.brain.memory.text()) != call.get("version"):
+        question = f"The memory has changed since you began. Take over what you want to keep. It now reads:\n\n{now}"
+        call.confirm(question, "Replace it with my text")
+    return call.go(".", "Saved." if call.brain.memory.rewrite(call.raw("text")) else "It is saved as it stands.")
 
 
-def _save(host: Host) -> None:
-    memory, state = host.brain.memory, st.session_state
-    with attempt(host):
-        opened, state["memory as opened"] = state["memory as opened"], memory.text()
-        if (now := state["memory as opened"]) != opened:
-            raise ConflictError(
-                "Nothing was saved, because the memory has changed since you opened it. Take over what you want to "
-                f"keep, and save again. It now reads:\n\n{now}"
-            )
-        changed = memory.rewrite(state["memory text"])
-        state["memory text"] = state["memory as opened"] = memory.text()
-        tell("Saved." if changed else "It is saved as it stands.", "good")
+def switch(call: Call) -> Response:
+    call.brain.memory.switch(bool(call.get("on")))
+    return call.go(".")
+
+
+ROUTES = [view("/memory", memory), action("/memory", save), action("/memory/switch", switch)]

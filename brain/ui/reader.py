@@ -1,119 +1,139 @@
-"""A document in a panel, with the passage that was cited or found marked in it."""
+"""A document, with the passage that was cited or found lit in it, and its connections beside it."""
 
-import re
 from pathlib import Path
+from typing import Any
 
 import click
-import streamlit as st
+from starlette.responses import JSONResponse, Response
 
-from brain import BrainError, Citation, FullNote, Hit, Note
+from brain import BrainError, FullNote
+from brain.errors import NotFoundError
 from brain.highlights import Span
-from brain.reading_view import find_passage, find_quote
-from brain.ui.host import Host
-from brain.ui.text import block, counted, escaped, place, show, tags
+from brain.reading_view import body_lines, page_unit
+from brain.ui.lighting import Light
+from brain.ui.note_markup import PICTURE, References, note_markup, source_markup
+from brain.ui.paging import parts
+from brain.ui.passages import spans_at
+from brain.ui.web import Call, action, address, note_address, view
 
-_FRONT_MATTER = re.compile(r"---\n(?:.+\n){1,60}?---(?:\n|$)")
-_LEAD_CHARACTERS, _LEAD_LINES = 400, 14
-# On each side of the passage. A browser crawls on much more.
-_MOST_CHARACTERS = 300_000
-
-
-def open_document(note: Note) -> None:
-    st.session_state["reading"] = note
-
-
-def draw(host: Host) -> None:
-    if note := st.session_state.get("reading"):
-        _panel(host, note)
+_RELATED = 6
+# Any other file may be run by the program that opens it.
+_SAFE_TO_OPEN = {".md", ".markdown", ".txt", ".org", ".pdf", ".docx", ".pptx", ".xlsx", ".csv", ".epub", ".eml"}
+_SAFE_TO_OPEN |= {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".canvas"}
+# An SVG is a document too, and could run a script when it is opened by itself.
+_PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
 
 
-def _close() -> None:
-    st.session_state.pop("reading", None)
+def read(call: Call) -> Response:
+    note = find_note(call)
+    spans = spans_at(call, note.text)
+    passage, quote = spans or (None, None)
+    is_source = bool(call.get("source"))
+    lines = note.text.split("\n") if is_source else body_lines(note)
+    if 0 < (line := call.number("line")) <= len(lines):
+        start = sum(len(one) + 1 for one in note.text.split("\n")[: line - 1])
+        quote = start, (note.text + "\n").index("\n", start)
 
+    def line_of(span: Span) -> int:
+        return note.text.count("\n", 0, span[0])
 
-@st.dialog("Source", width="small", position="right", on_dismiss=_close)
-def _panel(host: Host, note: Note) -> None:
-    show(" > ".join(dict.fromkeys(filter(None, [note.book, note.title]))), "title")
-    if note.conflict_of:
-        show(f"This is a conflict copy of {Path(note.conflict_of).name}, made by a sync tool.", "warning")
-    hit = note if isinstance(note, Hit) else None
-    try:
-        whole = host.brain.show(note.id)
-    except BrainError:
-        show("This document is no longer in the brain." + (" The passage was:" if hit else ""), "warning")
-        show(hit.text if hit else "")
-        return
-    show(" · ".join(filter(None, [place(whole), *_position(hit), whole.date, tags(whole)])), "faint")
-    _ways_out(whole)
-    passage = find_passage(whole, hit) if hit else None
-    quote = find_quote(whole, hit) if isinstance(hit, Citation) else passage
-    if hit and not (passage or quote):
-        show(f"The passage is not in the document as it is now. It was:\n\n{hit.text}", "warning")
-    elif hit and hit.stale:
-        show("This is a kept copy: its file could not be read.", "warning")
-    block(marked(whole.text, passage or quote, quote), "document")
-
-
-def marked(text: str, passage: Span | None, quote: Span | None) -> str:
-    """As HTML. What comes long before the passage is folded, so that the passage is in view without a script."""
-    if passage is None:
-        return _onward(text)
-    start, end = passage
-    first, last = quote if quote and start <= quote[0] <= quote[1] <= end else passage
-    near = text[max(0, start - _LEAD_CHARACTERS) : start].split("\n")
-    is_far = start > _LEAD_CHARACTERS or len(near) > _LEAD_LINES
-    lead = start - len("\n".join(near[1:][-_LEAD_LINES // 2 :] or near)) if is_far else 0
-    folded = ""
-    if lead:
-        earlier = text[:lead][-_MOST_CHARACTERS:]
-        if lead > _MOST_CHARACTERS:
-            earlier = f"[The start is too far back to show.]\n{earlier}"
-        lines = counted(max(1, text.count("\n", 0, lead)), "earlier line")
-        folded = f"<details><summary>{lines}</summary>{_lines(earlier)}</details>"
-    inner = f"{_lines(text[start:first])}<mark>{_lines(text[first:last])}</mark>{escaped(text[last:end])}"
-    return (
-        f'{folded}{_lines(text[lead:start].rstrip())}<div class="passage">{inner}</div>{_onward(text[end:].lstrip())}'
+    cut, aim = parts(lines), line_of(quote or passage or (0, 0))
+    number = min(len(cut), call.number("part") or next(n for n, one in enumerate(cut, 1) if aim < one.end))
+    part = cut[number - 1]
+    shown, shift = [*part.repeated, *lines[part.first : part.end]], len(part.repeated) - part.first
+    tags = ('<span class="passage">', "</span>") if quote else ('<mark class="passage">', "</mark>")
+    lights = [
+        Light(line_of(span) + shift, note.text[span[0] : span[1]].split("\n"), *around)
+        for span, around in ((passage, tags), (quote, ("<mark>", "</mark>")))
+        if span
+    ]
+    references = _references(call, note)
+    page = 1 + sum("\f" in one for one in lines[: part.first])
+    body = source_markup(shown, lights) if is_source else note_markup(shown, references, lights, page_unit(note), page)
+    pictures = {name: references.picture(name) for name in references.attached if not is_source}
+    if note.path and PICTURE.search(note.path):
+        pictures[note.title] = references.picture("")
+    return call.page(
+        "reader",
+        note=note,
+        here=note_address(note.id),
+        body=body,
+        pictures=pictures,
+        has_moved=spans is None,
+        is_source=is_source,
+        # Front matter and the title are not in the body, so a passage there is lit in the list of properties.
+        is_above=bool(lights) and "<mark" not in body and not call.number("part"),
+        part=number,
+        count=len(cut),
+        is_own=is_own(call, note),
+        is_upload=Path(note.path or "").is_relative_to(call.brain.uploads.folder),
+        can_open=Path(note.path or "").suffix.lower() in _SAFE_TO_OPEN,
+        original=note.conflict_of and Path(note.conflict_of).name,
     )
 
 
-def _onward(text: str) -> str:
-    rest = len(text) - _MOST_CHARACTERS
-    return _lines(text[:_MOST_CHARACTERS]) + (f"&#10;[{rest:,} more characters are not shown.]" if rest > 0 else "")
+def connections(call: Call) -> Response:
+    """The reader fetches them afterwards, so that the note does not wait for them."""
+    id = call.get("id")
+    found: dict[str, Any] = {"links": call.brain.links(id), "related": [], "problem": ""}
+    try:
+        found["related"] = call.brain.related(id, k=_RELATED)
+    except BrainError as error:
+        found["problem"] = str(error)
+    return JSONResponse({"html": call.html("connections", **found), "done": True})
 
 
-def _lines(text: str) -> str:
-    if front := _FRONT_MATTER.match(text):
-        return f'<div class="front">{escaped(front[0].rstrip())}</div>{_headed(text[front.end() :])}'
-    return _headed(text)
+def picture(call: Call) -> Response:
+    found = call.brain.picture(call.get("id"), call.raw("name") or None)
+    return Response(found.data, media_type=found.media_type, headers={"Content-Security-Policy": _PICTURE_POLICY})
 
 
-def _headed(text: str) -> str:
-    parts = re.split(r"(?m)^(#{1,6} .*)$", text)
-    return "".join(f"<b>{escaped(part)}</b>" if number % 2 else escaped(part) for number, part in enumerate(parts))
-
-
-def _position(hit: Hit | None) -> list[str]:
-    if hit and hit.page:
-        return [f"{hit.page_unit} {hit.page}"]
-    lines = (hit.quote_lines if isinstance(hit, Citation) else hit.lines) if hit else None
-    return [f"line {lines[0]}" if lines[0] == lines[1] else f"lines {lines[0]}–{lines[1]}"] if lines else []
-
-
-def _ways_out(note: FullNote) -> None:
+def launch(call: Call) -> Response:
     """A page may not link to a file, but this process runs on the person's own desktop."""
-    with st.container(horizontal=True):
-        if note.url and note.url.startswith("https://"):
-            st.link_button(
-                "Open in Notion" if "notion." in note.url else "Open the link", note.url, icon=":material/open_in_new:"
-            )
-        if not note.path:
-            return
-        opening = st.button("Open the file", icon=":material/description:")
-        locating = st.button("Show in folder", icon=":material/folder_open:")
-        with st.popover("Path"):
-            st.code(note.path, language=None, wrap_lines=True)
-    if opening or locating:
-        if not Path(note.path).is_file():
-            show(f"{note.path} is not there now. Reconnect its drive, or sync the sources.", "error")
-        elif click.launch(note.path, locate=locating):
-            show(f"No program here could open it. The file is {note.path}", "error")
+    path = Path(find_note(call).path or "")
+    if not path.is_file():
+        raise NotFoundError(f"{path} is not there now. Reconnect its drive, or sync under Sources.")
+    if click.launch(str(path), locate=bool(call.get("locate")) or path.suffix.lower() not in _SAFE_TO_OPEN):
+        raise BrainError(f"No program here could open it. The file is {path}")
+    return call.go("", "Opened. What you save there is found at the next search.")
+
+
+def find_note(call: Call) -> FullNote:
+    try:
+        return call.brain.show(call.get("id"))
+    except NotFoundError as error:
+        raise NotFoundError("This document is not in the brain now. It was renamed, moved or removed.") from error
+
+
+def is_own(call: Call, note: FullNote) -> bool:
+    path = Path(note.path or "")
+    return path.is_relative_to(call.brain.notes.folder) and path.suffix == ".md"
+
+
+def _references(call: Call, note: FullNote) -> References:
+    def resolve(written: list[str]) -> dict[str, tuple[str, str]]:
+        targets = call.brain.resolve_links(note.id, written) if written else {}
+        return {
+            key: (note_address(one.id, line=one.lines and one.lines[0]), one.label or _label(key, one.title))
+            for key, one in targets.items()
+        }
+
+    def picture_address(name: str) -> str:
+        return address(f"{note_address(note.id)}/picture", name=name)
+
+    return References(resolve, picture_address, call.brain.attached_pictures(note.id))
+
+
+def _label(wikilink: str, title: str) -> str:
+    """The words as they were written, unless those are a path or a Dendron name."""
+    name, _, anchor = wikilink.strip("[]").partition("#")
+    name = title if "/" in name or ("." in name and " " not in name) else name
+    return " > ".join(filter(None, [name, "" if anchor.startswith("^") else anchor.partition(",")[0]])) or title
+
+
+ROUTES = [
+    view("/notes/{id}", read),
+    view("/notes/{id}/connections", connections),
+    view("/notes/{id}/picture", picture),
+    action("/notes/{id}/open", launch),
+]

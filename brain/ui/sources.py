@@ -1,76 +1,88 @@
-"""The sources, and what could not be read."""
+"""The sources, what could not be read, and what is left out."""
 
-from datetime import datetime
 from pathlib import Path
 
-import streamlit as st
+from starlette.responses import Response
 
-from brain import SourceInfo
-from brain.ui import adding, syncing
-from brain.ui.feedback import attempt, show_told
-from brain.ui.host import Host, Sync
-from brain.ui.text import block, counted, escaped, show
-
-
-def draw(host: Host) -> None:
-    status = host.brain.status()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("Sources", anchor=False)
-        is_off = host.is_syncing or not status.sources
-        st.button("Sync all", _once(host, "all"), on_click=_sync, args=(host,), type="primary", disabled=is_off)
-    show_told()
-    syncing.draw_outcome(host, "below")
-    with st.container():
-        show(f"{counted(status.documents, 'document')} in {counted(status.chunks, 'passage')}.", "faint")
-        if (unfinished := status.without_vectors + status.waiting) and not host.is_syncing:
-            show(f"Not fully indexed yet: {counted(unfinished, 'document')}. A sync finishes that.", "warning")
-        for source in status.sources:
-            _draw_source(host, source)
-        syncing.draw_problems(status.failed, "failed", is_open=True)
-        syncing.draw_problems(status.skipped, "skipped", is_open=False)
-    adding.draw(host)
+from brain.errors import UsageError
+from brain.options import NOTION
+from brain.ui import syncing
+from brain.ui.host import Sync
+from brain.ui.text import counted
+from brain.ui.web import Call, action, view
 
 
-def _draw_source(host: Host, source: SourceInfo) -> None:
-    location = source.source
-    is_upload = Path(location).is_relative_to(host.brain.uploads.folder)
-    synced = (
-        f"synced {datetime.fromisoformat(source.last_sync).astimezone():%Y-%m-%d %H:%M}" if source.last_sync else ""
+def sources(call: Call) -> Response:
+    brain = call.brain
+    status = brain.status()
+    return call.page(
+        "sources",
+        status=status,
+        names={one.source: syncing.name_of(call, one) for one in status.sources},
+        uploads={one.source for one in status.sources if Path(one.source).is_relative_to(brain.uploads.folder)},
+        superseded={} if call.was_syncing else brain.uploads.superseded(),
+        notion=next((one for one in status.sources if one.source == NOTION), None),
+        token=brain.notion_token(),
+        ignored_tags=brain.ignored_tags(),
+        folders=[one for one in status.sources if one.kind == "folder" and one.source != str(brain.notes.folder)],
     )
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        with st.container(gap=None):
-            block(f"<b>{escaped(_name(host, source))}</b>", "plain")
-            origin = "Uploaded" if is_upload else "" if location == source.label.lower() else location
-            show(" · ".join(filter(None, [origin, counted(source.documents, "document"), synced])), "faint")
-        st.button("Sync", _once(host, location), on_click=_sync, args=(host, source), disabled=host.is_syncing)
-        with st.popover("Remove", disabled=host.is_syncing, key=f"ask-{location}"):
-            st.write("The uploaded copy is deleted too." if is_upload else "The originals are not touched.")
-            st.button("Remove from the brain", f"remove-{location}", on_click=_remove, args=(host, source))
 
 
-def _once(host: Host, name: str) -> str:
-    """A key that ends when a sync starts, so that a click that was already on its way finds no button."""
-    return f"sync-{name}-{host.sync and host.sync.started}"
+def remove(call: Call) -> Response:
+    brain, source = call.brain, syncing.chosen_source(call)
+    name, purge, forgets_token = syncing.name_of(call, source), bool(call.get("purge")), bool(call.get("forget_token"))
+    is_upload = Path(source.source).is_relative_to(brain.uploads.folder)
+    originals = "The uploaded copy is deleted too." if is_upload else "The originals are not touched."
+    call.confirm(f"Remove {name}, with its {counted(source.documents, 'document')}? {originals}", "Remove it")
 
-
-def _name(host: Host, source: SourceInfo) -> str:
-    if Path(source.source) == host.brain.notes.folder:
-        return "Notes taken here"
-    return source.label
-
-
-def _sync(host: Host, source: SourceInfo | None = None) -> None:
-    chosen = [source] if source else []
-    with attempt(host):
-        host.start_sync(
-            f"Syncing {_name(host, source) if source else 'every source'}",
-            lambda job: host.brain.index(*chosen, on_progress=job.advance),
+    def work(_: Sync) -> str:
+        if forgets_token:
+            brain.disconnect_notion()
+        removed = brain.remove_source(source.source, purge=purge)
+        return f"Removed {name}, with {counted(removed, 'document')}." + (
+            " The token is forgotten." if forgets_token else ""
         )
 
+    call.host.start_sync(f"Removing {name}", work)
+    return call.go("/sources")
 
-def _remove(host: Host, source: SourceInfo) -> None:
+
+def replace(call: Call) -> Response:
+    brain, source = call.brain, syncing.chosen_source(call)
+    if source.source not in brain.uploads.superseded():
+        raise UsageError("The later upload is gone, so this one stays. Reload the page.")
+
     def work(_: Sync) -> str:
-        return f"Removed {_name(host, source)}, with {counted(host.brain.remove_source(source.source), 'document')}."
+        brain.remove_source(source.source)
+        return f"The later {source.label} has replaced the earlier one."
 
-    with attempt(host):
-        host.start_sync(f"Removing {_name(host, source)}", work)
+    call.host.start_sync(f"Replacing {source.label}", work)
+    return call.go("/sources")
+
+
+def leave_out(call: Call) -> Response:
+    tag, pattern = call.get("tag"), call.get("pattern")
+    if not (tag or pattern):
+        raise UsageError("Nothing was given. Type what to leave out.")
+    folder = [syncing.chosen_source(call)] if pattern else []
+    if call.get("undo"):
+        undone = {"unignore": [pattern]} if pattern else {"unignore_tags": [tag]}
+        return syncing.start(call, f"Taking in {pattern or tag} again", *folder, **undone)
+    call.confirm(
+        "Those notes leave the brain, and so do the answers that quoted them. Their files stay.", "Leave them out"
+    )
+    chosen = {"ignore": [pattern]} if pattern else {"ignore_tags": [tag]}
+    return syncing.start(call, f"Leaving out {pattern or tag}", *folder, **chosen)
+
+
+def health(call: Call) -> Response:
+    return call.page("health", checks=call.brain.doctor(), status=call.brain.status())
+
+
+ROUTES = [
+    view("/sources", sources),
+    action("/sources/remove", remove),
+    action("/sources/replace", replace),
+    action("/sources/leave-out", leave_out),
+    view("/health", health),
+]

@@ -1,53 +1,41 @@
-"""How a sync is going, and how it went."""
+"""Starting a sync, how it is going, and stopping it."""
 
-from collections.abc import Sequence
+from typing import Any
 
-import streamlit as st
+from starlette.responses import JSONResponse, Response
 
-from brain import IndexReport, Problem
-from brain.ui.host import Host
-from brain.ui.text import block, counted, escaped, show
-
-_MOST_PROBLEMS = 500
+from brain import SourceInfo
+from brain.errors import NotFoundError
+from brain.ui.web import Call, action, view
 
 
-def draw_progress(host: Host) -> None:
-    if host.is_syncing:
-        _draw_bar(host)
+def start(call: Call, title: str, *sources: Any, **options: Any) -> Response:
+    """The other arguments are those of `Brain.index`."""
+    brain = call.brain
+    call.host.start_sync(title, lambda job: brain.index(*sources, on_progress=job.advance, **options))
+    return call.go("/sources")
 
 
-@st.fragment(run_every=0.7)
-def _draw_bar(host: Host) -> None:
-    if not (host.sync and host.is_syncing):
-        st.rerun()
-    progress = host.sync.progress
-    show(f"{host.sync.title}. {progress or 'Starting'} …", "faint")
-    st.progress(min(1.0, progress.done / progress.total) if progress and progress.total else 0.0)
-    for notice in host.sync.notices[-3:]:
-        show(notice, "note")
+def sync(call: Call) -> Response:
+    if not call.raw("source"):
+        return start(call, "Syncing every source")
+    source = chosen_source(call)
+    return start(call, f"Syncing {name_of(call, source)}", source)
 
 
-def draw_outcome(host: Host, problems_at: str = "under Sources") -> None:
-    with st.container():
-        if host.sync is None or host.is_syncing:
-            return
-        if isinstance(report := host.sync.outcome, IndexReport):
-            counts = [f"{getattr(report, name):,} {name}" for name in ("added", "updated", "removed", "unchanged")]
-            lost = {"failed": report.failed, "skipped": report.skipped}
-            counts += [f"{len(items):,} {name}" for name, items in lost.items() if items]
-            why = f" The reasons are {problems_at}." if any(lost.values()) else ""
-            show(f"Synced: {', '.join(counts)}.{why}", "warning" if report.failed else "good")
-        else:
-            show(host.sync.error or report, "error" if host.sync.error else "good")
-        for notice in host.sync.notices:
-            show(notice, "note")
+def progress(call: Call) -> Response:
+    is_done = not call.host.is_syncing
+    return JSONResponse({"html": call.html("syncing", sync=call.host.sync), "done": is_done})
 
 
-def draw_problems(problems: Sequence[Problem], what: str, *, is_open: bool) -> None:
-    if not problems:
-        return
-    with st.expander(f"{counted(len(problems), 'item')} {what}", expanded=is_open):
-        shown = problems[:_MOST_PROBLEMS]
-        block("".join(f"<p><b>{escaped(one.source)}</b><br>{escaped(one.reason)}</p>" for one in shown), "document")
-        if len(problems) > len(shown):
-            st.caption("`brain status --all` lists the rest.")
+def chosen_source(call: Call) -> SourceInfo:
+    if source := next((one for one in call.brain.sources() if one.source == call.raw("source")), None):
+        return source
+    raise NotFoundError("That source has been removed meanwhile. Reload the page.")
+
+
+def name_of(call: Call, source: SourceInfo) -> str:
+    return "Notes written here" if source.source == str(call.brain.notes.folder) else source.label
+
+
+ROUTES = [action("/sync", sync), view("/sync", progress, needs_brain=False)]

@@ -1,0 +1,50 @@
+"""The first screen, and the list of tasks."""
+
+from datetime import date
+
+from starlette.responses import JSONResponse, RedirectResponse, Response
+
+from brain import Task
+from brain.ui import sources
+from brain.ui.filters import filters_of, mistakes
+from brain.ui.passages import one_line
+from brain.ui.web import Call, view
+
+_FEW = 8
+_TASKS_AT_FIRST = 200
+
+
+def home(call: Call) -> Response:
+    # The address that conversations had in earlier releases.
+    if call.get("conversation").isalnum():
+        return RedirectResponse(f"/chat/{call.get('conversation')}", 303)
+    if not call.brain.source_locations():
+        return sources.sources(call)
+    return call.page("home", recent=call.brain.documents(sort="modified", descending=True)[:_FEW])
+
+
+def open_tasks(call: Call) -> Response:
+    """Those that are due come first, and then those in the latest notes."""
+    found = sorted(call.brain.tasks(), key=lambda task: task.document.modified or "", reverse=True)
+    found.sort(key=lambda task: task.due or "9")
+    return JSONResponse({"html": call.html("task_list", **_listed(found[:_FEW])), "done": True})
+
+
+def revisit(call: Call) -> Response:
+    return JSONResponse({"html": call.html("revisit", related=call.brain.revisit()), "done": True})
+
+
+def tasks(call: Call) -> Response:
+    found: list[Task] = []
+    shown = call.number("n") or _TASKS_AT_FIRST
+    with mistakes() as errors:
+        found = call.brain.tasks(filters_of(call), done=bool(call.get("done")))
+    more = len(found) > shown and call.address(n=shown * 3)
+    return call.page("tasks", errors=errors, total=len(found), more=more, **_listed(found[:shown]))
+
+
+def _listed(found: list[Task]) -> dict[str, object]:
+    return {"tasks": [(task, one_line(task.text)) for task in found], "today": date.today().isoformat()}
+
+
+ROUTES = [view("/", home), view("/home/tasks", open_tasks), view("/home/revisit", revisit), view("/tasks", tasks)]

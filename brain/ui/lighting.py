@@ -1,0 +1,74 @@
+"""Lights a passage, which is known by its place in the Markdown, in the text that the Markdown shows."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from markdown_it.token import Token
+
+from brain.ui.text import escaped
+
+_SHOWN = ("text", "code_inline")
+_LINE_MARKS = re.compile(r"^(?:[ \t>]*+(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \t]++)*+(?:\[[ xX]\] )?", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Light:
+    #: The first line that it touches, from 0, and its Markdown on that line and the following.
+    line: int
+    pieces: Sequence[str]
+    #: The tags around it.
+    opening: str
+    closing: str
+
+    def touches(self, first: int, end: int) -> bool:
+        return first < self.line + len(self.pieces) and self.line < end
+
+
+def shown_text(children: Sequence[Token]) -> str:
+    return "".join(child.content for child in children if child.type in _SHOWN)
+
+
+def lit(
+    children: list[Token], lines: Sequence[int], lights: Sequence[Light], show: Callable[[str], str]
+) -> Iterator[Token]:
+    """The tokens of a paragraph or a cell. A later light covers an earlier. `show` gives the text of some Markdown."""
+    first, end = lines
+    if not (touching := [light for light in lights if light.touches(first, end)]):
+        yield from children
+        return
+    text = shown_text(children)
+    covering: list[Light | None] = [None] * len(text)
+    for light in touching:
+        own = light.pieces[max(0, first - light.line) : end - light.line]
+        start, stop = _place(show(_LINE_MARKS.sub("", "\n".join(own))), text)
+        covering[start:stop] = [light] * (stop - start)
+    done = 0
+    for child in children:
+        if child.type not in _SHOWN:
+            yield child
+            continue
+        runs = groupby(zip(child.content, covering[done:], strict=False), key=lambda pair: pair[1])
+        markup = "".join(_wrapped("".join(letter for letter, _ in run), light) for light, run in runs)
+        yield Token("html_inline", "", 0, content=markup if child.type == "text" else f"<code>{markup}</code>")
+        done += len(child.content)
+
+
+def _wrapped(text: str, light: Light | None) -> str:
+    return f"{light.opening}{escaped(text)}{light.closing}" if light else escaped(text)
+
+
+def _place(part: str, text: str) -> tuple[int, int]:
+    """Only letters and digits are compared. What is not found, as a row is not in its cell, lights all of `text`."""
+    places = [at for at, letter in enumerate(text) if letter.isalnum()]
+    wanted = "".join(filter(str.isalnum, part))
+    found = "".join(text[at] for at in places).find(wanted)
+    if not wanted or found < 0:
+        return 0, len(text)
+    start, stop = places[found], places[found + len(wanted) - 1] + 1
+    while start and not (text[start - 1].isalnum() or text[start - 1].isspace()):
+        start -= 1
+    while stop < len(text) and not (text[stop].isalnum() or text[stop].isspace()):
+        stop += 1
+    return (start if found else 0), stop
