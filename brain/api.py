@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -29,7 +30,9 @@ from brain.results import (
     Links,
     LinkTarget,
     Note,
+    NoteMap,
     Picture,
+    Related,
     Rows,
     SourceInfo,
     Status,
@@ -454,6 +457,38 @@ class Brain:
         self._look(self._notice)
         return resolve_links(self._catalog, id, written)
 
+    def related(self, reference: str, *, k: int | None = None, pipeline: StrPath | None = None) -> list[Related]:
+        """Up to `k` notes that belong with a document, the nearest first, each with a reason. No model is loaded."""
+        from brain.connections.related import related_to
+
+        self._look(notice := self._notice)
+        graph = self.pipelines.choose(_name(pipeline), "related")[1]
+        return related_to(self._catalog, graph, reference, k, lambda ids: self._reindex(ids, notice), notice)
+
+    def duplicates(self) -> list[list[Note]]:
+        """The groups of near copies, the largest first. Nothing is deleted."""
+        from brain.connections.duplicates import duplicates
+
+        self._look(self._notice)
+        return duplicates(self._catalog)
+
+    def map(self, filters: Filters | None = None) -> NoteMap:
+        """The notes on a plane, grouped by subject. Filters hide points, and move none."""
+        from brain.connections.note_map import note_map
+
+        if filters:
+            shown = {entry.id for entry in self._select(filters).entries}
+            return note_map(self._catalog, shown)
+        self._look(self._notice)
+        return note_map(self._catalog, None)
+
+    def revisit(self, k: int = 5) -> list[Related]:
+        """Notes of more than 30 days ago that are worth seeing again, each with a reason. They change once a day."""
+        from brain.connections.revisit import revisit
+
+        self._look(self._notice)
+        return revisit(self._catalog, k, date.today())
+
     def connect_notion(self, token: str) -> str:
         """Check a token with Notion, save it in this profile's `.env`, and return the workspace's name."""
         from brain.sources.notion.token import connect
@@ -476,7 +511,13 @@ class Brain:
         """The picture that a document shows as `target`, or that it is. Only its own source is looked in."""
         from brain.sources.pictures import find_picture
 
-        return find_picture(self._settings, self._catalog, id, target)
+        return find_picture(self._catalog, id, target)
+
+    def attached_pictures(self, id: str) -> list[str]:
+        """The names of the pictures of a page in a Notion export, whose text does not show them."""
+        from brain.sources.pictures import attached_pictures
+
+        return attached_pictures(self._catalog, id)
 
     def sources(self) -> list[SourceInfo]:
         from brain.search import status

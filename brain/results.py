@@ -44,7 +44,11 @@ class Note(_Result):
         return self._captioned("")
 
     def _captioned(self, heading: str) -> str:
-        names = [self.book if self.book != self.title else None, self.title, heading]
+        names = [
+            self.book if self.book != self.title else None,
+            self.title,
+            heading,
+        ]
         return ("[conflict copy] " if self.conflict_of else "") + " > ".join(filter(None, names))
 
 

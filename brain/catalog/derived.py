@@ -34,7 +34,9 @@ class Derived:
         for start in range(0, len(ids), _BATCH):
             made = [(entry, derive(entry)) for entry in self._documents.whole(ids[start : start + _BATCH])]
             values |= {entry.id: value for entry, value in made}
-            self._save([(kind, version, value, e.id, e.source_id, missing[e.id]) for e, value in made if value])
+            self._save(
+                [(kind, version, value, e.id, e.source_id, missing[e.id]) for e, value in made if value is not None]
+            )
         return {id: value for id, value in values.items() if value is not None}
 
     def vector_model(self) -> str | None:

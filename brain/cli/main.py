@@ -28,7 +28,8 @@ _COMMANDS = {
     "show": ("documents", "show"),
     "summarize": ("summarize", "summarize"),
     **{name: ("tables", name) for name in ("sql", "tasks")},
-    **{name: ("connections", name) for name in ("links",)},
+    **{name: ("connections", name) for name in ("links", "related", "duplicates")},
+    "map": ("connections", "show_map"),
 }
 _ALIASES = {"summarise": "summarize"}
 

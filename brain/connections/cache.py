@@ -30,7 +30,7 @@ def cached(*, uses_vectors: bool = False) -> Callable[[Callable[[Catalog], T]], 
     """For a function of the catalog alone. Its result is shared, and must not hold the catalog, which may close."""
 
     def decorate(build: Callable[[Catalog], T]) -> Callable[[Catalog], T]:
-        @wraps(build)
+        @wraps(build, updated=())
         def get(catalog: Catalog) -> T:
             with _lock:
                 own = _slots[catalog.database.file] = _slots.pop(catalog.database.file, {})

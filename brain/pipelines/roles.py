@@ -23,6 +23,7 @@ ROLES = {
     "ask": Role("query", ("filters", "mode", "top_k", "embed", "use_model", "stop_if_changed"), "answer"),
     "search": Role("query", ("filters", "mode", "top_k", "embed", "per_document", "stop_if_changed"), "documents"),
     "summarize": Role("references", ("question", "task", "filters", "use_model", "stop_if_changed"), "answer"),
+    "related": Role("note", ("top_k", "stop_if_changed"), "documents"),
     "ingest_files": Role("sources", ("list_only", "ignore", "exclude", "cache", "on_page"), "documents"),
     "ingest_export": Role("export", (), "documents"),
     "ingest_notion": Role("crawl", (), "documents"),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.events import OnNotice
-from brain.results import Answer, Citation, FullNote, Hit, Note
+from brain.results import Answer, Citation, FullNote, Hit, Note, Related
 from brain_components.text.conflicts import original_place
 
 if TYPE_CHECKING:
@@ -28,6 +28,11 @@ def full_note(entry: Entry) -> FullNote:
 
 def hits(catalog: Catalog, chunks: Sequence["Document"]) -> list[Hit]:
     return [Hit(**fields) for _, fields in _hit_fields(catalog, chunks)]
+
+
+def related(catalog: Catalog, chunks: Sequence["Document"]) -> list[Related]:
+    found = _hit_fields(catalog, chunks)
+    return [Related(**fields, reason=chunk.meta.get("reason") or "Is related") for chunk, fields in found]
 
 
 def citations(catalog: Catalog, chunks: Sequence["Document"]) -> list[Citation]:

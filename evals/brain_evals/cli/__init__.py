@@ -3,13 +3,13 @@
 import click
 
 from brain.cli.options import global_options
-from brain_evals.cli import answers, claims, retrieval, speed, summaries, tables
+from brain_evals.cli import answers, claims, related, retrieval, speed, summaries, tables
 
 
 @click.group(
     "eval",
     commands=[
-        *(retrieval.retrieval, retrieval.refusal, retrieval.compare),
+        *(retrieval.retrieval, retrieval.refusal, retrieval.compare, related.related),
         *(
             answers.answers,
             claims.claims,

@@ -1,0 +1,76 @@
+"""The map of the notes: groups by subject, each with a label and a place."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from brain.catalog import Catalog
+from brain.connections.cache import all_entries, cached
+from brain.connections.clusters import cluster, subject_vectors
+from brain.connections.layout import lay_out
+from brain.connections.vectors import note_vectors
+from brain.connections.words import Floats, Integers, WordMatrix, counted_text, word_matrix
+from brain.results import MapGroup, MapPoint, NoteMap
+from brain_components.text.note_words import commonest_spellings, spelling_counts, term_sequence
+
+_LABEL_WORDS = 3
+# A label's words are looked for in the beginnings of the notes nearest to the middle of the group.
+_TYPICAL_NOTES, _BEGINNING = 12, 5000
+_REST = "Other notes"
+
+
+def note_map(catalog: Catalog, shown: Collection[str] | None) -> NoteMap:
+    """With only the `shown` documents, each where it is on the whole map."""
+    whole = _whole_map(catalog)
+    points = [point for point in whole.points if shown is None or point.id in shown]
+    counts = Counter(point.group for point in points)
+    return NoteMap([replace(group, count=counts[group.id]) for group in whole.groups if counts[group.id]], points)
+
+
+@cached(uses_vectors=True)
+def _whole_map(catalog: Catalog) -> NoteMap:
+    words, entries = word_matrix(catalog), all_entries(catalog)
+    if not words.ids:
+        return NoteMap([], [])
+    subjects = subject_vectors(words, note_vectors(catalog))
+    groups = cluster(subjects)
+    centres, positions = (own.round(5).tolist() for own in lay_out(subjects, groups))
+    labelled: list[MapGroup] = []
+    for group, (x, y) in enumerate(centres):
+        rows = np.flatnonzero(groups == group)
+        is_rest = len(rows) > 1 and not subjects[rows].any()
+        ranked = [] if is_rest else _telling_words(catalog, words, rows, subjects[rows])
+        labelled.append(MapGroup(group, _label(ranked, {one.label for one in labelled}), len(rows), x, y))
+    points = [
+        MapPoint(id, entries[id].meta.get("title") or "Untitled", x, y, group)
+        for id, (x, y), group in zip(words.ids, positions, groups.tolist(), strict=True)
+        if id in entries
+    ]
+    return NoteMap(labelled, points)
+
+
+def _telling_words(catalog: Catalog, words: WordMatrix, rows: Integers, subjects: Floats) -> list[str]:
+    """Those that weigh much in many of these notes and are rarer in the others. Words of titles come sooner."""
+    typical = rows[np.argsort(-(subjects @ subjects.mean(axis=0)), kind="stable")[:_TYPICAL_NOTES]]
+    counts, titled = Counter[tuple[str, str]](), Counter[str]()
+    for entry in catalog.documents.whole([words.ids[row] for row in typical]):
+        counts.update(spelling_counts(counted_text(replace(entry, text=entry.text[:_BEGINNING]))))
+        titled.update(set(term_sequence(entry.meta.get("title") or "")))
+    spellings = {term: word for term, word in commonest_spellings(counts).items() if not any(map(str.isdigit, word))}
+    columns, weights = map(np.concatenate, zip(*(words.row(words.ids[row]) for row in rows), strict=True))
+    size = len(words.hashes)
+    inside = np.bincount(columns, minlength=size)
+    scores = np.bincount(columns, weights, size) * np.sqrt(inside / words.frequencies) * np.sqrt(inside)
+    ranked = {
+        spellings[term]: scores[column] * (1 + titled[term] / len(typical))
+        for term, column in words.columns_of([*spellings]).items()
+    }
+    return sorted(ranked, key=lambda word: (-ranked[word], word))
+
+
+def _label(words: list[str], taken: set[str]) -> str:
+    first, rest = words[: _LABEL_WORDS - 1], words[_LABEL_WORDS - 1 :]
+    labels = [", ".join([*first, word]) for word in rest] or [", ".join(first) or _REST]
+    return next((label for label in labels if label not in taken), f"{labels[0]} ({len(taken) + 1})")
