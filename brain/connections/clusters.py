@@ -12,7 +12,7 @@ MOST_GROUPS = 40
 _TERMS, _DIMENSIONS = 32, 64
 _ROUNDS = 20
 # Groups whose centres are this near have one subject.
-_SAME_SUBJECT = 0.7
+_SAME_SUBJECT = 0.6
 # As many tries as fit in this many documents.
 _EFFORT, _MOST_TRIES = 10_000, 10
 
@@ -75,7 +75,8 @@ def _topics(words: WordMatrix) -> Floats:
 def _k_means(points: Floats, count: int, seed: int) -> Integers:
     """By cosine, begun as k-means++ does."""
     random = np.random.default_rng(seed)
-    chosen, distances = [], np.full(len(points), 2.0)
+    chosen: list[int] = []
+    distances = np.full(len(points), 2.0)
     while len(chosen) < count and distances.max() > 1e-4:
         chosen.append(random.choice(len(points), p=distances**2 / (distances**2).sum()))
         distances = np.minimum(distances, 1 - points @ points[chosen[-1]]).clip(0)

@@ -74,4 +74,4 @@ def _principal(points: Floats) -> Positions:
     axes = np.random.default_rng(0).standard_normal((points.shape[1], 2), np.float32)
     for _ in range(12):
         axes = np.linalg.qr(centred.T @ (centred @ axes))[0]
-    return (centred @ axes).astype(np.float64)
+    return np.asarray(centred @ axes, np.float64)

@@ -54,20 +54,29 @@ def _whole_map(catalog: Catalog) -> NoteMap:
 def _telling_words(catalog: Catalog, words: WordMatrix, rows: Integers, subjects: Floats) -> list[str]:
     """Those that weigh much in many of these notes and are rarer in the others. Words of titles come sooner."""
     typical = rows[np.argsort(-(subjects @ subjects.mean(axis=0)), kind="stable")[:_TYPICAL_NOTES]]
-    counts, titled = Counter[tuple[str, str]](), Counter[str]()
+    counts, named, titled = Counter[tuple[str, str]](), Counter[tuple[str, str]](), Counter[str]()
     for entry in catalog.documents.whole([words.ids[row] for row in typical]):
         counts.update(spelling_counts(counted_text(replace(entry, text=entry.text[:_BEGINNING]))))
-        titled.update(set(term_sequence(entry.meta.get("title") or "")))
-    spellings = {term: word for term, word in commonest_spellings(counts).items() if not any(map(str.isdigit, word))}
+        names = " ".join(entry.meta.get(key) or "" for key in ("title", "name"))
+        titled.update(set(term_sequence(names)))
+        named.update(spelling_counts(names))
+    spellings = _without_numbers(counts)
     columns, weights = map(np.concatenate, zip(*(words.row(words.ids[row]) for row in rows), strict=True))
     size = len(words.hashes)
     inside = np.bincount(columns, minlength=size)
-    scores = np.bincount(columns, weights, size) * np.sqrt(inside / words.frequencies) * np.sqrt(inside)
+    scores = np.bincount(columns, weights, size) * inside / words.frequencies**0.7
     ranked = {
-        spellings[term]: scores[column] * (1 + titled[term] / len(typical))
+        spellings[term]: scores[column] * (0.2 + titled[term] / len(typical))
         for term, column in words.columns_of([*spellings]).items()
     }
-    return sorted(ranked, key=lambda word: (-ranked[word], word))
+    # Notes that have next to no text may still have telling file names.
+    names = _without_numbers(named)
+    by_name = [names[term] for term in sorted(names, key=lambda term: (-titled[term], term))]
+    return sorted(ranked, key=lambda word: (-ranked[word], word)) or by_name
+
+
+def _without_numbers(counts: Counter[tuple[str, str]]) -> dict[str, str]:
+    return {term: word for term, word in commonest_spellings(counts).items() if not any(map(str.isdigit, word))}
 
 
 def _label(words: list[str], taken: set[str]) -> str:

@@ -95,6 +95,48 @@ class TaskList(Result):
     next_offset: int | None
 
 
+class Neighbour(Passage):
+    reason: str = Field(description="Why it is related.")
+
+
+class Neighbours(Result):
+    results: list[Neighbour]
+
+
+class Named(BaseModel):
+    id: str = Field(description="Give this to read_note.")
+    title: str
+    path: str | None
+    url: str | None
+
+
+class Linked(Result):
+    links: list[Named]
+    backlinks: list[Named]
+    broken: list[str] = Field(description="What its links name that is no document, file or web address.")
+
+
+class Copies(BaseModel):
+    count: int
+    documents: list[Named] = Field(description="The most recently edited first.")
+
+
+class Duplicates(Result):
+    total: int = Field(description="How many groups there are.")
+    groups: list[Copies]
+    next_offset: int | None
+
+
+class Subject(BaseModel):
+    label: str
+    count: int
+    examples: dict[str, str] = Field(description="The titles of a few of its notes, by id.")
+
+
+class Subjects(Result):
+    groups: list[Subject]
+
+
 class Row(RootModel[list[Any]]):
     pass
 
@@ -193,6 +235,10 @@ class Shortener:
             "book": note.book and self.text(note.book),
             "conflict_of": note.conflict_of,
         }
+
+    def named(self, notes: Sequence[Note], most: int, what: str) -> list[Named]:
+        kept = self.first(notes, most, what)
+        return [Named(id=note.id, title=self.text(note.title, 100), path=note.path, url=note.url) for note in kept]
 
     def passage(self, hit: Hit, lines: list[int] | None) -> dict[str, Any]:
         own = {"heading": self.text(hit.heading), "lines": lines, "page": hit.page, "score": round(hit.score, 4)}

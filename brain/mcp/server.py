@@ -40,6 +40,10 @@ def build(brain: Brain, notices: Notices, *, allow_add: bool) -> MCPServer[Any]:
     offer(tools.summarize_notes, "Summarise notes", reads=True)
     offer(tools.list_tasks, "List tasks", reads=True)
     offer(tools.query_tables, "Query tables", reads=True)
+    offer(tools.related_notes, "Find related notes", reads=True)
+    offer(tools.note_links, "Show a note's links", reads=True)
+    offer(tools.find_duplicates, "Find duplicates", reads=True)
+    offer(tools.map_notes, "Map the notes", reads=True)
     offer(tools.status, "Show the status", reads=True)
     offer(tools.reindex, "Sync the sources", reads=False, remote=True)
     if allow_add:

@@ -1,6 +1,7 @@
 """The tools. Their docstrings and the descriptions of their arguments are what a client's model reads."""
 
 import logging
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -22,7 +23,9 @@ from brain.reading_view import find_passage, shown_text
 # Clients give up after 60 seconds, and quoting needs a few.
 _ANSWER_SECONDS = 45
 _ANSWER_CHARACTERS = 8000
+_LINKS = 40
 
+Reference = Annotated[str, Field(min_length=1, description="An id from another tool; or a title, path or link.")]
 Tags = Annotated[list[str] | None, Field(description="Only documents that have all of these tags.")]
 Within = Annotated[str | None, Field(description="Only in this folder, file, Notion page or database: path or title.")]
 After = Annotated[str | None, Field(description="Only documents dated this day or later, as 2026-01-31.")]
@@ -61,7 +64,7 @@ class Tools:
 
     def read_note(
         self,
-        id: Annotated[str, Field(min_length=1, description="An id from another tool; or a title, path or link.")],
+        id: Reference,
         start_line: Annotated[int, Field(ge=1)] = 1,
         end_line: Annotated[int | None, Field(ge=1, description="The last line to give.")] = None,
         start_column: Annotated[int, Field(ge=0, description="Characters to skip in the first line.")] = 0,
@@ -189,6 +192,57 @@ class Tools:
             )
             page = short.fitting(rows, "rows", "Aggregate, or use LIMIT and OFFSET.")
             return schemas.Grid(columns=[*map(short.text, result.columns[:100])], rows=page, **short.remarks())
+
+    def related_notes(
+        self, id: Reference, k: Annotated[int, Field(ge=1, le=50, description="How many at most.")] = 8
+    ) -> schemas.Neighbours:
+        """The notes that belong with one document, by meaning, words and links, the nearest first. Each has a reason
+        and its most telling passage."""
+        with self._call() as short:
+            hits = self._brain.related(id, k=k)
+            found = (
+                schemas.Neighbour(**short.passage(hit, self._lines(hit)), reason=short.text(hit.reason)) for hit in hits
+            )
+            return schemas.Neighbours(results=short.fitting(found, "results", "Ask for fewer."), **short.remarks())
+
+    def note_links(self, id: Reference) -> schemas.Linked:
+        """What a document links to, what links to it, and its broken links. For more than fit, use the table `links`
+        in query_tables."""
+        with self._call() as short:
+            found = self._brain.links(id)
+            return schemas.Linked(
+                links=short.named(found.links, _LINKS, f"of {len(found.links):,} links"),
+                backlinks=short.named(found.backlinks, _LINKS, f"of {len(found.backlinks):,} backlinks"),
+                broken=[short.text(one, 100) for one in short.first(found.broken, _LINKS, "broken links")],
+                **short.remarks(),
+            )
+
+    def find_duplicates(self, offset: Annotated[int, Field(ge=0)] = 0) -> schemas.Duplicates:
+        """Groups of documents that are near copies of each other, the largest first. It deletes nothing."""
+        with self._call() as short:
+            groups = self._brain.duplicates()
+            found = (
+                schemas.Copies(count=len(group), documents=short.named(group, 20, "documents of a group"))
+                for group in groups[offset:]
+            )
+            page = short.fitting(found, "groups", "Call again with next_offset.")
+            onward = offset + len(page) if offset + len(page) < len(groups) else None
+            return schemas.Duplicates(total=len(groups), groups=page, next_offset=onward, **short.remarks())
+
+    def map_notes(
+        self, tags: Tags = None, within: Within = None, after: After = None, before: Before = None, where: Where = None
+    ) -> schemas.Subjects:
+        """The subjects that the notes fall into, each with a label, a count and a few examples. Use it for an overview
+        of what the user has notes on."""
+        with self._call() as short:
+            found = self._brain.map(Filters(tags or (), within or (), after, before, where or ()))
+            subjects = []
+            for group in found.groups:
+                own = [point for point in found.points if point.group == group.id]
+                central = sorted(own, key=lambda point: math.hypot(point.x - group.x, point.y - group.y))[:3]
+                examples = {point.id: short.text(point.title, 100) for point in central}
+                subjects.append(schemas.Subject(label=group.label, count=group.count, examples=examples))
+            return schemas.Subjects(groups=subjects, **short.remarks())
 
     def reindex(self, context: Context[Any, Any]) -> schemas.Synced:
         """Bring the index up to date with the sources that the user has added, Notion included. It cannot add a

@@ -75,7 +75,7 @@ def stripped_vault(
 
 
 def _stripped(brain: Brain, note: FullNote, keep_labels: bool) -> tuple[str, set[str]]:
-    """Its text without wikilinks, embeds, block references and Markdown links to notes, and the ids of their targets."""
+    """Its text without wikilinks, embeds, block references and Markdown links to notes, and the targets' ids."""
     file = Path(note.path or "")
     # The catalog's text has the words of each block that is referred to.
     text = note.text if file.suffix == ".org" else decode(file.read_bytes())

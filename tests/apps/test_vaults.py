@@ -33,6 +33,13 @@ def test_logseqs_properties_give_the_title_tags_and_aliases():
     assert (meta["properties"]["type"], meta["properties"]["price"]) == ("Vehicle", 640)
 
 
+def test_a_nested_logseq_blocks_fields_are_not_the_pages(brain, notes, index):
+    page = "type:: Feature\n\n- Usage\n  level:: easy\n\t- A\n\t  name:: A\n\t  tags:: keys\n\t- name:: B\n- size:: 2\n"
+    index(notes({"pages/Tasks.md": page}))
+    assert brain.show("Tasks").properties == {"type": "Feature", "level": "easy", "size": 2}
+    assert brain.show("Tasks").tags == ["keys"]
+
+
 def test_dataviews_fields_are_properties_and_code_is_none(brain, notes, index):
     code = "`a:: b` and (std::move) %% [draft:: 1] %%\n\n```\nkey:: value\n```\n\nfoo :: Int"
     index(

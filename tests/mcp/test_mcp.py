@@ -29,6 +29,7 @@ READING = {
     "list_notes",
     "ask_notes",
     "status",
+    *("related_notes", "note_links", "find_duplicates", "map_notes"),
 }
 
 NOISY = """
@@ -240,6 +241,18 @@ def test_whole_pages_tables_and_tasks_are_offered(brain, notes, call, ollama):
     assert [(task["text"], task["line"]) for task in call("list_tasks")["tasks"]] == [("Buy felt", 5)]
     assert call("query_tables", sql="SELECT max(cost) FROM shed")["rows"] == [[30]]
     assert "read-only" in call("query_tables", sql="DROP TABLE shed", fails=True)
+
+
+def test_connections_are_offered_and_bounded(call, brain, notes):
+    text = "Winter tyres for the van need steel rims, new valves and a spare. [[hub]] [[gone]]"
+    brain.index(notes({"hub.md": "Garage"} | {f"copy {n}.md": text for n in range(50)}), keyword_only=True)
+    assert call("related_notes", id="hub", k=1)["results"][0]["reason"] == "Links to this note"
+    linked = call("note_links", id="hub")
+    assert len(linked["backlinks"]) == 40 and "Only the first 40 of 50 backlinks are given." in linked["notices"]
+    assert call("note_links", id="copy 1")["broken"] == ["gone"]
+    assert [group["count"] for group in call("find_duplicates")["groups"]] == [50]
+    assert sum(group["count"] for group in call("map_notes")["groups"]) == 51
+    assert "No document" in call("related_notes", id="nothing", fails=True)
 
 
 def test_a_slow_model_gives_way_to_quotes(call, van, ollama, monkeypatch):

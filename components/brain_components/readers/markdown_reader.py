@@ -20,7 +20,7 @@ from brain_components.text.decoding import Decoded, decode_with_guess, well_form
 from brain_components.text.embeds import embedded_files, may_embed
 from brain_components.text.excalidraw import drawing_text, is_drawing
 from brain_components.text.front_matter import front_matter_end, read_front_matter
-from brain_components.text.inline_fields import inline_fields, page_fields
+from brain_components.text.inline_fields import inline_fields, page_fields, without_nested_blocks
 from brain_components.text.plain import plain, wikilinks, without_image_data
 
 LOGSEQ_FOLDERS = ("pages", "journals")
@@ -78,7 +78,8 @@ class MarkdownReader:
                 failed.append(Problem(path, getattr(error, "strerror", None) or str(error)))
                 continue
             if text.strip():
-                meta = {**describe(text, *_named(Path(path))), **given, "file_path": well_formed(path)}
+                own = describe(text, *_named(Path(path)), is_outline=Path(path).parent.name in LOGSEQ_FOLDERS)
+                meta = {**own, **given, "file_path": well_formed(path)}
                 if blocks := identified_blocks(text, meta["title"]):
                     meta["blocks"] = blocks
                 if referenced := references(text):
@@ -114,14 +115,20 @@ def _named(path: Path) -> tuple[str, date | None, str]:
     return name, day, name.removesuffix(".excalidraw")
 
 
-def describe(text: str, name: str, day: date | None = None, default_title: str = "") -> NoteMeta:
-    """What a note says about itself. `name` is its file's name without the extension, and `day` the one in its path."""
+def describe(
+    text: str, name: str, day: date | None = None, default_title: str = "", *, is_outline: bool = False
+) -> NoteMeta:
+    """What a note says about itself. `name` is its file's name without the extension, and `day` the one in its path.
+
+    With `is_outline`, the fields of a nested block describe that block, and are no properties of the note.
+    """
     front = read_front_matter(text)
     head, body = text[: front_matter_end(text)], text[front_matter_end(text) :]
     blocks = _prose_blocks(body) if "[[" in body or "::" in body or _TAG.search(body) or may_embed(body) else []
     prose = "\n".join(_CODE_SPAN.sub("code", block) for block in blocks)
     fields, opening = (_fields(blocks), page_fields(text)) if "::" in prose else ({}, {})
-    properties = front | {key: value for key, value in (fields | opening).items() if key not in front}
+    own = _fields([without_nested_blocks("\n".join(blocks))]) if fields and is_outline else fields
+    properties = front | {key: value for key, value in (own | opening).items() if key not in front}
     known = {key.casefold(): value for key, value in (opening | front).items()}
     tags = [*_listed(known, "tags", "tag"), *_listed(fields, "tags", "tag"), *_LINKED_TAG.findall(prose)]
     listed = (tag for item in tags for tag in re.split(r"\s+#", item))

@@ -53,6 +53,17 @@ def inline_fields(prose: str) -> dict[str, Any]:
     }
 
 
+def without_nested_blocks(outline: str) -> str:
+    """An outline with only its outermost blocks."""
+    kept, is_nested = [], False
+    for line in outline.split("\n"):
+        if line[:1].strip() or line.lstrip()[:2] in ("- ", "-"):
+            is_nested = line[0].isspace()
+        if not is_nested:
+            kept.append(line)
+    return "\n".join(kept)
+
+
 def _value(name: str, text: str) -> Any:
     if number := _NUMBER.fullmatch(text):
         return float(text) if number[1] else int(text)
