@@ -17,6 +17,7 @@ from brain_components.grounding.markers import (
     subscripted,
     tagged,
     with_markers,
+    without_citations,
 )
 from brain_components.grounding.spans import cited
 from brain_components.grounding.uncited_evidence import MEMORY, PAST, SAID
@@ -31,6 +32,9 @@ _ATTRIBUTION = re.compile(
 )
 _OWN_MARK = re.compile(r" ?\[(?:unverified|memory|past conversation|this conversation|counted)\]")
 _LIST_MARK = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: \t]++(?:\r?\n|\Z)")
+# A figure, or a cell of five words.
+_MORE_THAN_NAMES = re.compile(r"\d|(?<![^\s|])(?:[^\s|]++ ++){4}[^\s|]")
 _SOURCE_LIST = re.compile(r"\W*(?:sources?|references?|citations?)?\W*", re.IGNORECASE)
 # "The size is [3]." gives a number of a note in place of the answer.
 _ONLY_POINTS = re.compile(r"\b(?:is|are|was|were|in note|in)\W*\Z", re.IGNORECASE)
@@ -89,6 +93,7 @@ class CheckedReply:
         self._is_hearsay = False
         self._consumed = ""
         self._gap = ""
+        self._in_table = False
         self._opens_well: bool | None = None
         self._quotes: dict[int, Support] = {}
 
@@ -128,8 +133,15 @@ class CheckedReply:
         if not text.startswith(self._consumed):
             self._restart()
         for sentence, gap in sentences(text, len(self._consumed), complete=complete):
+            end = len(self._consumed) + len(sentence) + len(gap)
+            goes_on = "|" in sentence and gap.count("\n") == 1
+            if goes_on and not (self._in_table or complete or "\n" in text[end:]):
+                return  # The next line tells whether this is a table's header.
             self._consumed += sentence + gap
-            if checked := self._check(sentence):
+            is_header = goes_on and not self._in_table and bool(_TABLE_RULE.match(text, end))
+            is_row = is_header or (self._in_table and "|" in sentence)
+            self._in_table = is_row and goes_on
+            if checked := self._check_row(sentence, is_header) if is_row else self._check(sentence):
                 self.text += self._gap + checked
                 self._gap = gap
 
@@ -137,6 +149,14 @@ class CheckedReply:
         """One sentence as it would be shown, and its citations. It forgets whatever was fed before."""
         self._restart()
         return self._check(sentence), self.citations
+
+    def _check_row(self, row: str, is_header: bool) -> str:
+        """Its marks go in its last cell, so that the table stays one. A header that only names columns is no claim."""
+        bare = without_citations(_OWN_MARK.sub("", row)).strip()
+        if _TABLE_RULE.match(bare) or (is_header and not _MORE_THAN_NAMES.search(bare)):
+            return bare
+        checked = self._check(row)
+        return re.sub(r" *\|\n(\[.*\])\Z", r" \1 |", checked) if checked or not is_header else bare
 
     def _check(self, written: str) -> str:
         named: list[int] = []

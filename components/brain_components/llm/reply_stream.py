@@ -38,7 +38,7 @@ def split_thinking(reply: str) -> tuple[str, str] | None:
 
 
 def sentences(text: str, start: int, *, complete: bool) -> Iterator[tuple[str, str]]:
-    """Each finished sentence, line or code block from `start` on, with the white space after it."""
+    """Each finished sentence, line, table row or code block from `start` on, with the white space after it."""
     for end in _END.finditer(text, start):
         sentence = text[start : end.start("gap")]
         unfenced = _FENCE.sub("", sentence)
@@ -46,7 +46,8 @@ def sentences(text: str, start: int, *, complete: bool) -> Iterator[tuple[str, s
         new_line = "\n" in end["gap"]
         if in_code and (unfenced != sentence or not new_line):
             continue
-        if not (end["gap"] or end["wide"]) or not sentence:
+        is_in_row = sentence.startswith("|") and not new_line
+        if not (end["gap"] or end["wide"]) or not sentence or is_in_row:
             continue
         if end["stop"] and not new_line and not ends_sentence(text[start:], end.start() - start, text[end.end()]):
             continue

@@ -193,3 +193,25 @@ def test_a_no_is_backed_by_a_note_that_says_no_and_by_no_other():
 def test_a_rewording_is_backed_and_a_borrowed_detail_is_not(question, note, reply, is_backed):
     answer = CitationChecker().run(question, [Document(content=note)], [ChatMessage.from_assistant(reply)])["answer"]
     assert bool(answer.documents) == is_backed
+
+
+TABLE = "Four tyres cost 1640 euros [2].\n\n| Item | Cost |\n|:--|--:|\n"
+TABLE += "| Four tyres. Fitted | 1640 euros | [2]\n| Roof | 9 euros |"
+
+
+@given(st.integers(1, 30))
+def test_a_table_stays_a_table_with_each_row_checked(size):
+    reply = CheckedReply(QUESTION, PASSAGES, 0.5)
+    for start in range(0, len(TABLE), size):
+        reply.feed(TABLE[start : start + size])
+    reply.feed("", complete=True)
+    assert reply.text.split("\n")[2:] == [
+        "| Item | Cost |",
+        "|:--|--:|",
+        "| Four tyres. Fitted | 1640 euros [1] |",
+        "| Roof | 9 euros [unverified] |",
+    ]
+
+
+def test_a_claim_in_a_tables_header_is_checked_too():
+    assert "| Tyres cost 9 euros [unverified] |\n| - |" in check(f"{TABLE}\n\n| Tyres cost 9 euros |\n| - |").data
