@@ -95,7 +95,7 @@ def test_a_relative_title_gets_its_day_from_the_csv(tmp_path):
         FOLDER + named("@Yesterday"): "# @Yesterday\n\nKm: 3",
     }
     days = {title: page.meta["date"] for title, page in by_title(tmp_path, files).items()}
-    assert days == {"@Today": "2026-05-02", "@Yesterday": "2026-05-01"}
+    assert days == {"@May 2, 2026": "2026-05-02", "@May 1, 2026": "2026-05-01"}
 
 
 def test_a_template_is_a_page_and_not_a_row(tmp_path):

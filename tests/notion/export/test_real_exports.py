@@ -48,6 +48,7 @@ def test_the_rows_are_the_csvs_and_can_be_filtered(brain, cli, test_data):
     assert len(rows) == 269
     # The last ten pages have relative titles, such as @Yesterday, where the CSV has the day.
     assert Counter(((*row["aliases"], row["title"])[0], *row["properties"].values()) for row in rows) == expected
+    assert all(row["title"] == (*row["aliases"], row["title"])[0] for row in rows)
     assert len(brain.documents(Filters(where="meditated=no"))) == sum(not row[2] for row in expected.elements())
     early = sum(row[-1] < "2025" for row in expected.elements())
     assert len(brain.documents(Filters(where="Full date<2025-01-01"))) == early

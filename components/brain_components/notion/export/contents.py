@@ -63,6 +63,9 @@ class OpenedExport:
                 if node.page and (node.outline.has_prose or not node.is_database)
             }
             self._pageless = {id: database for database in self._databases.values() for id in database.pageless}
+            self._dated_titles = {
+                id: title.strip() for one in self._databases.values() for id, title in one.dated_titles.items()
+            }
             #: What is known so far to be skipped or failed.
             self.skipped = self._archive.skipped
             self.failed = [*self._archive.failed, *self._survey.failed]
@@ -112,7 +115,7 @@ class OpenedExport:
         """The title of a page, a row or a database, if the export has it."""
         if database := self._pageless.get(id):
             return without_paths(database.pageless[id].title)
-        return self._nodes[id].title if id in self._nodes else None
+        return self._dated_titles.get(id) or (self._nodes[id].title if id in self._nodes else None)
 
     def documents(self) -> Iterator[Document]:
         """Every page and row once. One that cannot be read is added to `failed` instead."""
@@ -175,9 +178,10 @@ class OpenedExport:
             meta["created"] = created
         if database and (edited := _moment(properties.get(database.edited or ""))):
             meta["modified"] = edited
-        if alias := database.dated_titles.get(id) if database else None:
-            meta["aliases"] = [alias]
-        if day := iso_date(alias or meta["title"]):
+        if id in self._dated_titles:
+            # Released programs read the day from the first alias.
+            meta["aliases"] = [meta["title"], self._nodes[id].title]
+        if day := iso_date(meta["title"]):
             meta["date"] = day[:10]
         if member.file:
             meta["file_path"], meta["rewritten"] = str(member.file), True
