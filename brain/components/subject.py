@@ -106,9 +106,12 @@ class SubjectReader:
             topic: set[str] = set()
             if task == "recap":
                 # "What happened to the boiler?" is a search, and so is a question about one day.
-                days = next((one.periods[0] for one in find_mentions(question, today)), None)
+                mention = next(iter(find_mentions(question, today)), None)
+                days = mention and mention.periods[0]
                 spans = finder.find(question, today, in_part=False) if days and days.first < days.last else []
-                task, named = "summary", [[one] for one in spans if one.entries and not one.kind]
+                # A later note may tell of "2019", but none tells of "last week" unless it is from then.
+                is_relative = bool(mention and mention.relative)
+                task, named = "summary", [[one] for one in spans if (one.entries or is_relative) and not one.kind]
                 named = self._unnamed(entries, chosen, task, None) if finder.is_bare(question) else named
             elif references:
                 named = [self._referenced(catalog, finder, entries, one, today) for one in references]
@@ -170,12 +173,14 @@ class SubjectReader:
         self, finder: SubjectFinder, question: str, task: str, today: date, last: list[Entry]
     ) -> list[list[Subject]]:
         """For each thing that is named, what it may mean."""
+        # The router puts "&" where it took out its phrase, as in "Does A contradict B?".
+        joints = self._and | {"&"}
         for in_part in (False, True):
             whole = [] if task == "comparison" else finder.find(question, today, in_part=in_part)
             # Contradictions "about the fee" are sought in every note with that word, and not in one with that title.
             if whole and (task == "summary" or whole[0].kind != "page" or not in_part):
                 return [whole]
-            for joint in (found for found in re.finditer(r"\w+|&", question) if found[0].casefold() in self._and):
+            for joint in (found for found in re.finditer(r"\w+|&", question) if found[0].casefold() in joints):
                 left, right = question[: joint.start()], question[joint.end() :]
                 sides = [finder.find(side, today, in_part=in_part) for side in (left, right)]
                 if last and finder.points(left) and sides[1]:

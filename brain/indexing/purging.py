@@ -13,9 +13,7 @@ from brain.daily_logs import DailyLogs, marked, word_runs
 from brain.errors import UnreadableError
 from brain.events import OnNotice
 from brain_components.grounding.uncited_evidence import PAST
-from brain_components.memory.folder import ACTION, Exchange
-
-REMOVED = "[removed with its source]"
+from brain_components.memory.folder import ACTION, REMOVED, Exchange
 
 
 @dataclass(frozen=True)

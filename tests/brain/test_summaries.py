@@ -59,6 +59,12 @@ def test_last_week_is_a_subject(brain, notes):
     assert [cited.quote for cited in brain.ask("What did I work on last week?").citations] == [*days.values()][1:]
 
 
+def test_a_week_without_notes_is_not_answered_from_others(brain, notes):
+    brain.index(notes({"2020-01-01.md": "Last week I did work on the door."}), keyword_only=True)
+    os.utime(notes() / "2020-01-01.md", (1.6e9, 1.6e9))
+    assert brain.ask("What did I work on last week?").answer.startswith("Not found: there is nothing in")
+
+
 def test_an_ambiguous_name_lists_the_candidates(house):
     for answer in (house.summarize("plan"), house.ask("Summarise the plan")):
         assert not answer.found and all(os.path.join(name, "plan.md") in answer.answer for name in ("house", "work"))  # noqa: PTH118
@@ -140,7 +146,9 @@ def test_contradictions_come_with_their_notes_and_dates(house):
     assert "- plan (2024-02-01): We will keep the old stairs. [" in answer.answer
     assert len(answer.citations) == 4
     assert len(house.ask("Do my notes contradict each other about the roof?").citations) == 2
-    assert not house.ask("Does work/plan contradict the quote?").citations
+    agreeing = house.ask("Does work/plan contradict the quote?")
+    assert (agreeing.citations, agreeing.documents_read) == ([], 2)
+    assert len(house.ask("Does house/plan contradict the quote?").citations) == 4
 
 
 _LINES = ["# Head", "", "", "Some words. And more.", "| a | b |", "|---|---|", "```", "- item", "\f", "x" * 700, "---"]

@@ -122,3 +122,9 @@ def test_no_message_can_forge_an_entry_of_the_log(pairs):
     said = [("say " + "\n".join(user), "say " + "\n".join(assistant)) for user, assistant in pairs]
     log = "".join(Exchange("09:00", *pair).to_markdown() for pair in said)
     assert [(one.user, one.assistant) for one in parse_log(log)] == said
+
+
+def test_what_a_purge_has_blanked_is_not_recalled(stocked, model):
+    write_log(stocked, 0, "What do tyres cost?", "[removed with its source]")
+    stocked.ask("What do tyres cost?")
+    assert "removed with" not in model.prompt

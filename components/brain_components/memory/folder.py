@@ -11,6 +11,8 @@ from brain_components.text.decoding import decode
 #: Begins the logged reply of a turn that changed a note or the memory. Such a turn is never recalled, so that what was
 #: deleted or forgotten does not come back by way of the log.
 ACTION = "(action)"
+#: What a purge leaves of a reply. That turn is never recalled either.
+REMOVED = "[removed with its source]"
 
 _MAX_BYTES = 20_000_000
 _HEADING = re.compile(r"#{1,6}[ \t]+(.*)")

@@ -13,7 +13,7 @@ from haystack.dataclasses import ChatMessage
 from brain_components.errors import UnreadableError
 from brain_components.grounding.markers import without_citations
 from brain_components.grounding.uncited_evidence import MEMORY, PAST, aside, statements
-from brain_components.memory.folder import ACTION, Exchange, MemoryFolder, parse_facts, parse_log
+from brain_components.memory.folder import ACTION, REMOVED, Exchange, MemoryFolder, parse_facts, parse_log
 from brain_components.parameters import check_count, check_share
 from brain_components.text.keywords import content_words, search_form
 from brain_components.text.sentences import sentence_starts
@@ -98,7 +98,9 @@ class MemoryInjector:
             if not is_recent and (not wanted or best >= _MOST_RECALLED or len(relevant) >= _ENOUGH_TO_CHOOSE_FROM):
                 break
             for exchange in self._candidates(read(folder.log(day)), wanted, is_recent):
-                if " ".join(exchange.user.split()) not in known and not exchange.assistant.startswith(ACTION):
+                if " ".join(exchange.user.split()) not in known and not exchange.assistant.startswith(
+                    (ACTION, REMOVED)
+                ):
                     past = _past(day, exchange, wanted, side_tokens, about_talk)
                     if (past.score or 0) >= self.recall_share:
                         relevant.append(past)
