@@ -26,8 +26,6 @@ gc.set_threshold(100_000, 20, 20)
 ROOT = Path(__file__).parent.parent
 _SETTINGS = ("BRAIN_PROFILE", "OLLAMA_MODEL", "NOTION_TOKEN", "NOTION_BASE_URL", "EDITOR", "VISUAL", "NO_COLOR")
 _SETTINGS += ("QDRANT_URL", "QDRANT_API_KEY", "PG_CONN_STR", "JUDGE_MODEL", "BRAIN_TRACE_URL", "BRAIN_TRACE_TEXT")
-# Importing Streamlit sets this, and a notebook that is started afterwards would show no plot.
-_SETTINGS += ("MPLBACKEND",)
 
 
 @dataclass

@@ -22,7 +22,8 @@ _REWORDINGS = [
             r"(?:[Rr]un|Add one with) `brain index FOLDER`(?: or `brain index --notion`)?",
             "Add your notes under Sources",
         ),
-        (r"(?:and )?`brain index` (?:the file|that)|give it to `brain index` by name", "upload it under Sources"),
+        (r"`brain index` (?:the file|that)|give it to `brain index` by name", "upload it under Sources"),
+        (r"Give your folders and ignore patterns to `brain index` again", "Add your folders under Sources again"),
         (r"give its new place to `brain index`", "add its new place"),
         (r"run `brain index --unignore .*`", "stop leaving it out, under Sources"),
         (r"Run `brain index[^`]*`", "Sync under Sources"),
@@ -42,19 +43,25 @@ _REWORDINGS = [
         (r"`brain note history`", "History"),
         (r"To go back all the same, run `brain note undo --force[^`]*`", "To go back all the same, undo it in History"),
         (r"`brain note undo`", "Undo, in History,"),
-        (r"(?:use|with) `brain note add[^`]*`", "use New note"),
-        (r"(?:[Tt]ry|run) `brain doctor`", "see Health"),
-        (r"(?:use|with) `brain restore FILE`", "restore a backup under Backup"),
+        (r"use `brain note add`", "use New note"),
+        (r"with `brain note add -`", "under New note"),
+        (r"run `brain doctor`", "see Health"),
+        (r"Try `brain doctor`", "See Health"),
+        (r"Run the command again", "Reload the page"),
+        (r"Run this just after `brain ask`", "Look here just after an answer"),
+        (r"use `brain restore FILE`", "restore a backup under Backup"),
+        (r"with `brain restore FILE`", "from a backup"),
         (r"Give (?:a file|one) that `brain backup` wrote", "Choose a file that was made under Backup"),
         (r"`brain serve`", "the background service"),
         (r"`brain ask`", "the page"),
         (r"run `ollama pull ([^`]+)`", r"download the model \1 in Ollama"),
         (r"`ollama pull ([^`]+)`", r"download \1 in Ollama"),
-        (r"This is a bug; --debug shows where|--debug shows where|run with --debug for more", "This is a bug"),
+        (r"(?:This is a bug; )?--debug shows where", "This is a bug"),
+        (r"; run with --debug for more", ""),
         (r"Narrow it, or raise --timeout", "Narrow it"),
         (r"that --(?:after|before) understands", "that the filter understands"),
         (r"use --without (\S+)\.", r"put \1 under Filters, Without."),
-        (r"(?:[Uu]se) --ignore(?:-tag)?", "see “Leave notes out” under Sources"),
+        (r"([Uu]se) --ignore(?:-tag)?", r"\1 “Leave notes out” under Sources"),
         (r"Or choose another --root, or --everything|Change --exclude, or use --everything", "Change Notion's limits"),
         (r"or give a filter such as --in or --after", "or set a filter"),
         (r"--group-by counts its values", "Count its values instead"),
@@ -62,7 +69,7 @@ _REWORDINGS = [
     )
 ]
 _FOR_A_TERMINAL = re.compile(r"`brain |brain pipelines |(?<![\w-])--[a-z]{2,}|\.env\b|\b(?:BRAIN|OLLAMA|OPENAI)_[A-Z]")
-_CLAUSE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`])|; |, (?=or )")
+_CLAUSE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Za-z`])|; |, (?=or )")
 
 
 def for_the_page(message: str, home: Path) -> str:

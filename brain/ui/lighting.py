@@ -67,8 +67,6 @@ def _place(part: str, text: str) -> tuple[int, int]:
     if not wanted or found < 0:
         return 0, len(text)
     start, stop = places[found], places[found + len(wanted) - 1] + 1
-    while start and not (text[start - 1].isalnum() or text[start - 1].isspace()):
-        start -= 1
-    while stop < len(text) and not (text[stop].isalnum() or text[stop].isspace()):
-        stop += 1
-    return (start if found else 0), stop
+    opening, closing = part[: part.index(wanted[0])].strip(), part[part.rindex(wanted[-1]) + 1 :].strip()
+    start -= len(opening) if text.endswith(opening, 0, start) else 0
+    return start, stop + (len(closing) if text.startswith(closing, stop) else 0)

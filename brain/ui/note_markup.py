@@ -1,6 +1,7 @@
 """Lays out a note as HTML. Nothing in it runs, and a picture comes from the note's own source or stays a link."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ from pygments.util import ClassNotFound
 from brain.ui import inline_html
 from brain.ui.lighting import Light, lit, shown_text
 from brain.ui.note_syntax import MAX_NESTING, PARSER, parse
-from brain.ui.text import escaped
+from brain.ui.text import escaped, spelt_out
 
 PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|bmp|svg)$", re.IGNORECASE)
 
@@ -84,13 +85,13 @@ class _Layout:
                 token.tag = "h2" if token.tag == "h1" else token.tag
             if token.nesting > 0 and token.tag in ("p", "li", "h2", "h3", "h4"):
                 token.attrSet("dir", "auto")
-        return inline_html.cleaned(PARSER.renderer.render(tokens, PARSER.options, self._env))
+        return spelt_out(inline_html.cleaned(PARSER.renderer.render(tokens, PARSER.options, self._env)))
 
     def _inline(self, token: Token, *, is_quoted: bool) -> None:
         children = token.children or []
-        if token.content in self._references.attached:
-            self._references.attached.remove(token.content)
-            token.children = [*self._picture(token.content, token.content)]
+        if (name := unicodedata.normalize("NFC", token.content)) in self._references.attached:
+            self._references.attached.remove(name)
+            token.children = [*self._picture(name, name)]
             return
         opening = []
         if is_quoted and children and children[0].type == "text" and (callout := _CALLOUT.match(children[0].content)):

@@ -18,11 +18,11 @@ def printable(given: object) -> object:
     """What a template prints for a value."""
     if given is None:
         return ""
-    return given if isinstance(given, Markup) or not isinstance(given, str) else _spelt_out(given)
+    return given if isinstance(given, Markup) or not isinstance(given, str) else spelt_out(given)
 
 
 def escaped(text: object) -> str:
-    return html.escape(_spelt_out(str(text)))
+    return html.escape(spelt_out(str(text)))
 
 
 def shortened(text: str, most: int) -> str:
@@ -59,5 +59,5 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def _spelt_out(text: str) -> str:
+def spelt_out(text: str) -> str:
     return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)

@@ -71,7 +71,7 @@ class Call:
     def raw(self, name: str) -> str:
         """A part of the path, a field of the form, or a parameter. It is empty if there is none."""
         found = self.request.path_params.get(name) or self.form.get(name, self.request.query_params.get(name, ""))
-        return found.replace("\r\n", "\n") if isinstance(found, str) else ""
+        return found.replace("\r\n", "\n").replace("\0", "\ufffd") if isinstance(found, str) else ""
 
     def get(self, name: str) -> str:
         return self.raw(name).strip()

@@ -8,7 +8,7 @@ import pytest
 
 from brain.errors import NotionError, UsageError
 from brain.highlights import passage_span
-from tests.notion.export.building import MADE, kitchen, laid_out, zipped
+from tests.notion.export.building import MADE, WRAPPER, kitchen, laid_out, zipped
 from tests.notion.live.stand_in import TOKEN, StandIn
 
 
@@ -44,6 +44,21 @@ def test_a_copy_lasts_as_long_as_its_source(brain, notes):
     assert (list(brain.uploads.folder.iterdir()), own.exists()) == ([], True)
     with pytest.raises(UsageError, match="Choose one"):
         upload(brain)
+
+
+@pytest.mark.parametrize("name", [f"{WRAPPER}-Part-{{}}.zip", "Part-{} (1).zip"])
+def test_a_part_that_comes_later_joins_its_export(brain, name):
+    files = [*laid_out(kitchen()).items()]
+    for number in (1, 0, 1):
+        assert upload(brain, (name.format(number + 1), zipped(dict(files[number::2])))).failed == []
+    assert (len(brain.sources()), len(kept(brain))) == (1, 1)
+    assert [row.title for row in brain.tables()[0].rows] == ["Salad", "Soup", "Stew"]
+
+
+def test_the_first_part_of_another_export_of_the_same_name_replaces_nothing(brain):
+    for page in kitchen():
+        upload(brain, ("Export-Part-1.zip", zipped(laid_out([page]))))
+    assert {"Kitchen", "Garden"} <= {note.title for note in brain.documents()}
 
 
 def test_tables_hold_the_rows_of_databases_only(brain, notes):

@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-pytest.importorskip("streamlit")
+pytest.importorskip("nh3")
 
 from brain.ui.markup import answer_markup
-from brain.ui.search import snippet
+from brain.ui.passages import snippet
 
 CITE = '<span class="cite">[1]</span>'
 OWN_TAG = re.compile(
     r"</?(?:p|ul|ol|li|blockquote|table|thead|tbody|tr|th|td|strong|em|s|code|pre|hr|div|span)"
-    r'(?: class="[a-z]+"| dir="ltr"| value="\d+")?>'
+    r'(?: class="[a-z]+"| dir="ltr"| value="\d+")?(?: tabindex="0")?>'
 )
 PIECES = (
     *("\n", "\n\n", " ", "    ", "- ", "> ", "# ", "7. ", "```", "`", "*", "**", "_", "~~", "|", "\n| - | - |\n", "\\"),
@@ -22,7 +22,7 @@ PIECES = (
 
 
 def shown(text):
-    return html.unescape(OWN_TAG.sub("", answer_markup(text)))
+    return html.unescape(OWN_TAG.sub("", str(answer_markup(text))))
 
 
 def test_lists_code_and_tables_are_laid_out_with_their_citations():
@@ -30,7 +30,7 @@ def test_lists_code_and_tables_are_laid_out_with_their_citations():
         f'<ol><li value="3"><strong>Drain</strong> <code>it</code> {CITE}</li><li value="7">Fill</li></ol>'
     )
     assert answer_markup("```py\nif a:\n    b = [1]\n```\n[1]") == (
-        f'<pre dir="ltr">if a:&#10;    b = [1]</pre><p>{CITE}</p>'
+        f'<pre dir="ltr">if a:\n    b = [1]</pre><p>{CITE}</p>'
     )
     assert answer_markup("| A | B |\n| - | - |\n| x | 2 |\n[1]").endswith(
         f"<tr><td>x</td><td>2</td></tr></tbody></table></div><p>{CITE}</p>"
@@ -58,7 +58,7 @@ def test_what_is_not_layout_stays_as_written(text):
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_no_answer_brings_a_tag_of_its_own(text):
-    assert not set(OWN_TAG.sub("", answer_markup(text))) & set('<>"\n\u202e')
+    assert not set(OWN_TAG.sub("", str(answer_markup(text)))) & set('<>"\u202e')
 
 
 def test_a_search_result_has_no_rules_or_fences():
