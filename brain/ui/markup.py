@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from brain.ui.text import escaped
+from brain.ui.text import escaped, is_wrapped
 
 _RULES = ("list", "fence", "code", "blockquote", "heading", "hr", "table", "backticks", "emphasis", "strikethrough")
 _PARSER = MarkdownIt("zero", {"maxNesting": 100}).enable(_RULES)
@@ -56,7 +56,7 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[str]:
     for number, token in enumerate(tokens):
         opens = token.nesting > 0
         if token.type == "inline":
-            yield from _pieces(token.children or ())
+            yield _unwrapped("".join(_pieces(token.children or ())), token.content)
         elif token.type in ("fence", "code_block"):
             yield f'<pre dir="ltr">{escaped(token.content.rstrip())}</pre>'
         elif token.type == "code_inline":
@@ -81,6 +81,11 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[str]:
             yield "" if token.hidden else f"<{token.tag}>" if opens else f"</{token.tag}>"
         else:
             yield _marked(token.content)
+
+
+def _unwrapped(markup: str, source: str) -> str:
+    breaks = (" " if is_wrapped(line) else "\n" for line in source.split("\n"))
+    return re.sub("\n", lambda _: next(breaks, "\n"), markup)
 
 
 def _marked(text: str) -> str:

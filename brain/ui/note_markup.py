@@ -17,7 +17,7 @@ from pygments.util import ClassNotFound
 from brain.ui import inline_html
 from brain.ui.lighting import Light, lit, shown_text
 from brain.ui.note_syntax import MAX_NESTING, PARSER, parse
-from brain.ui.text import escaped, spelt_out
+from brain.ui.text import escaped, is_wrapped, spelt_out
 
 PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|bmp|svg)$", re.IGNORECASE)
 
@@ -25,8 +25,6 @@ _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _ELSEWHERE = re.compile(r"[a-z][a-z\d+.-]+:|[/\\]{2}", re.IGNORECASE)
 _CALLOUT = re.compile(r"\[!(\w{1,30})\][+-]? *")
 _LONGEST_COLOURED = 20_000
-# A line this long that ends no sentence was wrapped by an editor. Any other break is meant.
-_WRAPPED_WIDTH = 55
 
 
 @dataclass
@@ -130,8 +128,11 @@ class _Layout:
                 yield Token("code_inline", "code", 0, content=child.content)
             elif child.type in ("softbreak", "hardbreak"):
                 line = next(lines, "").rstrip()
-                is_wrapped = len(line) >= _WRAPPED_WIDTH and line[-1] not in ".!?:" and "::" not in line
-                yield _text(" ") if child.type == "softbreak" and (is_wrapped or line[-1:] == ">") else _html("<br>")
+                yield (
+                    _text(" ")
+                    if child.type == "softbreak" and (is_wrapped(line) or line[-1:] == ">")
+                    else _html("<br>")
+                )
             else:
                 yield child
         yield from map(_html, closings)

@@ -11,6 +11,7 @@ from brain import Note
 
 # Control characters, and the marks that reverse the direction of text and so could disguise a change.
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_WRAPPED_WIDTH = 55
 _ISO_TIME = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?")
 
 
@@ -28,6 +29,11 @@ def escaped(text: object) -> str:
 def shortened(text: str, most: int) -> str:
     flat = " ".join(text.split())
     return flat if len(flat) <= most else f"{flat[: most - 1].rstrip()}…"
+
+
+def is_wrapped(line: str) -> bool:
+    """A long line that ends no sentence was wrapped by an editor. Any other break is meant."""
+    return len(line := line.rstrip()) >= _WRAPPED_WIDTH and line[-1] not in ".!?:]|" and "::" not in line
 
 
 def value(given: Any) -> str:

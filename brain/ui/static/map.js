@@ -2,7 +2,7 @@
 "use strict";
 
 const MOST_LISTED = 200;
-const ALWAYS_LABELLED = 40;
+const MOST_TITLES = 60;
 const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
 const colourOf = (group) => `hsl(${Math.round((group * 137.5) % 360)}, 55%, ${isDark ? 62 : 46}%)`;
 const themed = (name) => getComputedStyle(document.body).getPropertyValue(name).trim();
@@ -45,15 +45,13 @@ class NoteMap {
     });
     const at = { x: { field: "x" }, y: { field: "y" }, fill_color: { field: "colour" } };
     const size = this.everyRow.length > 5000 ? 4 : this.everyRow.length > 300 ? 7 : 12;
-    const dots = [
-      plot.scatter({ ...at, source: this.source(this.everyRow), size, line_color: null, fill_alpha: this.hits.length ? 0.25 : 0.8 }),
-      plot.scatter({ ...at, source: this.source(this.hits), size: 14, fill_color: "#f5b301", line_color: themed("--text"), line_width: 1.5 }),
-    ];
+    const dots = [plot.scatter({ ...at, source: this.source(this.everyRow), size, line_color: null, fill_alpha: this.hits.length ? 0.25 : 0.8 })];
     plot.text({
       x: at.x, y: at.y, text: { field: "text" }, source: this.labels, text_align: "center", text_baseline: "middle",
-      text_font_size: "12px", text_font: "system-ui, sans-serif", text_color: themed("--text"),
-      background_fill_color: themed("--panel"), background_fill_alpha: 0.75, padding: 2, border_radius: 3,
+      text_font_size: "11px", text_line_height: 1, text_font: "system-ui, sans-serif", text_color: themed("--text"),
+      background_fill_color: themed("--panel"), background_fill_alpha: 0.6, padding: 2, border_radius: 3,
     });
+    dots.push(plot.scatter({ ...at, source: this.source(this.hits), size: Math.max(size, 9), fill_color: "#f5b301", line_color: themed("--text") }));
     const [zoom, pan] = [new Bokeh.WheelZoomTool(), new Bokeh.PanTool()];
     const onTap = { execute: (_, { source }) => this.open(source) };
     const tap = new Bokeh.TapTool({ renderers: dots, behavior: "inspect", callback: onTap });
@@ -85,7 +83,7 @@ class NoteMap {
     const extent = (values) => rows.reduce(([low, high], row) => [Math.min(low, values[row]), Math.max(high, values[row])], [Infinity, -Infinity]);
     const [[left, right], [bottom, top]] = [extent(this.points.x), extent(this.points.y)];
     const width = Math.max(right - left, ((top - bottom) * this.holder.clientWidth) / this.holder.clientHeight);
-    this.look((left + right) / 2, (bottom + top) / 2, width * 1.2 || 1);
+    this.look((left + right) / 2, (bottom + top) / 2, width * 1.12 || 1);
   }
 
   settle() {
@@ -99,14 +97,25 @@ class NoteMap {
     const isInView = (x, y) => across.start < x && x < across.end && up.start < y && y < up.end;
     const visible = this.everyRow.filter((row) => isInView(points.x[row], points.y[row]));
     const pixels = this.holder.clientWidth / this.view[2];
-    const short = (text) => (text.length > 32 ? `${text.slice(0, 31)}…` : text);
-    const titles = visible.length > ALWAYS_LABELLED ? [] : visible.map((row) => ({ x: points.x[row], y: points.y[row] - 16 / pixels, text: short(points.title[row]) }));
-    const names = [...this.groups].sort((a, b) => b.count - a.count).map(({ x, y, label }) => ({ x, y, text: short(label) }));
+    const short = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
     const placed = [];
-    for (const label of [...names, ...titles]) {
-      const covers = (other) => Math.abs(other.y - label.y) * pixels < 18 && Math.abs(other.x - label.x) * pixels < (other.text.length + label.text.length) * 3.5;
-      if (isInView(label.x, label.y) && !placed.some(covers)) placed.push(label);
+    const place = (x, y, lines) => {
+      const label = { x, y, text: lines.join("\n"), width: Math.max(...lines.map((line) => line.length)) * 6.5, height: lines.length * 14 };
+      const covers = (other) =>
+        Math.abs(other.y - y) * pixels * 2 < other.height + label.height && Math.abs(other.x - x) * pixels * 2 < other.width + label.width;
+      return isInView(x, y) && !placed.some(covers) && placed.push(label);
+    };
+    const groups = [...this.groups].sort((a, b) => b.count - a.count);
+    const words = (group, count) => group.label.split(", ").slice(0, count).map((word) => short(word, 16));
+    // Every group gets one word of its label, and then more where there is room.
+    for (const group of groups) place(group.x, group.y, words(group, 1));
+    for (const group of groups) {
+      const at = placed.findIndex((label) => label.x === group.x && label.y === group.y);
+      if (at < 0) continue;
+      const [shortest] = placed.splice(at, 1);
+      if (![3, 2].some((count) => place(group.x, group.y, words(group, count)))) placed.push(shortest);
     }
+    if (visible.length <= MOST_TITLES) for (const row of visible) place(points.x[row], points.y[row] - 16 / pixels, [short(points.title[row], 32)]);
     this.labels.data = Object.fromEntries(["x", "y", "text"].map((name) => [name, placed.map((label) => label[name])]));
   }
 

@@ -169,7 +169,10 @@ function markIfMissing(picture) {
 function showPassage() {
   const passage = document.querySelector(".document mark, .properties.passage");
   if (!passage || isBack) return;
-  const show = () => passage.scrollIntoView({ block: passage.offsetHeight > innerHeight / 2 ? "start" : "center" });
+  const show = () => {
+    const { top, bottom } = passage.getBoundingClientRect();
+    if (top < 100 || bottom > innerHeight * 0.8) passage.scrollIntoView({ block: bottom - top > innerHeight / 2 ? "start" : "center" });
+  };
   // A picture above it gets its height only once it is loaded. After the reader has moved, the place is theirs.
   const watcher = new ResizeObserver(show);
   watcher.observe(document.querySelector(".document"));

@@ -1,0 +1,44 @@
+"""Writes the pictures of the web page in docs/, from the sample notes. It needs Chromium on the PATH."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from brain import Brain
+
+ROOT = Path(__file__).resolve().parent.parent
+DOCS = ROOT / "docs"
+
+
+def take(entrance: str) -> None:
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1100, "height": 600})
+        page.set_default_timeout(300_000)
+        page.goto(entrance)
+        page.get_by_label("Ask your notes").fill("What do tyres cost for the van?")
+        page.keyboard.press("Enter")
+        page.locator(".citations a").first.wait_for()
+        page.wait_for_load_state("networkidle")
+        page.screenshot(path=DOCS / "ask.png")
+        page.locator(".citations a").first.click()
+        page.get_by_role("heading", name="Related notes").wait_for()
+        page.screenshot(path=DOCS / "ui.png")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        with Brain(home) as brain:
+            brain.index(ROOT / "data" / "sample")
+        command = [sys.executable, "-m", "brain", "ui", "--port", "0", "--no-browser", "--json"]
+        with subprocess.Popen(command, env=os.environ | {"BRAIN_HOME": home}, stdout=subprocess.PIPE) as server:
+            try:
+                take(json.loads(server.stdout.readline())["url"])
+            finally:
+                server.terminate()
