@@ -13,22 +13,22 @@ components:
   # The note's passages against each other note, by the stored vectors. From `min_cosine` on, that is reason enough.
   by_meaning:
     type: brain.components.related_signals.MeaningSignal
-    init_parameters: {catalog: null, weight: 6.0, min_cosine: 0.3}
+    init_parameters: {catalog: null, weight: 5.5, min_cosine: 0.3}
 
   # BM25, with the whole note as the query. From a TF-IDF cosine of `min_cosine` on, that is reason enough.
   by_words:
     type: brain.components.related_signals.WordSignal
-    init_parameters: {catalog: null, weight: 2.5, min_cosine: 0.1}
+    init_parameters: {catalog: null, weight: 2.3, min_cosine: 0.1}
 
   # The note's words against each other title.
   by_title:
     type: brain.components.related_signals.TitleSignal
-    init_parameters: {catalog: null, weight: 2.3}
+    init_parameters: {catalog: null, weight: 2.7}
 
   # Another note's whole title or alias in the text.
   by_mention:
     type: brain.components.related_signals.MentionSignal
-    init_parameters: {catalog: null, weight: 4.0}
+    init_parameters: {catalog: null, weight: 3.5}
 
   # Links and backlinks.
   by_links:
@@ -42,26 +42,30 @@ components:
   # Subpages, attachments, and names such as van.tyres under van.
   by_family:
     type: brain.components.related_signals.FamilySignal
-    init_parameters: {catalog: null, weight: 2.4}
+    init_parameters: {catalog: null, weight: 2.8}
 
   # Adds up the signals. A note for which none has a reason is left out. Connect any node that gives a Signal.
   signal_sum:
     type: brain.components.related_ranking.SignalJoiner
     init_parameters: {candidates: 150}
 
+  # Reorders those notes by what they are, and adds none.
   standing:
     type: brain.components.related_ranking.StandingRanker
     init_parameters:
       catalog: null
-      nearby: 3.3  # in the same small folder or branch
-      length: 3.3  # a full note before a stub
-      overview: 1.9  # has notes below it
-      undated: 2.2  # a note on a subject before one of a day
+      nearby: 2.9  # in the same small folder or branch
+      length: 2.7  # a full note before a stub
+      overview: 0.7  # has notes below it
+      subpage: 3.3  # one of those is near in meaning
+      prominence: 2.1  # filed high up, or in a large branch
+      undated: 2.5  # a note on a subject before one of a day
+      crowding: 3.6  # taken off for being one of many that are alike in meaning
 
   # Keeps near copies and the notes of one series from filling the list.
   variety:
     type: brain.components.related_ranking.VarietyRanker
-    init_parameters: {catalog: null, weight: 5.0, top_k: 10}
+    init_parameters: {catalog: null, weight: 3.0, top_k: 10}
 
   telling:
     type: brain.components.related_ranking.TellingPassages

@@ -253,10 +253,13 @@ class World:
         return Step("move", Brain.sources, self.state)
 
     def _migration(self) -> Step:
-        """Takes the catalog back to its first version, which differs by one index."""
+        """Takes the catalog back to its first version, which lacks all that later ones added."""
         shutil.rmtree(self.home / "backups", ignore_errors=True)
         with closing(sqlite3.connect(self.home / "catalog.sqlite3")) as catalog:
-            catalog.executescript("DROP INDEX copies_by_path; PRAGMA user_version = 1")
+            for (name,) in catalog.execute("SELECT name FROM sqlite_schema WHERE type = 'trigger'").fetchall():
+                catalog.execute(f"DROP TRIGGER {name}")
+            catalog.executescript("DROP TABLE derived; DROP TABLE generation; DROP INDEX copies_by_path")
+            catalog.execute("PRAGMA user_version = 1")
         return Step("migration", Brain.sources, self.state)
 
 

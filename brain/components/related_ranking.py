@@ -1,7 +1,5 @@
 """The nodes of related.yaml that turn signals into results."""
 
-import math
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,16 +8,11 @@ from haystack.core.component.types import Variadic
 
 from brain.components.access import open_catalog
 from brain.components.related_signals import Signal, checked_weight
-from brain.connections.cache import all_entries
 from brain.connections.links import gone_among
-from brain.connections.outline import outline
 from brain.connections.passages import telling_passage, term_weights
+from brain.connections.standing import MEASURES, standings
 from brain.connections.words import word_matrix
 from brain_components.parameters import check_count
-
-_DATED = re.compile(r"\d{4}|\d\d?[-._/]\d\d?")
-# Beyond this many words, a longer document is no better an overview.
-_LONG = 3000
 
 
 @component
@@ -51,33 +44,38 @@ class SignalJoiner:
 
 @component
 class StandingRanker:
-    """Adds to each score what the note's place and kind say. It brings in no note that the signals have not found."""
+    """Adds to each score what the note's place and kind say. It brings in no note that the signals have not found.
+
+    Each number is the weight of a measure in `brain.connections.standing`. That of `crowding` is taken off.
+    """
 
     def __init__(
-        self, catalog: str | None = None, nearby: float = 0, length: float = 0, overview: float = 0, undated: float = 0
+        self,
+        catalog: str | None = None,
+        nearby: float = 0,
+        length: float = 0,
+        overview: float = 0,
+        subpage: float = 0,
+        prominence: float = 0,
+        undated: float = 0,
+        crowding: float = 0,
     ) -> None:
         self.catalog = catalog
         self.nearby = checked_weight("nearby", nearby)
         self.length = checked_weight("length", length)
         self.overview = checked_weight("overview", overview)
+        self.subpage = checked_weight("subpage", subpage)
+        self.prominence = checked_weight("prominence", prominence)
         self.undated = checked_weight("undated", undated)
+        self.crowding = checked_weight("crowding", crowding)
 
     @component.output_types(documents=list[Document])
     def run(self, documents: list[Document], note: str) -> dict[str, list[Document]]:
+        meaning = {one.id: one.meta.get("scores", {}).get("meaning", 0.0) for one in documents}
         with open_catalog(self.catalog) as catalog:
-            entries, places, words = all_entries(catalog), outline(catalog), word_matrix(catalog)
-        ranked = []
-        for document in (one for one in documents if one.id in entries and one.id in words.row_of):
-            id, meta = document.id, entries[document.id].meta
-            values = {
-                "nearby": places.nearness(note, id),
-                "length": math.log1p(min(_LONG, words.lengths[words.row_of[id]])) / math.log1p(_LONG),
-                "overview": float(bool(places.children(id))),
-                "undated": float(not _DATED.search(meta.get("name") or meta.get("title") or "")),
-            }
-            for name, value in values.items():
-                document = _with_part(document, name, value, getattr(self, name))  # noqa: PLW2901
-            ranked.append(document)
+            measured = standings(catalog, note, meaning)
+        weights = {name: getattr(self, name) for name in MEASURES} | {"crowding": -self.crowding}
+        ranked = [_with_parts(one, measured[one.id], weights) for one in documents if one.id in measured]
         return {"documents": sorted(ranked, key=lambda one: -(one.score or 0))}
 
 
@@ -105,7 +103,8 @@ class VarietyRanker:
         chosen = []
         for _ in documents[: top_k or self.top_k]:
             best = int(np.argmax(scores - self.weight * likeness))
-            chosen.append(_with_part(documents[best], "repetition", float(likeness[best]), -self.weight))
+            repetition = {"repetition": float(likeness[best])}
+            chosen.append(_with_parts(documents[best], repetition, {"repetition": -self.weight}))
             scores[best] = -np.inf
             cosines = np.bincount(owners, weights * words.dense(documents[best].id)[columns], len(rows))
             likeness = np.maximum(likeness, cosines)
@@ -134,10 +133,8 @@ class TellingPassages:
         return {"documents": shown}
 
 
-def _with_part(document: Document, name: str, value: float, weight: float) -> Document:
-    if not (value and weight):
-        return document
-    added = {
-        key: document.meta.get(key, {}) | {name: own} for key, own in (("scores", value), ("parts", value * weight))
-    }
-    return replace(document, score=(document.score or 0) + value * weight, meta=document.meta | added)
+def _with_parts(document: Document, values: dict[str, float], weights: dict[str, float]) -> Document:
+    parts = {name: part for name, value in values.items() if (part := value * weights.get(name, 0))}
+    scores = document.meta.get("scores", {}) | {name: values[name] for name in parts}
+    meta = document.meta | {"scores": scores, "parts": document.meta.get("parts", {}) | parts}
+    return replace(document, score=(document.score or 0) + sum(parts.values()), meta=meta)

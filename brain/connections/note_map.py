@@ -70,8 +70,8 @@ def _telling_words(catalog: Catalog, words: WordMatrix, rows: Integers, subjects
         for term, column in words.columns_of([*spellings]).items()
     }
     # Notes that have next to no text may still have telling file names.
-    names = _without_numbers(named)
-    by_name = [names[term] for term in sorted(names, key=lambda term: (-titled[term], term))]
+    spelt = _without_numbers(named)
+    by_name = [spelt[term] for term in sorted(spelt, key=lambda term: (-titled[term], term))]
     return sorted(ranked, key=lambda word: (-ranked[word], word)) or by_name
 
 

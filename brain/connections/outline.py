@@ -35,8 +35,11 @@ class Outline:
         first, second = self.places.get(one, ()), self.places.get(other, ())
         depth = next((n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), None)
         shared = first[: min(len(first), len(second)) if depth is None else depth]
-        total = max(2, len(self.places))
-        return math.log(total / max(1, self.sizes[shared])) / math.log(total)
+        return 1 - self.breadth(shared)
+
+    def breadth(self, place: Place) -> float:
+        """From 0 for a place with one document to 1 for one with all, on a logarithmic scale."""
+        return math.log(max(1, self.sizes[place])) / math.log(max(2, len(self.places)))
 
 
 @cached()

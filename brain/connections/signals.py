@@ -79,7 +79,8 @@ def by_title(catalog: Catalog, note: Entry) -> Evidence:
 
 def by_mention(catalog: Catalog, note: Entry) -> Evidence:
     """The titles and aliases that stand in the note's text. A rare one counts most, and a repeated one more."""
-    titles, terms = _titles(catalog), term_sequence(body_of(note.text, note.meta))
+    body = body_of(note.text, note.meta)
+    titles, terms, folded = _titles(catalog), term_sequence(body), normalized(body)
     phrases = (
         terms[start : start + length]
         for start, term in enumerate(terms)
@@ -93,7 +94,8 @@ def by_mention(catalog: Catalog, note: Entry) -> Evidence:
         for id, name in list(named.items())[:DEPTH]:
             evidence.values[id] = max(evidence.values.get(id, 0), strength * count / (count + 1))
             if strength >= 0.75 and note.id not in named:
-                evidence.reasons[id] = f"This note mentions “{name}”"
+                what = f"mentions “{name}”" if normalized(name) in folded else "has the words of its name"
+                evidence.reasons[id] = f"This note {what}"
     return evidence
 
 

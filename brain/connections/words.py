@@ -16,7 +16,7 @@ Floats = NDArray[np.float32]
 Integers = NDArray[np.intp]
 
 #: Raise it when a change here or in `note_words` gives other counts.
-_VERSION = "1"
+_VERSION = "2"
 _ROW = np.dtype([("term", "<u4"), ("count", "u1")])
 _MOST_TERMS = 2000
 # Added to the number of documents, so that in a tiny brain a word does not lose all weight by being in two.

@@ -8,6 +8,7 @@ import pytest
 from filelock import FileLock
 
 from brain import Brain
+from brain.catalog.migrations import MIGRATIONS
 from brain.errors import BackupError, ConflictError, UsageError
 from tests.formats.test_frozen import thaw
 
@@ -133,7 +134,7 @@ def test_a_released_brain_survives_a_move_a_backup_and_a_restore(tmp_path, versi
     thaw(f"version-{version}.json", tmp_path)
     with Brain((tmp_path / "home").rename(tmp_path / "moved")) as moved:
         backups = [moved.backup(tmp_path / "b.zip").file, *moved.home.glob("backups/before-migration-*.zip")]
-    assert len(backups) == (2 if version == 1 else 1)
+    assert len(backups) == (2 if version < len(MIGRATIONS) else 1)
     for number, file in enumerate(backups):
         with Brain(tmp_path / f"new-{number}") as brain:
             brain.restore(file)
