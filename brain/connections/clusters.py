@@ -30,7 +30,7 @@ def cluster(points: Floats) -> Integers:
     is_known = points.any(axis=1)
     groups = np.zeros(len(points), np.intp)
     if len(known := points[is_known]):
-        count = min(MOST_GROUPS - 1, math.ceil(math.sqrt(len(known))))
+        count = min(MOST_GROUPS - 1, math.ceil(1.4 * math.sqrt(len(known))))
         tries = (_k_means(known, count, seed) for seed in range(max(1, min(_MOST_TRIES, _EFFORT // len(known)))))
         found = _merged(known, max(tries, key=lambda own: np.linalg.norm(sums(known, own), axis=1).sum()))
         groups[is_known] = np.argsort(np.argsort(-np.bincount(found), kind="stable"))[found]

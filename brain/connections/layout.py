@@ -31,7 +31,7 @@ def _discs(subjects: Floats, radii: Positions) -> Positions:
     """Similar groups pull at each other, and those that touch push each other away."""
     if len(radii) == 1:
         return np.zeros((1, 2))
-    apart = radii[:, None] + radii + max(1.0, 0.5 * radii.mean())
+    apart = radii[:, None] + radii + max(2.5, 0.6 * radii.mean())
     np.fill_diagonal(apart, 0)
     pull = (subjects @ subjects.T).clip(0) ** 2 + 0.002
     np.fill_diagonal(pull, 0)

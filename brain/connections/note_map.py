@@ -1,21 +1,22 @@
 """The map of the notes: groups by subject, each with a label and a place."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from brain.catalog import Catalog
+from brain.catalog.documents import Entry
 from brain.connections.cache import all_entries, cached
-from brain.connections.clusters import cluster, subject_vectors
+from brain.connections.clusters import MOST_GROUPS, cluster, subject_vectors
 from brain.connections.layout import lay_out
 from brain.connections.vectors import note_vectors
 from brain.connections.words import Floats, Integers, WordMatrix, counted_text, word_matrix
 from brain.results import MapGroup, MapPoint, NoteMap
 from brain_components.text.note_words import commonest_spellings, spelling_counts, term_sequence
 
-_LABEL_WORDS = 3
+_LABEL_WORDS, _LABEL_CHARACTERS, _LONGEST_WORD = 3, 26, 16
 # A label's words are looked for in the beginnings of the notes nearest to the middle of the group.
 _TYPICAL_NOTES, _BEGINNING = 12, 5000
 _REST = "Other notes"
@@ -37,12 +38,15 @@ def _whole_map(catalog: Catalog) -> NoteMap:
     subjects = subject_vectors(words, note_vectors(catalog))
     groups = cluster(subjects)
     centres, positions = (own.round(5).tolist() for own in lay_out(subjects, groups))
+    tag_uses = Counter(tag for entry in entries.values() for tag in entry.meta.get("tags") or ())
     labelled: list[MapGroup] = []
     for group, (x, y) in enumerate(centres):
         rows = np.flatnonzero(groups == group)
         is_rest = len(rows) > 1 and not subjects[rows].any()
         ranked = [] if is_rest else _telling_words(catalog, words, rows, subjects[rows])
-        labelled.append(MapGroup(group, _label(ranked, {one.label for one in labelled}), len(rows), x, y))
+        tags = _own_tags(filter(None, (entries.get(words.ids[row]) for row in rows)), tag_uses)
+        label = _label([*tags, *ranked[:MOST_GROUPS]], {one.label for one in labelled})
+        labelled.append(MapGroup(group, label, len(rows), x, y))
     points = [
         MapPoint(id, entries[id].meta.get("title") or "Untitled", x, y, group)
         for id, (x, y), group in zip(words.ids, positions, groups.tolist(), strict=True)
@@ -60,7 +64,7 @@ def _telling_words(catalog: Catalog, words: WordMatrix, rows: Integers, subjects
         names = " ".join(entry.meta.get(key) or "" for key in ("title", "name"))
         titled.update(set(term_sequence(names)))
         named.update(spelling_counts(names))
-    spellings = _without_numbers(counts)
+    spellings = _plain_words(counts)
     columns, weights = map(np.concatenate, zip(*(words.row(words.ids[row]) for row in rows), strict=True))
     size = len(words.hashes)
     inside = np.bincount(columns, minlength=size)
@@ -70,16 +74,27 @@ def _telling_words(catalog: Catalog, words: WordMatrix, rows: Integers, subjects
         for term, column in words.columns_of([*spellings]).items()
     }
     # Notes that have next to no text may still have telling file names.
-    spelt = _without_numbers(named)
+    spelt = _plain_words(named)
     by_name = [spelt[term] for term in sorted(spelt, key=lambda term: (-titled[term], term))]
     return sorted(ranked, key=lambda word: (-ranked[word], word)) or by_name
 
 
-def _without_numbers(counts: Counter[tuple[str, str]]) -> dict[str, str]:
-    return {term: word for term, word in commonest_spellings(counts).items() if not any(map(str.isdigit, word))}
+def _plain_words(counts: Counter[tuple[str, str]]) -> dict[str, str]:
+    spellings = commonest_spellings(counts).items()
+    return {term: word for term, word in spellings if len(word) <= _LONGEST_WORD and not any(map(str.isdigit, word))}
+
+
+def _own_tags(notes: Iterable[Entry], uses: Counter[str]) -> list[str]:
+    """The tag that at least half of these notes have, if at least half of its notes are among them."""
+    tags = [entry.meta.get("tags") or () for entry in notes]
+    counts = Counter(tag for own in tags for tag in own)
+    fitting = (tag for tag, count in counts.most_common() if 2 * count >= max(len(tags), uses[tag], 4))
+    return [tag for tag in fitting if len(tag) <= _LONGEST_WORD][:1]
 
 
 def _label(words: list[str], taken: set[str]) -> str:
-    first, rest = words[: _LABEL_WORDS - 1], words[_LABEL_WORDS - 1 :]
-    labels = [", ".join([*first, word]) for word in rest] or [", ".join(first) or _REST]
+    distinct = [*{term_sequence(word) or word: word for word in reversed(words)}.values()]
+    words = sorted(distinct, key=words.index)
+    count = _LABEL_WORDS if len(", ".join(words[:_LABEL_WORDS])) <= _LABEL_CHARACTERS else _LABEL_WORDS - 1
+    labels = [", ".join([*words[: count - 1], word]) for word in words[count - 1 :]] or [", ".join(words) or _REST]
     return next((label for label in labels if label not in taken), f"{labels[0]} ({len(taken) + 1})")

@@ -30,6 +30,8 @@ _BLOCK = re.compile(r"\(\(([\w-]{1,64})\)\)|id:([\w-]{1,64})")
 _ELSEWHERE = re.compile(
     r"\(?(?!file:)[a-z][a-z\d+.-]+:(?! )|//|www\.|[\w.-]+\.(?:com|org|net|io|so|dev|edu)/", re.IGNORECASE
 )
+# Bear writes a link to a heading as `[[note/heading]]`.
+_BEAR = re.compile(r"\.(?:textbundle/|textpack$|bear2bk$|bearnote$)")
 _FOLDER_NOTES = ("readme", "index", "_index")
 
 
@@ -60,7 +62,8 @@ def link_keys(link: Link) -> set[str]:
     written = link.written
     if written.startswith("[["):
         names = [written[2:-2], *(reading.name for reading in readings(written))]
-        return {_key(part) for name in names for part in (name, name.partition("::")[0], name.partition("^")[0])}
+        before_anchors = (name.partition(mark)[0] for name in names for mark in ("::", "^", "/"))
+        return {*map(_key, (*names, *before_anchors))}
     if _NOTION.match(written):
         return {*filter(None, [page_id(written)])}
     if _EVERNOTE.match(written):
@@ -178,6 +181,9 @@ class LinkResolver:
         if first.anchor and not first.label:
             # Logseq allows the mark in a name, as in "C# notes".
             yield Reading(written[2:-2].strip(), "", None)
+        if "/" in first.name and _BEAR.search(self._paths[note.id]):
+            name, _, heading = first.name.partition("/")
+            yield Reading(name, heading, first.label)
         if "^" in first.name:
             name, _, block = first.name.partition("^")
             yield Reading(name, f"^{block}", first.label)

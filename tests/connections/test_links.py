@@ -116,6 +116,12 @@ def test_joplin_links_go_by_id_and_evernote_links_by_title(brain, notes):
     assert brain.resolve_links(brain.show("Trip").id, [address])[address].title == "Packing"
 
 
+def test_bear_names_a_heading_after_a_slash(brain, notes):
+    files = exports.bundle("a", "# Trip\n\n[[Van/Tyres]]") | exports.bundle("b", "# Van\n\n## Tyres\n\nFour.")
+    brain.index(notes(files), keyword_only=True)
+    assert (titles(brain.links("Van").backlinks), brain.links("Trip").broken) == (["Trip"], [])
+
+
 def test_an_export_has_mentions_and_relations_and_a_database_is_not_broken(brain, tmp_path):
     named, encoded = building.named, building.encoded
     targets = [named("Van"), named("Jobs", ".csv"), named("Deleted")]
