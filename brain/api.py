@@ -315,16 +315,20 @@ class Brain:
         filters: Filters | None = None,
         pipeline: StrPath | None = None,
         on_notice: OnNotice | None = None,
+        tell_unknown_words: bool = False,
     ) -> list[Hit]:
-        """The best passage of each of the best `k` documents. `mode` is "hybrid", "keyword" or "semantic"."""
+        """The best passage of each of the best `k` documents. `mode` is "hybrid", "keyword" or "semantic".
+
+        With `tell_unknown_words`, a notice names the words of the query that no note has.
+        """
         notice = on_notice or self._notice
         options: dict[str, Any] = {"filters": filters or Filters(), "k": k, "mode": mode, "rerank": rerank}
-        if self._use_service and not pipeline:
+        if self._use_service and not (pipeline or tell_unknown_words):
             hits = ServiceClient(self.home, notice).search(query, **options)
             if hits is not None:
                 return hits
         with self._searching(notice, pipeline, options) as searcher:
-            return searcher.search(query)
+            return searcher.search(query, tell_unknown_words)
 
     def ask(
         self,

@@ -34,6 +34,7 @@ def _find(text: str, part: str, start: int, end: int) -> Span | None:
     lines = part.split("\n")
     for head, tail in ((2, 0), (1, 1), (1, 0), (0, 1)):
         inner = "\n".join(lines[head : len(lines) - tail]).strip()
-        if len(inner) > len(part) / 2 and (at := text.find(inner, start, end)) >= 0:
+        is_rows = head == 2 and len(lines) > 2 and not lines[1].strip("|:- ")
+        if inner and (is_rows or len(inner) > len(part) / 2) and (at := text.find(inner, start, end)) >= 0:
             return at, at + len(inner)
     return None

@@ -24,6 +24,12 @@ def body_lines(note: FullNote) -> list[str]:
     return lines
 
 
+def without_front_matter(text: str) -> str:
+    from brain_components.text.front_matter import front_matter_end
+
+    return text[front_matter_end(text) :].strip("\n")
+
+
 def page_unit(note: FullNote) -> str:
     """What the form feeds in its text separate."""
     return {".pptx": "slide", ".xlsx": "sheet"}.get((note.path or "").lower()[-5:], "page")

@@ -40,7 +40,7 @@ def clean(text: str) -> str:
 def title_for(body: str) -> str:
     """The first words of the first line."""
     line = next((line for line in body_of(body).splitlines() if any(map(str.isalnum, line))), "Note")
-    words = split_sentences(line.strip("#>-* \t"), informal=True)[0].split()
+    words = split_sentences(re.sub(r"^\[[ xX]\] (?=.*\w)", "", line.strip("#>-* \t")), informal=True)[0].split()
     title = " ".join(words[:_TITLE_WORDS])[:80].rstrip(".,;: ") or "Note"
     return title[0].upper() + title[1:] if title.split()[0].islower() and title.split()[0].isalpha() else title
 

@@ -66,6 +66,11 @@ class Notes:
         """What the note's file holds below its front matter, which is what `edit` replaces."""
         return body_of(decode(self._opened(reference)[2]))
 
+    @staticmethod
+    def corrected(draft: Change, body: str) -> str:
+        """The text of a proposed note with another body, to give to `Brain.changes.approve`."""
+        return edited(draft.text or "", Edit(body=body))
+
     def delete(self, reference: str) -> Change:
         return self._changes.make(lambda: self.propose_delete(reference))
 

@@ -49,12 +49,12 @@ class Searcher:
         self._tell = notice
         self._told: set[str] = set()
 
-    def search(self, query: str) -> list[Hit]:
+    def search(self, query: str, tell_unknown_words: bool = False) -> list[Hit]:
         inputs = _inputs(query, self._request)
         graph = self._graphs.choose(self._request.pipeline, "search", swaps=self._swaps)[1]
         outputs = self._run(graph, inputs)
         hits = build_results.hits(self._catalog, outputs.gather("documents"))[: self._request.k]
-        if hits and self._request.mode != "semantic" and (unknown := outputs.gather("unknown_words")):
+        if tell_unknown_words and (unknown := outputs.gather("unknown_words")):
             self._notice(f"No note has {' or '.join(map(repr, unknown[:_MOST_NAMED]))}.")
         return hits
 

@@ -47,7 +47,14 @@ def upload(call: Call) -> Response:
     def work(job: Sync) -> IndexReport:
         with ExitStack() as held:
             uploads = [(str(one.filename), held.enter_context(one.file)) for one in files]
-            return brain.index(*held.enter_context(brain.uploads.kept(uploads)), on_progress=job.advance)
+            paths = held.enter_context(brain.uploads.kept(uploads))
+            report = brain.index(*paths, on_progress=job.advance)
+        # The report says why a file gave nothing, and syncing the same copy again would not help.
+        troubled = {one.source for one in (*report.failed, *report.skipped)}
+        for source in brain.sources():
+            if not source.documents and source.source in troubled and Path(source.source) in paths:
+                brain.remove_source(source.source)
+        return report
 
     call.host.start_sync(f"Adding {files[0].filename}" if len(files) == 1 else f"Adding {len(files)} files", work)
     return call.go("/sources")

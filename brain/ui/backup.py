@@ -55,9 +55,6 @@ def restore(call: Call) -> Response:
             host.is_restoring = True
             try:
                 done = brain.restore(path, force=True, on_progress=advance)
-            except Exception as error:
-                error.args = (str(error).replace(str(path.resolve()), path.name),)
-                raise
             finally:
                 host.is_restoring = False
         kept = " What was here before is kept in “backups”, in the brain's folder." if done.replaced else ""

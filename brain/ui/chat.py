@@ -37,6 +37,11 @@ def chat(call: Call) -> Response:
         # A reply that ended before this page was drawn still has to lead to its new conversation.
         job=job if job and (job.is_running or not job.outcome or not id) else None,
         checks=checks,
+        beginning=[
+            (other.title, address("/chat", reply=key))
+            for other in call.host.running()
+            if (key := other.key.removeprefix(_key(""))) != other.key and all(one.id != key for one in known)
+        ],
         conversations=known[:listed],
         more=len(known) > listed and call.address(n=listed * 4),
     )
@@ -66,7 +71,7 @@ def send(call: Call) -> Response:
             return brain.conversations.send(message, id or None, image=image, **listeners)
 
     key = id or secrets.token_hex(6)
-    call.host.start(message or f"Transcribe {pictures[0].filename}", _key(key), work)
+    call.host.start(message, _key(key), work)
     return call.go(f"/chat/{id}" if id else address("/chat", reply=key))
 
 
@@ -99,8 +104,9 @@ def delete(call: Call) -> Response:
 def _decide(call: Call, change: Change, *, approves: bool) -> Change:
     if not approves:
         return call.brain.changes.reject(change.id)
-    is_corrected = "draft" in call.form and change.action == "add" and call.raw("draft") != change.text
-    return call.brain.changes.approve(change.id, text=call.raw("draft") if is_corrected else None)
+    is_draft = "draft" in call.form and change.action == "add" and change.status == "pending"
+    text = call.brain.notes.corrected(change, call.raw("draft")) if is_draft else None
+    return call.brain.changes.approve(change.id, text=text)
 
 
 def _key(conversation: str) -> str:

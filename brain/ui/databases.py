@@ -30,7 +30,7 @@ def database(call: Call) -> Response:
     if table is None:
         raise NotFoundError("This database is not in the brain now. Tables lists those that are.")
     where, sort, shown = call.listed("where", ";"), call.get("sort") or "title", call.number("n") or _AT_FIRST
-    found: dict[str, Any] = {"rows": None, "figures": None}
+    found: dict[str, Any] = {"rows": None, "figures": None, "groups": None}
     with mistakes() as errors:
         named = [
             re.split(r"[!<>=~]", condition)[0].strip(" \"'") for condition in where if re.search("[<>=~]", condition)
@@ -44,7 +44,9 @@ def database(call: Call) -> Response:
         if sort == "title" and all(row.caption.startswith("@") and row.date for row in rows):
             rows.sort(key=lambda row: row.date or "", reverse=bool(call.get("desc")))
         found["rows"] = rows
-        if call.get("of"):
+        if call.get("function") == "count" and (name := call.get("of") or call.get("by")):
+            found["groups"] = call.brain.groups(name, filters)
+        elif call.get("of"):
             function, by = call.get("function") or "sum", call.get("by") or None
             found["figures"] = call.brain.aggregate(function, call.get("of"), filters, by=by)
     more = len(found["rows"] or ()) > shown and call.address(n=shown * 3)

@@ -32,15 +32,18 @@ def edit(call: Call) -> Response:
     note = _own_note(call)
     body = call.brain.notes.body(note.id)
     return call.page(
-        "editing", note=note, here=note_address(note.id), body=body, tags=_tags(note), version=version(body)
+        "editing", note=note, here=note_address(note.id), body=body, tags=_tags(note), version=_version(note, body)
     )
 
 
 def save(call: Call) -> Response:
     note, body = _own_note(call), call.raw("body")
     now = call.brain.notes.body(note.id)
-    if version(now) != call.get("version"):
-        call.confirm(f"The note has changed since you began. It now reads:\n\n{now[:2000]}", "Replace it with my text")
+    if _version(note, now) != call.get("version"):
+        call.confirm(
+            f"The note has changed since you began. It now reads:\n\n{note.title} {_tags(note)}\n\n{now[:2000]}",
+            "Replace it with my text",
+        )
     title = call.get("title") if call.get("title") != note.title else None
     tags = call.listed("tags", ",") if call.get("tags") != _tags(note) else None
     if (body.strip("\n"), title, tags) == (now, None, None):
@@ -53,6 +56,20 @@ def delete(call: Call) -> Response:
     note = _own_note(call)
     call.confirm(f"Delete “{note.title}”? History can bring it back.", "Delete it")
     return call.go("/history", call.brain.notes.delete(note.id).outcome)
+
+
+def tick(call: Call) -> Response:
+    """The form names the task's words too, since its line may have moved."""
+    number, words = call.number("line") - 1, call.get("task")
+
+    def ticked(text: str) -> str:
+        lines = text.split("\n")
+        if not (0 <= number < len(lines) and words in lines[number] and "[ ]" in lines[number]):
+            raise ConflictError("That line has no empty checkbox now. Reload the page, or edit the note.")
+        return "\n".join([*lines[:number], lines[number].replace("[ ]", "[x]", 1), *lines[number + 1 :]])
+
+    call.brain.notes.rewrite(_own_note(call).id, ticked)
+    return call.go(".", "Ticked off. You can undo that in History.")
 
 
 def history(call: Call) -> Response:
@@ -75,6 +92,10 @@ def version(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
+def _version(note: FullNote, body: str) -> str:
+    return version(repr((note.title, _tags(note), body)))
+
+
 def _own_note(call: Call) -> FullNote:
     if not is_own(call, note := find_note(call)):
         raise ReadOnlyError("Only notes that were written here can be changed here. Correct this one in its own app.")
@@ -93,6 +114,7 @@ ROUTES = [
     view("/notes/{id}/edit", edit),
     action("/notes/{id}/edit", save),
     action("/notes/{id}/delete", delete),
+    action("/notes/{id}/tick", tick),
     view("/history", history),
     action("/changes/{id}/undo", undo),
 ]

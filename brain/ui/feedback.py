@@ -1,6 +1,7 @@
 """Rewords the brain's errors and notices, which are written for a terminal, so that they say what to do on the page."""
 
 import re
+import tempfile
 from pathlib import Path
 
 _IN_A_TERMINAL = "That takes a change of settings, which the page cannot make; the manual's troubleshooting page helps."
@@ -65,10 +66,13 @@ _REWORDINGS = [
         (r"Or choose another --root, or --everything|Change --exclude, or use --everything", "Change Notion's limits"),
         (r"or give a filter such as --in or --after", "or set a filter"),
         (r"--group-by counts its values", "Count its values instead"),
+        (r"Give a folder or a file, or install a plugin for it", "To keep a web page, see New note"),
+        (r"unpack them and index the folder", "unpack them and add the folder"),
         (r"--without needs", "Without needs"),
     )
 ]
 _FOR_A_TERMINAL = re.compile(r"`brain |brain pipelines |(?<![\w-])--[a-z]{2,}|\.env\b|\b(?:BRAIN|OLLAMA|OPENAI)_[A-Z]")
+_LENT_FOLDER = re.compile(rf"(?:/private)?{re.escape(tempfile.gettempdir())}[/\\]brain-\w+[/\\]")
 _CLAUSE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Za-z`])|; |, (?=or )")
 
 
@@ -80,6 +84,7 @@ def for_the_page(message: str, home: Path) -> str:
         cause, *remedies = _CLAUSE_END.split(message)
         kept = [one.removeprefix("or ") for one in remedies if not _FOR_A_TERMINAL.search(one)]
         message = " ".join(map(_sentence, [cause, *(kept or [_IN_A_TERMINAL])]))
+    message = _LENT_FOLDER.sub("", message)
     folder = re.escape(str(home))
     message = re.sub(rf"{folder}[/\\](?:uploads[/\\]\w+[/\\]|notes[/\\]|memory[/\\])?", "", message)
     return re.sub(rf"{folder}(?![\w-])", "the brain's folder", message)

@@ -8,6 +8,7 @@ from brain import Task
 from brain.ui import sources
 from brain.ui.filters import filters_of, mistakes
 from brain.ui.passages import one_line
+from brain.ui.reader import is_own
 from brain.ui.web import Call, view
 
 _FEW = 8
@@ -27,7 +28,7 @@ def open_tasks(call: Call) -> Response:
     """Those that are due come first, and then those in the latest notes."""
     found = sorted(call.brain.tasks(), key=lambda task: task.document.modified or "", reverse=True)
     found.sort(key=lambda task: task.due or "9")
-    return JSONResponse({"html": call.html("task_list", **_listed(found[:_FEW])), "done": True})
+    return JSONResponse({"html": call.html("task_list", **_listed(call, found[:_FEW])), "done": True})
 
 
 def revisit(call: Call) -> Response:
@@ -40,11 +41,12 @@ def tasks(call: Call) -> Response:
     with mistakes() as errors:
         found = call.brain.tasks(filters_of(call), done=bool(call.get("done")))
     more = len(found) > shown and call.address(n=shown * 3)
-    return call.page("tasks", errors=errors, total=len(found), more=more, **_listed(found[:shown]))
+    return call.page("tasks", errors=errors, total=len(found), more=more, **_listed(call, found[:shown]))
 
 
-def _listed(found: list[Task]) -> dict[str, object]:
-    return {"tasks": [(task, one_line(task.text)) for task in found], "today": date.today().isoformat()}
+def _listed(call: Call, found: list[Task]) -> dict[str, object]:
+    tasks = [(task, one_line(task.text), not task.done and is_own(call, task.document)) for task in found]
+    return {"tasks": tasks, "today": date.today().isoformat()}
 
 
 ROUTES = [view("/", home), view("/home/tasks", open_tasks), view("/home/revisit", revisit), view("/tasks", tasks)]

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from brain import Brain, BrainError, Check, IndexReport, Progress
+from brain import Answer, Brain, BrainError, Check, IndexReport, Progress
 from brain.errors import explained
 from brain.events import Cancellation, Cancelled, Notices, OnNotice, cancelled_by
 from brain.results import Backlog
@@ -86,6 +86,8 @@ class Host:
     def __init__(self, brain: Brain, notices: Notices) -> None:
         self.brain = brain
         self.notices = notices
+        #: By this a tab can tell that the page has been started anew.
+        self.id = secrets.token_hex(4)
         #: The latest change to the sources, by any tab.
         self.sync: Sync | None = None
         #: While it is set, the brain's files are being replaced, and no view may open them.
@@ -105,7 +107,7 @@ class Host:
 
     @property
     def is_busy(self) -> bool:
-        return any(job.is_running for job in self._jobs)
+        return bool(self.running())
 
     @property
     def is_syncing(self) -> bool:
@@ -114,6 +116,9 @@ class Host:
     def job(self, id: str) -> Job[Any] | None:
         return next((job for job in self._jobs if job.id == id), None)
 
+    def running(self) -> list[Job[Any]]:
+        return [job for job in self._jobs if job.is_running]
+
     def latest(self, key: str) -> Job[Any] | None:
         return next((job for job in reversed(self._jobs) if job.key == key), None)
 
@@ -121,7 +126,9 @@ class Host:
         """One at a time for each key."""
         with self._lock:
             if (other := self.latest(key)) and other.is_running:
-                raise BrainError(f"“{other.title[:80]}” is still under way. Wait for it, or stop it.")
+                raise BrainError(
+                    f"“{other.title[:80] or 'The last message'}” is still under way. Wait for it, or stop it."
+                )
             job = Job(title, key, work, self.notices)
             old = [one for one in self._jobs if not one.is_running][:-_FINISHED_JOBS_KEPT]
             self._jobs = [*(one for one in self._jobs if one not in old), job]
@@ -131,7 +138,7 @@ class Host:
         with self._lock:
             self.sync = self.start(title, "sync", work)
             # A summary that was kept may quote what this sync removes.
-            self._jobs = [job for job in self._jobs if job.is_running or job is self.sync]
+            self._jobs = [job for job in self._jobs if job.is_running or not isinstance(job.outcome, Answer)]
 
     def check_model(self) -> list[Check]:
         if not self._model_checks or time.monotonic() - self._model_checks[0] > _MODEL_CHECK_SECONDS:

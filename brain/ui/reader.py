@@ -1,12 +1,14 @@
 """A document, with the passage that was cited or found lit in it, and its connections beside it."""
 
+import sys
+import threading
 from pathlib import Path
 from typing import Any
 
 import click
 from starlette.responses import JSONResponse, Response
 
-from brain import BrainError, FullNote
+from brain import BrainError, FullNote, Note
 from brain.errors import NotFoundError
 from brain.highlights import Span
 from brain.reading_view import body_lines, page_unit
@@ -17,6 +19,7 @@ from brain.ui.passages import spans_at
 from brain.ui.web import Call, action, address, note_address, view
 
 _RELATED = 6
+_OPENING_SECONDS = 3
 # Any other file may be run by the program that opens it.
 _SAFE_TO_OPEN = {".md", ".markdown", ".txt", ".org", ".pdf", ".docx", ".pptx", ".xlsx", ".csv", ".epub", ".eml"}
 _SAFE_TO_OPEN |= {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".canvas"}
@@ -93,7 +96,7 @@ def launch(call: Call) -> Response:
     path = Path(find_note(call).path or "")
     if not path.is_file():
         raise NotFoundError(f"{path} is not there now. Reconnect its drive, or sync under Sources.")
-    if click.launch(str(path), locate=bool(call.get("locate")) or path.suffix.lower() not in _SAFE_TO_OPEN):
+    if not _launched(path, bool(call.get("locate")) or path.suffix.lower() not in _SAFE_TO_OPEN):
         raise BrainError(f"No program here could open it. The file is {path}")
     return call.go("", "Opened. What you save there is found at the next search.")
 
@@ -105,9 +108,20 @@ def find_note(call: Call) -> FullNote:
         raise NotFoundError("This document is not in the brain now. It was renamed, moved or removed.") from error
 
 
-def is_own(call: Call, note: FullNote) -> bool:
+def is_own(call: Call, note: Note) -> bool:
     path = Path(note.path or "")
     return path.is_relative_to(call.brain.notes.folder) and path.suffix == ".md"
+
+
+def _launched(path: Path, locate: bool) -> bool:
+    """On Linux a failure shows only in the opener's status, and a success may not end until the editor does."""
+    statuses: list[int] = []
+    waits = sys.platform == "linux"
+    opener = threading.Thread(target=lambda: statuses.append(click.launch(str(path), waits, locate)), daemon=True)
+    opener.start()
+    opener.join(_OPENING_SECONDS)
+    # Windows' Explorer ends with status 1 even when it has shown the file.
+    return not any(statuses) or (locate and sys.platform == "win32")
 
 
 def _references(call: Call, note: FullNote) -> References:

@@ -19,12 +19,18 @@ def search(call: Call) -> Response:
     notes: list[Note] = []
     with mistakes() as errors:
         if query:
-            hits = call.brain.search(query, k=shown + 1, mode=call.get("mode") or None, filters=filters)
+            mode = call.get("mode") or None
+            hits = call.brain.search(
+                query, k=shown + 1, mode=mode, filters=filters, tell_unknown_words=mode != "semantic"
+            )
         else:
             notes = call.brain.documents(filters)
             if call.get("sort") != "title":
                 notes.sort(key=lambda note: (note.date or "", note.modified or ""), reverse=True)
-    addresses = hit_addresses(call.brain, hits[:shown])
+    has_more = len(hits or notes) > shown and shown < _MOST
+    # An empty journal page is near in meaning to any rare word.
+    hits = [hit for hit in hits[:shown] if _has_words(hit) or any(map(str.isalnum, hit.text))]
+    addresses = hit_addresses(call.brain, hits)
     results = [(hit, to, snippet(hit.text, query)) for hit, to in zip(hits, addresses, strict=False)]
     return call.page(
         "search",
@@ -34,7 +40,7 @@ def search(call: Call) -> Response:
         results=results or [(note, note_address(note.id), "") for note in notes[:shown]],
         total=len(notes),
         is_far=bool(hits) and call.get("mode") != "semantic" and not any(map(_has_words, hits)),
-        more=len(hits or notes) > shown and shown < _MOST and call.address(n=shown * 3) + f"#result-{shown + 1}",
+        more=has_more and call.address(n=shown * 3) + f"#result-{len(hits) or shown}",
     )
 
 

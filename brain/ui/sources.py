@@ -31,6 +31,8 @@ def sources(call: Call) -> Response:
 def remove(call: Call) -> Response:
     brain, source = call.brain, syncing.chosen_source(call)
     name, purge, forgets_token = syncing.name_of(call, source), bool(call.get("purge")), bool(call.get("forget_token"))
+    if source.source == str(brain.notes.folder):
+        raise UsageError("The notes that were written here are deleted one by one, under Edit.")
     is_upload = Path(source.source).is_relative_to(brain.uploads.folder)
     originals = "The uploaded copy is deleted too." if is_upload else "The originals are not touched."
     call.confirm(f"Remove {name}, with its {counted(source.documents, 'document')}? {originals}", "Remove it")

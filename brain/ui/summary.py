@@ -1,10 +1,12 @@
 """A summary of one document, or of all that pass the filters."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from starlette.responses import Response
 
 from brain import Answer
+from brain.errors import NotFoundError
 from brain.ui import turns
 from brain.ui.filters import filters_of
 from brain.ui.host import Job
@@ -22,7 +24,10 @@ def summary(call: Call) -> Response:
     if job:
         job.wait(0.5)
     made = job and job.outcome
-    return call.page("summary", job=job, made=made and turns.shown(call, made))
+    note = None
+    with suppress(NotFoundError):
+        note = call.brain.show(call.get("of")) if call.get("of") else None
+    return call.page("summary", note=note, job=job, made=made and turns.shown(call, made))
 
 
 def again(call: Call) -> Response:

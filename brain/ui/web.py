@@ -21,6 +21,7 @@ from starlette.routing import Route
 
 from brain import Brain, BrainError
 from brain.errors import NotFoundError, UsageError
+from brain.reading_view import without_front_matter
 from brain.ui import text
 from brain.ui.feedback import for_the_page
 from brain.ui.host import Host, described
@@ -40,7 +41,7 @@ _TEMPLATES = jinja2.Environment(
     finalize=text.printable,
 )
 _TEMPLATES.filters |= {one.__name__: one for one in (text.counted, text.moment, text.place, text.shortened, text.value)}
-_TEMPLATES.filters["answer_markup"] = answer_markup
+_TEMPLATES.filters |= {"answer_markup": answer_markup, "without_front_matter": without_front_matter}
 
 
 class UnconfirmedError(Exception):

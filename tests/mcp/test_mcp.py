@@ -43,7 +43,7 @@ def noisy(self):
     os.write(1, b"noise from C\\n")
     subprocess.run([sys.executable, "-c", "import sys; print('noise from a child', sys.stdin.read())"])
     atexit.register(print, "noise at exit")
-    print("loaded:", [name for name in ("haystack", "onnxruntime", "streamlit") if name in before], file=sys.stderr)
+    print("loaded:", [name for name in ("haystack", "onnxruntime", "bokeh") if name in before], file=sys.stderr)
     return status(self)
 def first(self):
     before.update(sys.modules)

@@ -37,7 +37,7 @@ def advance(job, progress, real=Job.advance):
 sys.addaudithook(audit)
 Brain.index = lambda *given, real=Brain.index, **named: tell("sync") or real(*given, **named)
 Job.advance = advance
-click.launch = lambda path, locate: tell("launch", path) or 0
+click.launch = lambda path, wait, locate: tell("launch", path) or 0
 webbrowser.open = lambda url: tell("browser", url)
 main()
 """

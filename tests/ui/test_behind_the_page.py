@@ -94,6 +94,11 @@ def test_a_passage_is_found_in_a_split_table_and_among_its_equals(brain, notes):
     hit = brain.search("part299", mode="keyword")[0]
     start, end = passage_span(texts["t.md"], hit)
     assert "part299" in texts["t.md"][start:end] and "part0 " not in texts["t.md"][start:end]
+    wide = f"| {'A long name ' * 9} |\n| - |\n| first |\n| wombat |"
+    assert (
+        wide[slice(*passage_span(wide, type(hit)(**vars(hit) | {"text": wide.replace("| first |\n", "")})))]
+        == "| wombat |"
+    )
     assert passage_span("Something else.", hit) is None
     second = type(hit)(**vars(hit) | {"text": "Rest.", "lines": [9, 9]})
     assert passage_span(texts["r.md"], second)[0] == texts["r.md"].rindex("Rest.")

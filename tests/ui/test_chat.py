@@ -38,8 +38,9 @@ def test_an_answer_streams_through_a_reload_and_has_an_address(chat, ollama, bra
     chat.go_back()
     expect(turn).to_contain_text("October")
 
-    ollama.replies = [[ollama.wait_for_hang_up]]
-    say(chat, "What do tyres cost for the van?", waits=False)
+    ollama.replies = [["Four tyres cost 640 euros [1]. ", "They", ollama.wait_for_hang_up]]
+    ollama.done_reason = None
+    expect(say(chat, "What do tyres cost for the van?", waits=False)).to_contain_text("640")
     button(chat, "Stop").click()
     expect(chat.locator(".turn").last).to_contain_text("Stopped")
     expect(chat.get_by_label("Message")).to_have_value("What do tyres cost for the van?")
@@ -88,14 +89,14 @@ def test_a_corrected_transcription_is_kept_and_its_notices_are_shown(chat, ollam
     ollama.models, ollama.done_reason = [model("eye", "vision")], "length"
     expect(transcribe()).to_contain_text("The draft stops at the model's length limit")
     draft = chat.get_by_label("Correct the text")
-    assert "lemans" in draft.input_value() and brain.notes.all() == []
+    assert draft.input_value() == "Buy 3 lemans" and brain.notes.all() == []
     draft.fill("Buy 3 lemons")
     visit(chat, "Search")
     chat.go_back()
     chat.reload()
     expect(draft).to_have_value("Buy 3 lemons")
     say(chat, "yes", waits=False)
-    assert brain.show(brain.notes.all()[0].id).text.strip() == "Buy 3 lemons"
+    assert (brain.notes.all()[0].title, brain.notes.body("last")) == ("Buy 3 lemons", "Buy 3 lemons")
 
     expect(transcribe()).to_contain_text("The draft stops at the model's length limit")
     draft.fill("Buy 4 limes")

@@ -80,6 +80,18 @@ def test_a_note_is_laid_out_and_nothing_in_it_runs_or_loads(page, brain, notes, 
     assert drawing.evaluate("window.ran") is None
 
 
+def test_a_passage_in_a_fold_or_far_into_a_long_note_is_in_view(page, brain, notes):
+    folded = "Intro.\n\n<details><summary>More</summary>\n\nThe walrus is grey.\n\n</details>\n"
+    long = "".join(f"## Day {n}\n\n{'It rained. ' * 50}\n\n" for n in range(400)) + "## End\n\nThe wombat came.\n"
+    brain.index(notes({"folded.md": folded, "long.md": long}), keyword_only=True)
+    for word in ("walrus", "wombat"):
+        page.goto(f"/search?q={word}")
+        page.locator(".results a").first.click()
+        expect(page.locator(".document mark", has_text=word)).to_be_in_viewport()
+    link(page, "Earlier").first.click()
+    expect(page.get_by_role("article")).to_contain_text("Part 2 of 3")
+
+
 def test_a_search_lives_in_the_address_and_says_what_it_lacks(page, brain, notes):
     dated = {
         f"{name}.md": f"---\ndate: {day}\ntags: [trip]\n---\nA trip." for name, day in zip("abc", DAYS, strict=True)

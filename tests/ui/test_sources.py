@@ -52,7 +52,11 @@ def test_a_failed_upload_is_named_and_a_corrected_one_replaces_its_namesake(page
     expect(outcome).to_contain_text("1 failed")
     expect(page.locator(".problems li")).to_have_text(re.compile(r"^Export _b_\.zip\s*Export _b_\.zip is corrupt"))
     assert str(brain.home) not in page.locator("main").inner_text()
-    upload(page, ("lease.md", b"The rent is 950 euros."))
+    for rent in (950, 975, 950):
+        upload(page, ("lease.md", f"The rent is {rent} euros.".encode()))
+    press(page, "Replace the earlier one", page.locator(".message", has_text="Two uploads").first)
+    synced(page)
+    expect(upload(page, ("lease.md", b"The rent is 950 euros."), ("empty.pdf", b""))).to_contain_text("Synced")
     press(page, "Replace the earlier one")
     expect(synced(page)).to_contain_text("has replaced")
     assert [brain.show(note.id).text for note in brain.documents()] == ["The rent is 950 euros."]
@@ -60,6 +64,14 @@ def test_a_failed_upload_is_named_and_a_corrected_one_replaces_its_namesake(page
     press(page, "Remove it")
     expect(synced(page)).to_contain_text("Removed lease.md")
     assert list(brain.uploads.folder.iterdir()) == []
+
+
+def test_a_backup_is_not_taken_for_an_export(page, brain, tmp_path):
+    upload(page, ("Export.zip", zipped(laid_out(kitchen()))))
+    before, backup = brain.documents(), tmp_path / "backup.zip"
+    brain.backup(backup)
+    expect(upload(page, (backup.name, backup.read_bytes()))).to_contain_text("restore a backup under Backup")
+    assert (brain.documents(), [source.label for source in brain.sources()]) == (before, ["Export.zip"])
 
 
 def test_the_parts_of_an_export_are_one_source(page, brain):

@@ -82,7 +82,10 @@ class Uploads:
 
     def _keep(self, name: str, stream: IO[bytes]) -> Path:
         path = self.folder / _digest(stream)[:12] / name
-        if not path.exists():
+        if path.exists():
+            # It is the latest of its name again.
+            path.touch()
+        else:
             path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(path) as copy:
                 shutil.copyfileobj(_stream(stream), copy)

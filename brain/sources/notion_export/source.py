@@ -5,8 +5,9 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
+from brain.archive import brain_in
 from brain.catalog.documents import Entry
-from brain.errors import GraphError, NotFoundError
+from brain.errors import GraphError, NotFoundError, UnreadableError
 from brain.events import Progress
 from brain.pipelines.definition import fingerprint
 from brain.pipelines.graph import Graph
@@ -31,6 +32,11 @@ def sync(run: SyncRun) -> None:
         raise NotFoundError(
             f"{path} is missing, so its pages were kept. Put it back, index a newer export, "
             "or forget it with `brain sources remove`."
+        )
+    # The uploads inside it would pass for a newer export, and take the place of the real ones.
+    if path.is_file() and brain_in(path) is not None:
+        raise UnreadableError(
+            f"{path} is a backup of a brain, not an export. To bring it back, use `brain restore FILE`."
         )
     graph = run.graph("ingest_export")
     config_hash = fingerprint(

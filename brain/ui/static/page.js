@@ -3,6 +3,7 @@
 
 const UNREACHABLE = "The page has stopped. Start it again as you did before; what you typed is kept.";
 const POLL_MILLISECONDS = 400;
+const UNANSWERED = `${document.body.dataset.brain} unanswered`;
 const isBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
 
 function element(tag, properties = {}, ...children) {
@@ -21,36 +22,42 @@ async function request(address, options = {}) {
   }
 }
 
-// Drafts. One for a form that acts is kept until it is sent; one for a search lasts as long as its tab.
+// Drafts. Each tab keeps its own. That of a form which acts also outlasts its tab, until it is sent.
 
 const acts = (form) => form.getAttribute("method") === "post";
 const typedFields = (form) => form.querySelectorAll("textarea, input:not([type]), [type=text], [type=url], [type=search]");
+const storagesOf = (field) => (acts(field.form) ? [sessionStorage, localStorage] : [sessionStorage]);
 
-function draftOf(field) {
+function keyOf(field) {
   const form = field.form;
   const place = acts(form) ? form.getAttribute("action") : `${location.pathname}${location.search} ${[...document.forms].indexOf(form)}`;
-  return [acts(form) ? localStorage : sessionStorage, `${document.body.dataset.brain} ${field.dataset.draft ?? `${place} ${field.name}`}`];
+  return `${document.body.dataset.brain} ${field.dataset.draft ?? `${place} ${field.name}`}`;
 }
 
 function keepDraft(field) {
-  const [storage, key] = draftOf(field);
-  if (field.value === field.defaultValue) return storage.removeItem(key);
+  if (field.value === field.defaultValue) return dropDrafts([field]);
   try {
-    storage.setItem(key, JSON.stringify({ text: field.value, version: field.form.elements.version?.value }));
+    const draft = JSON.stringify({ text: field.value, version: field.form.elements.version?.value });
+    for (const storage of storagesOf(field)) storage.setItem(keyOf(field), draft);
   } catch {
     tell(field.form, "This text is too long for the browser to keep. Save it before you leave.", "warning");
   }
 }
 
 function dropDrafts(fields) {
-  for (const [storage, key] of [...fields].map(draftOf)) storage.removeItem(key);
+  for (const key of [...fields].map(keyOf)) {
+    const own = sessionStorage.getItem(key);
+    if (localStorage.getItem(key) === own) localStorage.removeItem(key);
+    sessionStorage.removeItem(key);
+  }
 }
 
 function restoreDrafts(form) {
   let isRestored = false;
   for (const field of typedFields(form)) {
-    const [storage, key] = draftOf(field);
-    const draft = JSON.parse(storage.getItem(key));
+    const kept = storagesOf(field).map((storage) => storage.getItem(keyOf(field))).find(Boolean);
+    const draft = kept && JSON.parse(kept);
+    if (kept) sessionStorage.setItem(keyOf(field), kept);
     field.addEventListener("input", () => keepDraft(field));
     if (!draft || draft.text === field.defaultValue) continue;
     field.value = draft.text;
@@ -101,6 +108,9 @@ async function send(form, submitter, isConfirmed = false) {
     return tell(form, reply.confirm, "warning", yes, no);
   }
   dropDrafts(typedFields(form));
+  if (reply.go?.startsWith("/chat") && body.get("message")) {
+    localStorage.setItem(UNANSWERED, JSON.stringify({ text: body.get("message"), run: document.body.dataset.run }));
+  }
   if (!reply.go) return tell(form, reply.message, "good");
   form.reset();
   sessionStorage.setItem("message", reply.message);
@@ -127,6 +137,7 @@ async function follow(part) {
   let shown = null;
   for (;;) {
     const reply = await request(part.dataset.live);
+    if (reply.go && part.closest("#turns")) return showAnswer(reply.go);
     if (reply.go) return go(reply.go === location.pathname ? "." : reply.go, true);
     if (reply.done && "reload" in part.dataset && !holdsUnkeptInput()) return go(".");
     if (reply.error) part.replaceChildren(element("p", { className: "message error", role: "alert" }, reply.error));
@@ -137,6 +148,43 @@ async function follow(part) {
     }
     await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS * (reply.error ? 10 : 1)));
   }
+}
+
+// The finished turn is put in place without a reload, which would interrupt the typing of the next message.
+async function showAnswer(to) {
+  const response = await fetch(to === "." ? location.href : to).catch(() => null);
+  const next = response?.ok && new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!next) return go(to, true);
+  const [composer, nextComposer] = [document, next].map((one) => one.querySelector(".composer"));
+  for (const selector of ["#turns", "main > aside"]) {
+    const part = document.querySelector(selector);
+    part.replaceChildren(...next.querySelector(selector).childNodes);
+    part.querySelectorAll("form").forEach(restoreDrafts);
+    part.querySelectorAll("[data-live]").forEach(follow);
+  }
+  composer.setAttribute("action", nextComposer.getAttribute("action"));
+  composer.toggleAttribute("data-waits", "waits" in nextComposer.dataset);
+  composer.elements.message.value ||= nextComposer.elements.message.value;
+  tell(composer, "");
+  document.title = next.title;
+  history.replaceState(null, "", response.url);
+  offerUnanswered();
+  [...document.querySelectorAll(".turn")].at(-1)?.scrollIntoView({ block: "start" });
+}
+
+// A message that was still being answered when the page was stopped goes back into the box.
+function offerUnanswered() {
+  const box = document.querySelector("[data-draft=message]");
+  const sent = JSON.parse(localStorage.getItem(UNANSWERED));
+  if (!box || !sent) return;
+  const flat = (text) => text.split(/\s+/).join(" ").trim();
+  const isAnswered = [...document.querySelectorAll(".turn:has(.judged) .question")].some((one) => flat(one.textContent) === flat(sent.text));
+  const isLost = !isAnswered && sent.run !== document.body.dataset.run;
+  if (isLost) {
+    box.value = [sent.text, box.value].filter(Boolean).join(" ");
+    keepDraft(box);
+  }
+  if (isAnswered || isLost) localStorage.removeItem(UNANSWERED);
 }
 
 // Keys, and where a view opens.
@@ -168,10 +216,14 @@ function markIfMissing(picture) {
 
 function showPassage() {
   const passage = document.querySelector(".document mark, .properties.passage");
+  for (const mark of document.querySelectorAll(".document details mark")) {
+    for (let fold = mark.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  }
   if (!passage || isBack) return;
   const show = () => {
-    const { top, bottom } = passage.getBoundingClientRect();
-    if (top < 100 || bottom > innerHeight * 0.8) passage.scrollIntoView({ block: bottom - top > innerHeight / 2 ? "start" : "center" });
+    const { top, bottom, left } = passage.getBoundingClientRect();
+    const isInView = top > 100 && bottom < innerHeight * 0.8 && left < passage.closest("article").getBoundingClientRect().right - 50;
+    if (!isInView) passage.scrollIntoView({ block: bottom - top > innerHeight / 2 ? "start" : "center", inline: "center" });
   };
   // A picture above it gets its height only once it is loaded. After the reader has moved, the place is theirs.
   const watcher = new ResizeObserver(show);
@@ -203,6 +255,8 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 [...document.forms].forEach(restoreDrafts);
 document.querySelectorAll("[data-live]").forEach(follow);
 document.querySelectorAll(".document img").forEach(markIfMissing);
+if (!isBack) document.querySelector("[data-focus]")?.focus();
+offerUnanswered();
 showMessage();
 showPassage();
 showLastTurn();

@@ -7,7 +7,7 @@ from haystack.dataclasses import ChatMessage, StreamingCallbackT, SyncStreamingC
 from haystack.tools import ToolsType
 from haystack.utils import Secret
 
-from brain_components.cancelling import cancellable
+from brain_components.cancelling import cancellable, check_cancelled
 from brain_components.errors import GeneratorError, NoToolsError
 from brain_components.parameters import check_count
 from brain_components.privacy import is_on_this_machine, without_credentials
@@ -64,6 +64,7 @@ class CompatibleGenerator:
         try:
             reply = self._reply(messages, streaming_callback, generation_kwargs, tools)
         except GeneratorError as error:
+            check_cancelled()
             if self.raise_on_failure or isinstance(error, NoToolsError):
                 raise
             return {"replies": [], "notices": [str(error)]}

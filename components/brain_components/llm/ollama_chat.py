@@ -58,6 +58,7 @@ class StreamingOllamaChat(OllamaChatGenerator):
                     f"The prompt does not fit the window of {self.model}. Raise num_ctx with "
                     "`brain pipelines edit ask`, or choose a model with a larger window."
                 ) from error
+            check_cancelled()
             cause = " ".join(str(error).split())[:200]
             raise GeneratorError(f"Ollama could not run {self.model}: {cause}. Try `brain doctor`.") from error
         finally:
