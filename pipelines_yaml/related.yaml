@@ -61,6 +61,7 @@ components:
       prominence: 2.1  # filed high up, or in a large branch
       undated: 2.5  # a note on a subject before one of a day
       crowding: 3.6  # taken off for being one of many that are alike in meaning
+      contents: 4.0  # taken off for having hundreds of links, as a table of contents has
 
   # Keeps near copies and the notes of one series from filling the list.
   variety:

@@ -46,7 +46,7 @@ class SignalJoiner:
 class StandingRanker:
     """Adds to each score what the note's place and kind say. It brings in no note that the signals have not found.
 
-    Each number is the weight of a measure in `brain.connections.standing`. That of `crowding` is taken off.
+    Each number is the weight of a measure in `brain.connections.standing`. The last two are taken off.
     """
 
     def __init__(
@@ -59,6 +59,7 @@ class StandingRanker:
         prominence: float = 0,
         undated: float = 0,
         crowding: float = 0,
+        contents: float = 0,
     ) -> None:
         self.catalog = catalog
         self.nearby = checked_weight("nearby", nearby)
@@ -68,13 +69,15 @@ class StandingRanker:
         self.prominence = checked_weight("prominence", prominence)
         self.undated = checked_weight("undated", undated)
         self.crowding = checked_weight("crowding", crowding)
+        self.contents = checked_weight("contents", contents)
 
     @component.output_types(documents=list[Document])
     def run(self, documents: list[Document], note: str) -> dict[str, list[Document]]:
         meaning = {one.id: one.meta.get("scores", {}).get("meaning", 0.0) for one in documents}
         with open_catalog(self.catalog) as catalog:
             measured = standings(catalog, note, meaning)
-        weights = {name: getattr(self, name) for name in MEASURES} | {"crowding": -self.crowding}
+        weights = {name: getattr(self, name) for name in MEASURES}
+        weights |= {"crowding": -self.crowding, "contents": -self.contents}
         ranked = [_with_parts(one, measured[one.id], weights) for one in documents if one.id in measured]
         return {"documents": sorted(ranked, key=lambda one: -(one.score or 0))}
 

@@ -1,6 +1,7 @@
 """The links between documents, in both directions."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -78,6 +79,13 @@ def incoming(catalog: Catalog, note: Entry) -> list[Entry]:
             if any(target.id == note.id for target in targets):
                 found[id] = source
     return [*found.values()]
+
+
+@cached()
+def link_counts(catalog: Catalog) -> Counter[str]:
+    """How many different links each document has in it."""
+    links = {(id, written) for rows in _links_by_key(catalog).values() for id, written, _ in rows}
+    return Counter(id for id, _ in links)
 
 
 def gone_among(catalog: Catalog, ids: Iterable[str]) -> set[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from brain.catalog import Catalog
 from brain.catalog.documents import Entry
 from brain.connections.cache import all_entries, cached
-from brain.connections.links import incoming, outgoing
+from brain.connections.links import incoming, link_counts, outgoing
 from brain.connections.outline import outline
 from brain.connections.vectors import is_readable, note_vectors
 from brain.connections.words import Floats, counted_text, word_matrix
@@ -21,6 +21,7 @@ DEPTH = 400
 
 _LONGEST_TITLE = 12
 _NEIGHBOURS = 10
+_FEW_LINKS, _MOST_LINKS = 10, 100
 
 
 @dataclass(frozen=True)
@@ -100,11 +101,14 @@ def by_mention(catalog: Catalog, note: Entry) -> Evidence:
 
 
 def by_links(catalog: Catalog, note: Entry) -> Evidence:
+    """A backlink tells less the more links its note has. One from a table of contents tells nothing."""
     targets = {entry.id for _, resolved in outgoing(catalog, note) for entry in resolved.entries}
-    sources = {entry.id for entry in incoming(catalog, note)}
+    counts = link_counts(catalog)
+    sources = {entry.id for entry in incoming(catalog, note) if entry.id in targets or counts[entry.id] <= _MOST_LINKS}
+    values = {id: math.sqrt(_FEW_LINKS / max(_FEW_LINKS, counts[id])) for id in sources} | dict.fromkeys(targets, 1.0)
     reasons = dict.fromkeys(targets, "This note links to it") | dict.fromkeys(sources, "Links to this note")
     reasons |= dict.fromkeys(targets & sources, "Links to this note, which links back")
-    return Evidence(dict.fromkeys(reasons, 1.0), reasons)
+    return Evidence(values, reasons)
 
 
 def by_tags(catalog: Catalog, note: Entry) -> Evidence:

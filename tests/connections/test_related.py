@@ -103,3 +103,10 @@ def test_the_evaluation_hides_the_links(notes, cli):
     cases = cli(*arguments, "--json").json["cases"]
     assert {case["id"]: case["scores"]["hit@5"] for case in cases} == {"poem": 0, "wheels": 1}
     assert cli(*arguments, "--keep-labels").out.split()[-4:] == ["2", "100.0%", "100.0%", "100.0%"]
+
+
+def test_a_table_of_contents_is_not_related_to_all_that_it_lists(brain, notes):
+    files = {f"n{n}.md": f"Topic{n // 2} thing{n // 2} matter{n // 2} detail{n}." for n in range(120)}
+    brain.index(notes(files | {"contents.md": "\n".join(f"- [[{name}]]" for name in files)}), keyword_only=True)
+    assert [one.title for one in brain.related("n7")] == ["n6"]
+    assert [one.title for one in brain.links("n7").backlinks] == ["contents"]
