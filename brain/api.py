@@ -444,12 +444,12 @@ class Brain:
         id = notion_id(reference)
         return build_results.full_note(notion.read_page(self.pipelines.graph("ingest_notion"), id))
 
-    def links(self, reference: str) -> Links:
+    def links(self, reference: StrPath) -> Links:
         """What a document links to, what links to it, and its links that lead nowhere."""
         from brain.connections.links import links_of
 
         self._look(self._notice)
-        return links_of(self._catalog, reference)
+        return links_of(self._catalog, os.fspath(reference))
 
     def resolve_links(self, id: str, written: Sequence[str]) -> dict[str, LinkTarget]:
         """Where links in this document lead. Each is a wikilink with its brackets, or a Markdown destination.
@@ -461,13 +461,13 @@ class Brain:
         self._look(self._notice)
         return resolve_links(self._catalog, id, written)
 
-    def related(self, reference: str, *, k: int | None = None, pipeline: StrPath | None = None) -> list[Related]:
+    def related(self, reference: StrPath, *, k: int | None = None, pipeline: StrPath | None = None) -> list[Related]:
         """Up to `k` notes that belong with a document, the nearest first, each with a reason. No model is loaded."""
         from brain.connections.related import related_to
 
         self._look(notice := self._notice)
         graph = self.pipelines.choose(_name(pipeline), "related")[1]
-        return related_to(self._catalog, graph, reference, k, lambda ids: self._reindex(ids, notice), notice)
+        return related_to(self._catalog, graph, os.fspath(reference), k, lambda ids: self._reindex(ids, notice), notice)
 
     def duplicates(self) -> list[list[Note]]:
         """The groups of near copies, the largest first. Nothing is deleted."""

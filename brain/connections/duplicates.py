@@ -19,13 +19,15 @@ from brain_components.text.folding import normalized
 #: The share of their shingles that two copies have in common.
 SIMILARITY = 0.7
 
+# A text that the other holds nearly whole is a copy too, if it is at least half of that.
+_CONTAINED, _HALF = 0.95, 0.5
 # A shingle that so many different texts have is part of a template.
 _TEMPLATE_USES = 6
 # One changed word makes three shingles.
 _ONE_EDIT = 3
 _SMALL_BUCKET = 8
 _COPY_MARK = re.compile(r"^copy of |[ _-]*+(?:\(\d{1,2}\)|\(?copy(?: \d+)?\)?)$")
-_DAY = re.compile(r"\d{4}[-._]\d\d[-._]\d\d")
+_DAY = re.compile(r"(?:[^\W\d]++ )?(\d{4}[-._]?\d\d[-._]?\d\d|\d\d[-._]\d\d[-._]\d{4})(?!\d)")
 
 
 def duplicates(catalog: Catalog) -> list[list[Note]]:
@@ -82,12 +84,12 @@ def _candidates(prints: Sequence[Fingerprint]) -> Iterator[tuple[int, int]]:
 class _Judge:
     def __init__(self, notes: Sequence[Entry], prints: Sequence[Fingerprint]) -> None:
         self._prints = prints
-        self._names = [*map(_name, notes)]
         #: For each group's leader, what makes it one of a series, by kind.
         self._series = [*map(_series, notes)]
         samples = {one.digest: one.sample for one in prints}
         shingles, uses = np.unique(np.concatenate([np.zeros(0, np.uint32), *samples.values()]), return_counts=True)
         self._template = frozenset(shingles[uses >= _TEMPLATE_USES].tolist())
+        self._common = frozenset(shingles[uses >= _TEMPLATE_USES // 2].tolist())
 
     def may_join(self, first: int, second: int) -> bool:
         """The notes of two days, or two rows of one database, are no copies even if their texts are equal."""
@@ -105,12 +107,16 @@ class _Judge:
         limit = min((sample[-1] for sample in samples if len(sample) == SAMPLE), default=np.uint32(2**32 - 1))
         first, second = (set(sample[sample <= limit].tolist()) for sample in samples)
         shared, differing = first & second, first ^ second
-        if len(shared) < SIMILARITY * (len(shared) + len(differing)):
+        is_contained = len(shared) >= _CONTAINED * min(len(first), len(second))
+        if len(shared) < (_HALF if is_contained else SIMILARITY) * (len(shared) + len(differing)):
             return False
-        own = len(shared - self._template)
-        if own >= len(differing) or self._names[one] == self._names[other] != "untitled":
+        if len(shared - self._template) >= len(differing):
             return True
-        # What they share is a template, or else a text of which there are many versions.
+        # What they share is a template, or else a text of which there are many versions. A version changes words that
+        # the others have, where a template is only filled in.
+        is_edited = all(own & self._common for own in (first - second, second - first))
+        if is_edited and 0.4 <= len(differing & self._common) / len(differing) <= 0.6:
+            return True
         return len(differing) * 2**32 / (int(limit) + 1) <= 2 * _ONE_EDIT and len(differing) * 10 <= len(shared)
 
 
@@ -120,8 +126,8 @@ def _name(entry: Entry) -> str:
 
 def _series(entry: Entry) -> dict[str, str]:
     meta, series = entry.meta, {}
-    if day := _DAY.fullmatch(meta.get("name") or meta.get("title") or ""):
-        series["day"] = re.sub(r"\D", "", day[0])
+    if day := _DAY.match(meta.get("name") or meta.get("title") or ""):
+        series["day"] = re.sub(r"\D", "", day[1])
     if is_notion_page(meta) and meta.get("properties") and meta["parent_ids"]:
         series[meta["parent_ids"][-1]] = _name(entry)
     return series

@@ -35,7 +35,7 @@ def links_of(catalog: Catalog, reference: str) -> Links:
             continue
         if one.kind == "page":
             broken.setdefault(one.name, link.label or page_url(one.name))
-        elif not files.has(one.name):
+        elif not (files.has(one.name, one.kind == "path") or files.has(one.name.partition("?")[0], False)):
             broken.setdefault(normalized(one.name), one.name)
     links, backlinks = ([build_results.note(e) for e in own if e.id not in gone] for own in (targets.values(), sources))
     return Links(links, backlinks, [*broken.values()])
@@ -117,14 +117,15 @@ class _Files:
         sources = (source.path for source in catalog.sources.all() if source.id == note.source_id)
         self._roots = [root for root in sources if path and root and root.is_dir()]
 
-    def has(self, name: str) -> bool:
+    def has(self, name: str, may_be_folder: bool) -> bool:
         name = name.replace("\\", "/")
         # On Windows, looking at such a path would call another machine.
         if name.startswith("//"):
             return False
         for folder in (*self._folders, *self._roots):
             with suppress(OSError, ValueError):
-                if (folder / name).exists() or (folder / name.lstrip("/")).exists():
+                paths = (folder / name, folder / name.lstrip("/"))
+                if any(path.exists() if may_be_folder else path.is_file() for path in paths):
                     return True
         ending = "/" + normalized(name).lstrip("/")
         return any(

@@ -44,7 +44,8 @@ def _whole_map(catalog: Catalog) -> NoteMap:
         rows = np.flatnonzero(groups == group)
         is_rest = len(rows) > 1 and not subjects[rows].any()
         ranked = [] if is_rest else _telling_words(catalog, words, rows, subjects[rows])
-        tags = _own_tags(filter(None, (entries.get(words.ids[row]) for row in rows)), tag_uses)
+        members = [*filter(None, (entries.get(words.ids[row]) for row in rows))]
+        tags = _own_database(members) or _own_tags(members, tag_uses)
         label = _label([*tags, *ranked[:MOST_GROUPS]], {one.label for one in labelled})
         labelled.append(MapGroup(group, label, len(rows), x, y))
     points = [
@@ -82,6 +83,14 @@ def _telling_words(catalog: Catalog, words: WordMatrix, rows: Integers, subjects
 def _plain_words(counts: Counter[tuple[str, str]]) -> dict[str, str]:
     spellings = commonest_spellings(counts).items()
     return {term: word for term, word in spellings if len(word) <= _LONGEST_WORD and not any(map(str.isdigit, word))}
+
+
+def _own_database(notes: list[Entry]) -> list[str]:
+    """The Notion database of which most of these notes are rows."""
+    rows = Counter(
+        one.meta["parents"][-1] for one in notes if all(map(one.meta.get, ("parents", "properties", "parent_ids")))
+    )
+    return [title[:_LABEL_CHARACTERS] for title, count in rows.most_common(1) if 2 * count > len(notes)]
 
 
 def _own_tags(notes: Iterable[Entry], uses: Counter[str]) -> list[str]:

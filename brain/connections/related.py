@@ -14,8 +14,8 @@ from brain.search.searcher import MAX_K
 def related_to(
     catalog: Catalog, graph: Graph, reference: str, k: int | None, reindex: Reindex, notice: OnNotice
 ) -> list[Related]:
-    if k is not None and not 1 <= k <= MAX_K:
-        raise UsageError(f"k must be from 1 to {MAX_K:,}.")
+    if k is not None and not (isinstance(k, int) and 1 <= k <= MAX_K):
+        raise UsageError(f"k must be a whole number from 1 to {MAX_K:,}.")
     id = find_document(catalog, reference).id
     inputs = {"note": id} | ({"top_k": k} if k else {})
     outputs = with_repairs(lambda stop: graph.run(inputs | {"stop_if_changed": stop}), reindex)

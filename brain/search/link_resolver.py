@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from pathlib import PurePosixPath
 from typing import Any, Literal
 from urllib.parse import unquote
 
@@ -28,10 +29,11 @@ _JOPLIN = re.compile(r"(?::/|joplin://x-callback-url/openNote\?id=)([0-9a-f]{32}
 _BLOCK = re.compile(r"\(\(([\w-]{1,64})\)\)|id:([\w-]{1,64})")
 # A scheme has at least two letters, which tells it from a Windows drive.
 _ELSEWHERE = re.compile(
-    r"\(?(?!file:)[a-z][a-z\d+.-]+:(?! )|//|www\.|[\w.-]+\.(?:com|org|net|io|so|dev|edu)/", re.IGNORECASE
+    r"\(?(?!file:)[a-z][a-z\d+.-]+:(?! |%20)|//|www\.|[\w.-]+\.(?:com|org|net|io|so|dev|edu)/", re.IGNORECASE
 )
 # Bear writes a link to a heading as `[[note/heading]]`.
 _BEAR = re.compile(r"\.(?:textbundle/|textpack$|bear2bk$|bearnote$)")
+_MANY = 8
 _FOLDER_NOTES = ("readme", "index", "_index")
 
 
@@ -61,7 +63,7 @@ def link_keys(link: Link) -> set[str]:
     """The link can lead only to documents that have one of these among their `document_keys`. None, if to none."""
     written = link.written
     if written.startswith("[["):
-        names = [written[2:-2], *(reading.name for reading in readings(written))]
+        names = [written[2:-2].partition("|")[0], *(reading.name for reading in readings(written))]
         before_anchors = (name.partition(mark)[0] for name in names for mark in ("::", "^", "/"))
         return {*map(_key, (*names, *before_anchors))}
     if _NOTION.match(written):
@@ -93,6 +95,7 @@ class LinkResolver:
         self._by_path: dict[str, list[Entry]] = {}
         #: By the last part of the path, and by the last two.
         self._by_ending: dict[str, list[Entry]] = {}
+        self._by_folder: dict[str, dict[tuple[int | None, str], list[Entry]]] = {}
         self._by_title: dict[str, list[Entry]] = {}
         self._by_part: dict[str, list[Entry]] = {}
         self._children: dict[str, list[Entry]] = {}
@@ -164,11 +167,15 @@ class LinkResolver:
 
     def _wikilink(self, written: str, note: Entry) -> Resolved:
         candidates = list(self._readings(written, note))
+        first = candidates[0]
+        if "#" in (whole := written[2:-2].partition("|")[0].strip())[1:]:
+            # Logseq allows the mark in a name, as in "C#".
+            candidates.insert(0, Reading(whole, "", first.label))
         for reading in candidates:
             exact = [self.entries[reading.name]] if reading.name in self.entries else []
             if entries := (exact or self.named(reading.name, note, reading.vault)) if reading.name else [note]:
-                return Resolved(reading.name, entries, reading.anchor, reading.label)
-        return Resolved(candidates[0].name, kind="other" if "://" in candidates[0].name else "name")
+                return Resolved(reading.name, _as_spelt(entries, reading.name), reading.anchor, reading.label)
+        return Resolved(first.name, kind="other" if "://" in first.name else "name")
 
     def _readings(self, written: str, note: Entry) -> Iterator[Reading]:
         first, *others = readings(written)
@@ -178,9 +185,6 @@ class LinkResolver:
             name, _, heading = ("", "", first.name) if first.name.startswith("*") else first.name.partition("::")
             yield Reading(name, heading.lstrip("*") or first.anchor, first.label)
         yield first
-        if first.anchor and not first.label:
-            # Logseq allows the mark in a name, as in "C# notes".
-            yield Reading(written[2:-2].strip(), "", None)
         if "/" in first.name and _BEAR.search(self._paths[note.id]):
             name, _, heading = first.name.partition("/")
             yield Reading(name, heading, first.label)
@@ -226,13 +230,28 @@ class LinkResolver:
         if path.startswith(("./", "../")):
             return []
         ending = "/" + posixpath.normpath(path).lstrip("/")
+        key = _ending(ending[1:], 2)
+        namesakes = self._by_ending.get(key, [])
+        if len(namesakes) > _MANY and key == ending[1:] and not vault:
+            namesakes = self._around(key, note) or namesakes
         matches = [
             entry
-            for entry in self._by_ending.get(_ending(ending[1:], 2), ())
+            for entry in namesakes
             if (self._paths[entry.id].endswith(ending) or posixpath.splitext(self._paths[entry.id])[0].endswith(ending))
             and (entry.source_id == note.source_id or not own_source)
         ]
         return self._nearest_file(matches, note, vault)
+
+    def _around(self, ending: str, note: Entry) -> list[Entry]:
+        """Of the many files with this ending, those in the innermost folder around the note that has any."""
+        if ending not in self._by_folder:
+            inside: dict[tuple[int | None, str], list[Entry]] = {}
+            for entry in (one for one in self._by_ending[ending] if original_place(one.meta) is None):
+                for folder in PurePosixPath(self._paths[entry.id]).parents:
+                    inside.setdefault((entry.source_id, str(folder)), []).append(entry)
+            self._by_folder[ending] = inside
+        folders = PurePosixPath(self._paths[note.id]).parents
+        return next(filter(None, (self._by_folder[ending].get((note.source_id, str(one))) for one in folders)), [])
 
     def _nearest_file(self, entries: list[Entry], note: Entry, vault: str) -> list[Entry]:
         paths = [self._paths[entry.id] for entry in self._nearest(entries, note, vault)]
@@ -250,6 +269,11 @@ class LinkResolver:
         shared = sum(1 for _ in takewhile(bool, map(str.__eq__, *folders)))
         is_other, depth = entry.source_id != note.source_id, path.count("/")
         return is_elsewhere, is_other, is_copy, -shared, depth, not path.endswith(".md"), path, entry.id
+
+
+def _as_spelt(entries: list[Entry], name: str) -> list[Entry]:
+    """Where file names differ only in case, the one that is written as the link is."""
+    return [entry for entry in entries if entry.meta.get("name") == posixpath.basename(name)] or entries
 
 
 def _is_dendron_note(note: Entry) -> bool:

@@ -12,7 +12,7 @@ from brain_components.text.hidden import has_note_syntax
 from brain_components.text.links import Link, find_links
 
 #: Raise it when a change here or in the parser gives other links or keys.
-_VERSION = "2"
+_VERSION = "3"
 
 
 @dataclass(frozen=True)

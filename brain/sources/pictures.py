@@ -77,16 +77,19 @@ def _read_export(export: Path, _modified: int, places: frozenset[str]) -> dict[s
 
 
 def _candidates(top: Path, note: Path, target: str) -> Iterator[Path]:
-    """Beside the note, from the top of the folder, and then by name as Obsidian does."""
+    """Beside the note, from the top of the folder, and then the nearest of its name, as in Obsidian."""
     target = target.replace("\\", "/")
     for folder in (note.parent, top):
         yield Path(os.path.normpath(folder / target.lstrip("/")))
-    ending = "/" + normalized(posixpath.normpath(target)).lstrip("./")
-    name = posixpath.basename(ending)
+    if target.startswith(("./", "../")):
+        return
+    ending = "/" + normalized(posixpath.normpath(target)).lstrip("/")
+    name, found = posixpath.basename(ending), list[Path]()
     for _, (parent, folders, files) in zip(range(_MOST_FOLDERS_SEARCHED), os.walk(top), strict=False):
         folders[:] = sorted(one for one in folders if not one.startswith("."))
         namesakes = (Path(parent, file) for file in files if normalized(file) == name)
-        yield from (path for path in namesakes if normalized(path.as_posix()).endswith(ending))
+        found += (path for path in namesakes if normalized(path.as_posix()).endswith(ending))
+    yield from sorted(found, key=lambda path: (-len(os.path.commonpath([path, note])), len(path.parts)))
 
 
 def _is_inside(path: Path, top: Path) -> bool:

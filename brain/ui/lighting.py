@@ -21,6 +21,8 @@ class Light:
     #: The tags around it.
     opening: str
     closing: str
+    #: What stands before it on its first line.
+    lead: str = ""
 
     def touches(self, first: int, end: int) -> bool:
         return first < self.line + len(self.pieces) and self.line < end
@@ -30,11 +32,9 @@ def shown_text(children: Sequence[Token]) -> str:
     return "".join(child.content for child in children if child.type in _SHOWN)
 
 
-def lit(
-    children: list[Token], lines: Sequence[int], lights: Sequence[Light], show: Callable[[str], str]
-) -> Iterator[Token]:
+def lit(children: list[Token], inline: Token, lights: Sequence[Light], show: Callable[[str], str]) -> Iterator[Token]:
     """The tokens of a paragraph or a cell. A later light covers an earlier. `show` gives the text of some Markdown."""
-    first, end = lines
+    first, end = inline.map or (0, 0)
     if not (touching := [light for light in lights if light.touches(first, end)]):
         yield from children
         return
@@ -42,7 +42,9 @@ def lit(
     covering: list[Light | None] = [None] * len(text)
     for light in touching:
         own = light.pieces[max(0, first - light.line) : end - light.line]
-        start, stop = _place(show(_LINE_MARKS.sub("", "\n".join(own))), text)
+        above = [*inline.content.split("\n")[: light.line - first], light.lead] if light.line >= first else []
+        part, before = (show(_LINE_MARKS.sub("", "\n".join(lines))) for lines in (own, above))
+        start, stop = _place(part, text, sum(map(str.isalnum, before)))
         covering[start:stop] = [light] * (stop - start)
     done = 0
     for child in children:
@@ -59,11 +61,12 @@ def _wrapped(text: str, light: Light | None) -> str:
     return f"{light.opening}{escaped(text)}{light.closing}" if light else escaped(text)
 
 
-def _place(part: str, text: str) -> tuple[int, int]:
+def _place(part: str, text: str, skipped: int) -> tuple[int, int]:
     """Only letters and digits are compared. What is not found, as a row is not in its cell, lights all of `text`."""
     places = [at for at, letter in enumerate(text) if letter.isalnum()]
     wanted = "".join(filter(str.isalnum, part))
-    found = "".join(text[at] for at in places).find(wanted)
+    letters = "".join(text[at] for at in places)
+    found = letters.find(wanted, skipped if wanted in letters[skipped:] else 0)
     if not wanted or found < 0:
         return 0, len(text)
     start, stop = places[found], places[found + len(wanted) - 1] + 1

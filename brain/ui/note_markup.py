@@ -96,7 +96,7 @@ class _Layout:
             children[0].content = children[0].content[callout.end() :]
             opening = [_html(f'<b class="callout">{escaped(callout[1].capitalize())}</b> ')]
         children = [*self._converted(children, token.content)]
-        token.children = [*opening, *lit(children, token.map or (0, 0), self._lights, self._shown)]
+        token.children = [*opening, *lit(children, token, self._lights, self._shown)]
 
     def _shown(self, markdown: str) -> str:
         children = PARSER.parseInline(markdown, {"references": self._env.get("references", {})})[0].children or []
@@ -119,8 +119,8 @@ class _Layout:
             elif child.type == "image":
                 yield from self._picture(_file(str(child.attrs["src"])), child.content, is_in_link=bool(closings))
             elif tag and tag.name == "img":
-                given = tag.attributes
-                yield from self._picture(_file(given.get("src", "")), given.get("alt", ""), given.get("width", ""))
+                shown, label, width = (tag.attributes.get(name, "") for name in ("src", "alt", "width"))
+                yield from self._picture(_file(shown), label, width, is_in_link=bool(closings))
             elif tag:
                 own = "" if child.content.startswith("<!--") else tag.rewritten()
                 yield _text(child.content) if own is None else _html(own)
@@ -148,8 +148,8 @@ class _Layout:
 
     def _wikilink(self, token: Token) -> Iterator[Token]:
         name, _, rest = token.content[2:-2].replace("\\|", "|").partition("|")
-        if token.markup and PICTURE.search(name.strip()):
-            yield from self._picture(name.strip(), "", rest.partition("x")[0])
+        if token.markup and PICTURE.search(name := name.partition("#")[0].strip()):
+            yield from self._picture(name, "", rest.partition("x")[0])
             return
         opening, closing = self._link(token.content)
         label = self._targets[token.content][1] if token.content in self._targets else token.content[2:-2]

@@ -40,13 +40,16 @@ def read(call: Call) -> Response:
     def line_of(span: Span) -> int:
         return note.text.count("\n", 0, span[0])
 
+    def lead_of(span: Span) -> str:
+        return note.text[note.text.rfind("\n", 0, span[0]) + 1 : span[0]]
+
     cut, aim = parts(lines), line_of(quote or passage or (0, 0))
     number = min(len(cut), call.number("part") or next(n for n, one in enumerate(cut, 1) if aim < one.end))
     part = cut[number - 1]
     shown, shift = [*part.repeated, *lines[part.first : part.end]], len(part.repeated) - part.first
     tags = ('<span class="passage">', "</span>") if quote else ('<mark class="passage">', "</mark>")
     lights = [
-        Light(line_of(span) + shift, note.text[span[0] : span[1]].split("\n"), *around)
+        Light(line_of(span) + shift, note.text[span[0] : span[1]].split("\n"), *around, lead_of(span))
         for span, around in ((passage, tags), (quote, ("<mark>", "</mark>")))
         if span
     ]

@@ -58,3 +58,20 @@ def test_a_large_group_is_not_compared_pair_by_pair(brain, notes, monkeypatch):
     brain.index(notes(files), keyword_only=True)
     assert [len(group) for group in brain.duplicates()] == [150, 150]
     assert len(compared) < 2 * len(files)
+
+
+def test_a_longer_copy_and_many_versions_are_found(brain, notes):
+    def version(n):
+        return " ".join(f"edit{n}" if at in (5 + 6 * n, 55 + 6 * n) else w for at, w in enumerate(prose(2).split()))
+
+    files = {"short.md": prose(1), "long.md": f"{prose(1)}\n\n{prose(3, 60)}"}
+    brain.index(notes(files | {f"v{n}.md": version(n) for n in range(8)}), keyword_only=True)
+    assert groups(brain) == [["long", "short"], [f"v{n}" for n in range(8)]]
+
+
+def test_one_title_or_a_day_with_a_word_makes_no_copies_of_a_template(brain, notes):
+    files = {f"{n}/Meeting.md": f"{prose(0, 200)}\n\n{prose(n, 10)}" for n in range(1, 9)}
+    for seed, name in enumerate(["2024-01-0{} Monday", "Journal 2024-04-0{}", "2024030{}", "0{}-05-2024"], 20):
+        files |= {f"{name.format(day)}.md": prose(seed) for day in (1, 2)}
+    brain.index(notes(files), keyword_only=True)
+    assert groups(brain) == []

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from brain.errors import NotFoundError
+from brain.search.link_resolver import LinkResolver
 from tests.apps import exports
 from tests.notion.export import building
 
@@ -161,3 +162,21 @@ def test_a_purge_leaves_nothing_that_was_derived(brain, notes):
     with closing(sqlite3.connect(brain.settings.catalog_file)) as catalog:
         assert catalog.execute("SELECT count(*) FROM derived").fetchone() == (0,)
     assert b"zanzibar" not in brain.settings.catalog_file.read_bytes()
+
+
+def test_names_with_marks_and_files_that_are_there(brain, notes):
+    text = "[[C#]] [[C# notes]] [x](T.md (title)) [[projects]] ![](img/a.png?raw=true) [y](projects)"
+    files = dict.fromkeys(["C.md", "C#.md", "C# notes.md", "T.md", "projects/p.md", "img/a.png"], "Text.")
+    brain.index(folder := notes(files | {"from.md": text}), keyword_only=True)
+    found = brain.links(folder / "from.md")
+    assert (titles(found.links), found.broken) == (["C#", "C# notes", "T"], ["projects"])
+    assert titles(brain.links("C#").backlinks) == ["from"]
+
+
+def test_a_common_name_is_not_compared_with_all_its_namesakes(brain, notes, monkeypatch):
+    files = {f"p{n}/index.md": "Text." for n in range(40)} | {f"p{n}/a/n.md": "[[index]]" for n in range(40)}
+    brain.index(folder := notes(files), keyword_only=True)
+    compared, distance = [], LinkResolver._distance
+    monkeypatch.setattr(LinkResolver, "_distance", lambda *given: compared.append(1) or distance(*given))
+    assert names(brain.links(folder / "p7" / "index.md").backlinks) == ["p7/a/n.md"]
+    assert len(compared) < len(files)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from brain.errors import NotionError, UsageError
+from brain.errors import NotFoundError, NotionError, UsageError
 from brain.highlights import passage_span
 from tests.notion.export.building import MADE, WRAPPER, kitchen, laid_out, zipped
 from tests.notion.live.stand_in import TOKEN, StandIn
@@ -59,6 +59,15 @@ def test_the_first_part_of_another_export_of_the_same_name_replaces_nothing(brai
     for page in kitchen():
         upload(brain, ("Export-Part-1.zip", zipped(laid_out([page]))))
     assert {"Kitchen", "Garden"} <= {note.title for note in brain.documents()}
+
+
+def test_of_pictures_with_one_name_the_nearest_is_shown(brain, notes):
+    svg = "<svg>{}</svg>".format
+    files = {f"{name}/att/pic.svg": svg(name) for name in ("Garden", "Van")} | {"Van/n.md": "See ![[pic.svg]]"}
+    brain.index(notes(files), keyword_only=True)
+    assert brain.picture(brain.show("n").id, "pic.svg").data == b"<svg>Van</svg>"
+    with pytest.raises(NotFoundError):
+        brain.picture(brain.show("n").id, "./pic.svg")
 
 
 def test_tables_hold_the_rows_of_databases_only(brain, notes):

@@ -107,6 +107,27 @@ def test_what_is_not_layout_is_not_lost(text):
     assert text.strip("[]") in html.unescape(laid_out(text))
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["[x]([[My Page]])", "[x]([[Page]])", "[x](My Page.md)", "[[T]](2024)", "[[Book [2020]]]", "## H\n\t- [[T]]"],
+)
+def test_links_as_note_apps_write_them_are_links(text):
+    known = dict.fromkeys(["[[My Page]]", "[[Page]]", "My Page.md", "[[T]]", "[[Book [2020]]]"], ("/notes/a", "x"))
+    markup = note_markup(text.split("\n"), References(lambda written: known, str))
+    assert ">x</a>" in markup and "[" not in markup and ("(2024)" in markup) == ("2024" in text)
+
+
+@pytest.mark.parametrize("text", ["![[a b.png#center]]", "![](a b.png)", "![](a%20b.png =100x)", "![](<a b.png>)"])
+def test_pictures_as_note_apps_write_them_are_shown(text):
+    assert '<img src="a b.png"' in note_markup([text], References(lambda written: {}, str))
+
+
+def test_of_equal_words_those_at_the_place_are_lit():
+    lights = [Light(1, ["milk"], "<mark>", "</mark>", "milk or ")]
+    markup = note_markup(["buy milk", "milk or milk"], References(lambda written: {}, str), lights)
+    assert "buy milk<br>milk or <mark>milk</mark>" in markup
+
+
 def test_a_notes_own_html_footnotes_callouts_and_pages_are_laid_out():
     markup = laid_out(
         "<details><summary>More</summary>\n\n**In** it[^a]\n\n</details>\n\f\n> [!tip] Rest\n\n[^a]: Foot"

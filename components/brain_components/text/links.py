@@ -25,7 +25,7 @@ _LINK = re.compile(
     r"|(?P<address>https?://[^\s<>()\[\]\"']{1,2000}+)",
     re.MULTILINE,
 )
-_DESTINATION = re.compile(rf"<(?P<enclosed>[^<>]*+)>.*|(?P<bare>.*?){_TITLE}")
+_DESTINATION = re.compile(rf"<(?P<enclosed>[^<>]*+)>.*|(?P<bare>.*?)(?:(?<=\.md) \([^()]*+\)|{_TITLE})")
 _ESCAPE = re.compile(r"\\([ !-\-/:-@\[-`{-~])")
 _ENCLOSING = re.compile(r"<!--|#\+BEGIN_(SRC|QUERY|EXAMPLE|COMMENT)\b")
 _VAULT = re.compile(r"dendron://([^/]*)/")
