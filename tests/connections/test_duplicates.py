@@ -1,7 +1,7 @@
 import random
 import string
 
-import docx
+import pytest
 
 from brain.connections import duplicates
 from tests.notion.export import building
@@ -20,7 +20,7 @@ def test_copies_are_found_across_formats_and_sources_and_nothing_is_deleted(brai
     words = prose(1).split()
     edited = ["changed" if number % 40 == 7 else word for number, word in enumerate(words)]
     folder = notes({"a.md": f"---\ntags: [x]\n---\n**{prose(1)}**", "b.txt": " ".join(edited), "other.md": prose(2)})
-    word = docx.Document()
+    word = pytest.importorskip("docx").Document()
     word.add_heading("Word", 1)
     word.add_paragraph(prose(1))
     word.save(folder / "Word.docx")
