@@ -25,9 +25,9 @@ def body_lines(note: FullNote) -> list[str]:
 
 
 def without_front_matter(text: str) -> str:
-    from brain_components.text.front_matter import front_matter_end
+    from brain.notes.note_text import body_of
 
-    return text[front_matter_end(text) :].strip("\n")
+    return body_of(text)
 
 
 def page_unit(note: FullNote) -> str:

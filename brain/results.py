@@ -44,11 +44,7 @@ class Note(_Result):
         return self._captioned("")
 
     def _captioned(self, heading: str) -> str:
-        names = [
-            self.book if self.book != self.title else None,
-            self.title,
-            heading,
-        ]
+        names = [self.book if self.book != self.title else None, self.title, heading]
         return ("[conflict copy] " if self.conflict_of else "") + " > ".join(filter(None, names))
 
 
@@ -250,6 +246,10 @@ class Draft(_Result):
     text: str
     #: The vision model that read it, or None for OCR.
     model: str | None
+
+
+#: The endings of the pictures that browsers can draw.
+PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".svg")
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,11 @@
 python scripts/page_scale.py FOLDER/home
 """
 
-import json
-import os
 import shutil
-import subprocess
 import sys
 import time
 
+from page_process import running_page
 from playwright.sync_api import Page, sync_playwright
 
 # Bokeh draws in the frame after a change, so two frames later the picture is there.
@@ -54,9 +52,5 @@ def measure(entrance: str) -> None:
 
 
 if __name__ == "__main__":
-    command = [sys.executable, "-m", "brain", "ui", "--port", "0", "--no-browser", "--json"]
-    with subprocess.Popen(command, env=os.environ | {"BRAIN_HOME": sys.argv[1]}, stdout=subprocess.PIPE) as server:
-        try:
-            measure(json.loads(server.stdout.readline())["url"])
-        finally:
-            server.terminate()
+    with running_page(sys.argv[1]) as entrance:
+        measure(entrance)

@@ -1,13 +1,10 @@
 """Writes the pictures of the web page in docs/, from the sample notes. It needs Chromium on the PATH."""
 
-import json
-import os
 import shutil
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
+from page_process import running_page
 from playwright.sync_api import sync_playwright
 
 from brain import Brain
@@ -36,9 +33,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         with Brain(home) as brain:
             brain.index(ROOT / "data" / "sample")
-        command = [sys.executable, "-m", "brain", "ui", "--port", "0", "--no-browser", "--json"]
-        with subprocess.Popen(command, env=os.environ | {"BRAIN_HOME": home}, stdout=subprocess.PIPE) as server:
-            try:
-                take(json.loads(server.stdout.readline())["url"])
-            finally:
-                server.terminate()
+        with running_page(home) as entrance:
+            take(entrance)

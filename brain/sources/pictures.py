@@ -11,7 +11,7 @@ import filetype
 
 from brain.catalog import Catalog
 from brain.errors import NotFoundError, UnreadableError
-from brain.results import Picture
+from brain.results import PICTURE_ENDINGS, Picture
 from brain.sources.files.ignoring import patterns
 from brain_components.notion.export.archive import Archive
 from brain_components.notion.export.attachments import Attachment
@@ -19,8 +19,6 @@ from brain_components.notion.export.limits import Limits
 from brain_components.readers.folder_walk import is_ignored
 from brain_components.text.folding import normalized
 
-#: The endings of the pictures that browsers can draw.
-PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".svg")
 _MAX_BYTES = 50_000_000
 _MAX_BYTES_OF_A_PAGE = 200_000_000
 _MOST_FOLDERS_SEARCHED = 20_000

@@ -23,7 +23,9 @@ def add_path(call: Call) -> Response:
         raise UsageError("No path was given. Type or paste that of a folder or a file.")
     if "://" not in given and not os.path.exists(_absolute(given)):  # noqa: PTH110
         raise NotFoundError(f"{given} does not exist. Check the path, or browse for the folder.")
-    return syncing.start(call, f"Adding {Path(given).name or given}", given if "://" in given else _absolute(given))
+    return syncing.start(
+        call, f"Adding {Path(given).name or given}", given if "://" in given else _absolute(given), kind="adding"
+    )
 
 
 def browse(call: Call) -> Response:
@@ -56,7 +58,8 @@ def upload(call: Call) -> Response:
                 brain.remove_source(source.source)
         return report
 
-    call.host.start_sync(f"Adding {files[0].filename}" if len(files) == 1 else f"Adding {len(files)} files", work)
+    title = f"Adding {files[0].filename}" if len(files) == 1 else f"Adding {len(files)} files"
+    call.host.start_sync(title, work, "adding")
     return call.go("/sources")
 
 

@@ -60,7 +60,7 @@ def restore(call: Call) -> Response:
         kept = " What was here before is kept in “backups”, in the brain's folder." if done.replaced else ""
         return f"The backup is restored.{kept} A backup holds no Notion token, so connect Notion again if you use it."
 
-    host.start_sync("Restoring the backup", work)
+    host.start_sync("Restoring the backup", work, "restoring")
     return call.go("/backup")
 
 

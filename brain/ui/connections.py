@@ -61,9 +61,7 @@ def duplicates(call: Call) -> Response:
 def duplicate_groups(call: Call) -> Response:
     groups, shown = call.brain.duplicates(), call.number("n") or _GROUPS_AT_FIRST
     more = len(groups) > shown and call.address("/duplicates", n=shown * 3)
-    return JSONResponse(
-        {"html": call.html("copies", groups=groups[:shown], total=len(groups), more=more), "done": True}
-    )
+    return call.part("copies", groups=groups[:shown], total=len(groups), more=more)
 
 
 ROUTES = [

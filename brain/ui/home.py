@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 
 from brain import Task
 from brain.ui import sources
@@ -28,11 +28,11 @@ def open_tasks(call: Call) -> Response:
     """Those that are due come first, and then those in the latest notes."""
     found = sorted(call.brain.tasks(), key=lambda task: task.document.modified or "", reverse=True)
     found.sort(key=lambda task: task.due or "9")
-    return JSONResponse({"html": call.html("task_list", **_listed(call, found[:_FEW])), "done": True})
+    return call.part("task_list", **_listed(call, found[:_FEW]))
 
 
 def revisit(call: Call) -> Response:
-    return JSONResponse({"html": call.html("revisit", related=call.brain.revisit()), "done": True})
+    return call.part("revisit", related=call.brain.revisit())
 
 
 def tasks(call: Call) -> Response:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import datetime
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from brain import Answer, Brain, BrainError, Check, IndexReport, Progress
 from brain.errors import explained
@@ -74,6 +74,8 @@ class Job(Generic[Outcome]):
 
 #: Its outcome is a report, or a sentence on what was done.
 Sync = Job[IndexReport | str]
+#: The syncs after which a view has more to show.
+SyncKind = Literal["adding", "restoring"] | None
 
 
 def described(error: Exception) -> str:
@@ -90,6 +92,7 @@ class Host:
         self.id = secrets.token_hex(4)
         #: The latest change to the sources, by any tab.
         self.sync: Sync | None = None
+        self.sync_kind: SyncKind = None
         #: While it is set, the brain's files are being replaced, and no view may open them.
         self.is_restoring = False
         #: What is to be deleted when the page stops.
@@ -134,9 +137,9 @@ class Host:
             self._jobs = [*(one for one in self._jobs if one not in old), job]
         return job
 
-    def start_sync(self, title: str, work: Callable[[Sync], IndexReport | str]) -> None:
+    def start_sync(self, title: str, work: Callable[[Sync], IndexReport | str], kind: SyncKind = None) -> None:
         with self._lock:
-            self.sync = self.start(title, "sync", work)
+            self.sync, self.sync_kind = self.start(title, "sync", work), kind
             # A summary that was kept may quote what this sync removes.
             self._jobs = [job for job in self._jobs if job.is_running or not isinstance(job.outcome, Answer)]
 

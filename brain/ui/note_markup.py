@@ -14,12 +14,11 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from brain.results import PICTURE_ENDINGS
 from brain.ui import inline_html
 from brain.ui.lighting import Light, lit, shown_text
 from brain.ui.note_syntax import MAX_NESTING, PARSER, parse
 from brain.ui.text import escaped, is_wrapped, spelt_out
-
-PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|bmp|svg)$", re.IGNORECASE)
 
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _ELSEWHERE = re.compile(r"[a-z][a-z\d+.-]+:|[/\\]{2}", re.IGNORECASE)
@@ -44,6 +43,10 @@ def note_markup(
 ) -> Markup:
     """`page` is the number of the one on which `lines` begin."""
     return Markup(_Layout(lines, references, lights).markup(page_unit, page))
+
+
+def is_picture(name: str) -> bool:
+    return name.lower().endswith(PICTURE_ENDINGS)
 
 
 def source_markup(lines: list[str], lights: Sequence[Light] = ()) -> Markup:
@@ -142,13 +145,13 @@ class _Layout:
             return f'<a href="{escaped(target[0])}">', "</a>"
         if _WEB.match(written):
             return f'<a class="outside" target="_blank" href="{escaped(written)}" title="{escaped(written)}">', "</a>"
-        if PICTURE.search(written) and not _ELSEWHERE.match(written):
+        if is_picture(written) and not _ELSEWHERE.match(written):
             return f'<a href="{escaped(self._references.picture(_file(written)))}">', "</a>"
         return '<span class="unlinked">' if written else "<span>", "</span>"
 
     def _wikilink(self, token: Token) -> Iterator[Token]:
         name, _, rest = token.content[2:-2].replace("\\|", "|").partition("|")
-        if token.markup and PICTURE.search(name := name.partition("#")[0].strip()):
+        if token.markup and is_picture(name := name.partition("#")[0].strip()):
             yield from self._picture(name, "", rest.partition("x")[0])
             return
         opening, closing = self._link(token.content)
@@ -156,7 +159,7 @@ class _Layout:
         yield from (_html(opening), _text(label), _html(closing))
 
     def _picture(self, target: str, label: str, width: str = "", *, is_in_link: bool = False) -> Iterator[Token]:
-        if target and PICTURE.search(target) and not _ELSEWHERE.match(target):
+        if target and is_picture(target) and not _ELSEWHERE.match(target):
             size = f' width="{width}"' if re.fullmatch("[0-9]{1,4}", width) else ""
             source, label = escaped(self._references.picture(target)), escaped(label or target.rpartition("/")[2])
             yield _html(f'<img src="{source}" alt="{label}" loading="lazy"{size}>')

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import click
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from brain import BrainError, FullNote, Note
 from brain.errors import NotFoundError
 from brain.highlights import Span
 from brain.reading_view import body_lines, page_unit
 from brain.ui.lighting import Light
-from brain.ui.note_markup import PICTURE, References, note_markup, source_markup
+from brain.ui.note_markup import References, is_picture, note_markup, source_markup
 from brain.ui.paging import parts
 from brain.ui.passages import spans_at
 from brain.ui.web import Call, action, address, note_address, view
@@ -57,7 +57,7 @@ def read(call: Call) -> Response:
     page = 1 + sum("\f" in one for one in lines[: part.first])
     body = source_markup(shown, lights) if is_source else note_markup(shown, references, lights, page_unit(note), page)
     pictures = {name: references.picture(name) for name in references.attached if not is_source}
-    if note.path and PICTURE.search(note.path):
+    if note.path and is_picture(note.path):
         pictures[note.title] = references.picture("")
     return call.page(
         "reader",
@@ -86,7 +86,7 @@ def connections(call: Call) -> Response:
         found["related"] = call.brain.related(id, k=_RELATED)
     except BrainError as error:
         found["problem"] = str(error)
-    return JSONResponse({"html": call.html("connections", **found), "done": True})
+    return call.part("connections", **found)
 
 
 def picture(call: Call) -> Response:

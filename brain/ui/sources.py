@@ -1,6 +1,7 @@
 """The sources, what could not be read, and what is left out."""
 
 from pathlib import Path
+from typing import Any
 
 from starlette.responses import Response
 
@@ -68,12 +69,12 @@ def leave_out(call: Call) -> Response:
         raise UsageError("Nothing was given. Type what to leave out.")
     folder = [syncing.chosen_source(call)] if pattern else []
     if call.get("undo"):
-        undone = {"unignore": [pattern]} if pattern else {"unignore_tags": [tag]}
+        undone: dict[str, Any] = {"unignore": [pattern]} if pattern else {"unignore_tags": [tag]}
         return syncing.start(call, f"Taking in {pattern or tag} again", *folder, **undone)
     call.confirm(
         "Those notes leave the brain, and so do the answers that quoted them. Their files stay.", "Leave them out"
     )
-    chosen = {"ignore": [pattern]} if pattern else {"ignore_tags": [tag]}
+    chosen: dict[str, Any] = {"ignore": [pattern]} if pattern else {"ignore_tags": [tag]}
     return syncing.start(call, f"Leaving out {pattern or tag}", *folder, **chosen)
 
 

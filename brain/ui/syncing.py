@@ -6,13 +6,14 @@ from starlette.responses import JSONResponse, Response
 
 from brain import SourceInfo
 from brain.errors import NotFoundError
+from brain.ui.host import SyncKind
 from brain.ui.web import Call, action, view
 
 
-def start(call: Call, title: str, *sources: Any, **options: Any) -> Response:
+def start(call: Call, title: str, *sources: Any, kind: SyncKind = None, **options: Any) -> Response:
     """The other arguments are those of `Brain.index`."""
     brain = call.brain
-    call.host.start_sync(title, lambda job: brain.index(*sources, on_progress=job.advance, **options))
+    call.host.start_sync(title, lambda job: brain.index(*sources, on_progress=job.advance, **options), kind)
     return call.go("/sources")
 
 

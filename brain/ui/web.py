@@ -103,6 +103,10 @@ class Call:
         values |= {"call": self, "address": address, "note_address": note_address}
         return _TEMPLATES.get_template(f"{template}.html").render(values)
 
+    def part(self, template: str, /, **values: Any) -> Response:
+        """A piece of a view, which the view fetches once it is shown."""
+        return JSONResponse({"html": self.html(template, **values), "done": True})
+
     def page(self, template: str, /, **values: Any) -> Response:
         # Drafts are kept in the browser, where another brain may have had this port.
         brain_key = hashlib.sha256(str(self.brain.home).encode(errors="replace")).hexdigest()[:8]
