@@ -107,6 +107,18 @@ def test_a_corrected_transcription_is_kept_and_its_notices_are_shown(chat, ollam
     expect(chat.locator(".document")).to_have_text("Buy 4 limes")
 
 
+def test_a_transcription_says_that_it_fell_back_on_ocr(page):
+    pytest.importorskip("rapidocr")
+    from tests.documents.making import png
+
+    page.goto("/chat")
+    page.get_by_label("Picture").set_input_files(
+        {"name": "a.png", "mimeType": "image/png", "buffer": png("Buy lemons")}
+    )
+    expect(say(page, "")).to_contain_text("This was read by OCR")
+    assert "lemons" in page.get_by_label("Correct the text").input_value()
+
+
 def test_computed_answers_have_their_rows_and_summaries_their_citations(chat, brain, tmp_path):
     (tmp_path / "Export.zip").write_bytes(zipped(laid_out(kitchen())))
     brain.index(tmp_path / "Export.zip")
